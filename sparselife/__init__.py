@@ -1,0 +1,85 @@
+"""Conway's Game of Life on an unbounded grid. Only the names in `__all__` are public."""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
+
+from sparselife.errors import (
+    FormatError,
+    LimitError,
+    MissingExtraError,
+    RuleError,
+    SparseLifeError,
+    SparseLifeWarning,
+)
+from sparselife.geometry import Box
+from sparselife.pattern import Pattern
+from sparselife.rule import Rule
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Ash",
+    "Box",
+    "FormatError",
+    "Haul",
+    "Identity",
+    "Kind",
+    "LimitError",
+    "MissingExtraError",
+    "Pattern",
+    "Rule",
+    "RuleError",
+    "SparseLifeError",
+    "SparseLifeWarning",
+    "Universe",
+    "animate",
+    "draw",
+    "dumps",
+    "find",
+    "identify",
+    "load",
+    "loads",
+    "named",
+    "names",
+    "next_generation",
+    "populations",
+    "save",
+    "settle",
+    "soup",
+    "soup_search",
+]
+
+# Imported on first use, which keeps `import sparselife` about as quick as `import attrs`.
+_LAZY_NAMES = {
+    "universe": ("Universe",),
+    "files": ("load", "loads", "save", "dumps"),
+    "catalog": ("named", "names"),
+    "boards": ("soup", "next_generation"),
+    "analysis.identify": ("identify", "Identity", "Kind"),
+    "analysis.settle": ("settle", "Ash"),
+    "analysis.find": ("find",),
+    "analysis.search": ("soup_search", "Haul"),
+    "views": ("draw", "animate", "populations"),
+}
+
+if TYPE_CHECKING:
+    from sparselife.analysis.find import find
+    from sparselife.analysis.identify import Identity, Kind, identify
+    from sparselife.analysis.search import Haul, soup_search
+    from sparselife.analysis.settle import Ash, settle
+    from sparselife.boards import next_generation, soup
+    from sparselife.catalog import named, names
+    from sparselife.files import dumps, load, loads, save
+    from sparselife.universe import Universe
+    from sparselife.views import animate, draw, populations
+else:
+
+    def __getattr__(name: str) -> object:
+        for module, exported in _LAZY_NAMES.items():
+            if name in exported:
+                globals()[name] = getattr(_import_module(f"sparselife.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'sparselife' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -1,0 +1,40 @@
+"""A pattern's live cells in whichever plain form they happen to be, and each form from any other."""
+
+from sparselife import quadtree, strips
+from sparselife.geometry import Box, Cells, bounds_of
+from sparselife.limits import check_pattern_size
+from sparselife.quadtree import Quadtree
+from sparselife.strips import Strip
+
+Body = Cells | list[Strip] | Quadtree
+
+
+def population(body: Body) -> int:
+    if isinstance(body, Quadtree):
+        return body.population()
+    return len(body) if isinstance(body, frozenset) else strips.population(body)
+
+
+def bounds(body: Body) -> Box | None:
+    if isinstance(body, Quadtree):
+        return body.bounds()
+    return bounds_of(body) if isinstance(body, frozenset) else strips.bounds(body)
+
+
+def as_cells(body: Body) -> Cells:
+    """The cells as a set, or LimitError if a Pattern could not hold them."""
+    if isinstance(body, frozenset):
+        return body
+    check_pattern_size(population(body))
+    return strips.to_cells(body.strips() if isinstance(body, Quadtree) else body)
+
+
+def as_strips(body: Body) -> list[Strip]:
+    """The cells as strips. The caller checks first that a tree's population can be listed."""
+    if isinstance(body, Quadtree):
+        return list(body.strips())
+    return strips.from_cells(body) if isinstance(body, frozenset) else body
+
+
+def as_tree(body: Body) -> Quadtree:
+    return body if isinstance(body, Quadtree) else quadtree.from_strips(as_strips(body))

@@ -1,0 +1,83 @@
+"""Cells, rectangles and the eight symmetries of the square. x grows rightwards, y downwards."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+
+import attrs
+
+from sparselife.limits import integer
+
+Cell = tuple[int, int]
+Cells = frozenset[Cell]
+
+# (a, b, c, d) takes (x, y) to (ax + by, cx + dy).
+Symmetry = tuple[int, int, int, int]
+ROTATIONS: tuple[Symmetry, ...] = ((1, 0, 0, 1), (0, -1, 1, 0), (-1, 0, 0, -1), (0, 1, -1, 0))
+FLIP_X: Symmetry = (-1, 0, 0, 1)
+FLIP_Y: Symmetry = (1, 0, 0, -1)
+TRANSPOSE: Symmetry = (0, 1, 1, 0)
+SYMMETRIES: tuple[Symmetry, ...] = (*ROTATIONS, FLIP_X, FLIP_Y, TRANSPOSE, (0, -1, -1, 0))
+
+
+@attrs.frozen(init=False)
+class Box:
+    """A rectangle of cells: x up to but excluding x + width, and likewise y."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def __init__(self, x: int, y: int, width: int, height: int) -> None:
+        object.__setattr__(self, "x", integer(x, "x"))
+        object.__setattr__(self, "y", integer(y, "y"))
+        object.__setattr__(self, "width", integer(width, "width", minimum=0))
+        object.__setattr__(self, "height", integer(height, "height", minimum=0))
+
+    def __contains__(self, cell: Cell) -> bool:
+        x, y = cell
+        return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
+
+
+def require_box(value: object) -> Box:
+    if not isinstance(value, Box):
+        raise TypeError(f"box must be a Box(x, y, width, height), not {value!r:.60}")
+    return value
+
+
+def box_between(left: int, top: int, right: int, bottom: int) -> Box:
+    """The box whose outermost cells are in these columns and rows."""
+    return Box(left, top, right - left + 1, bottom - top + 1)
+
+
+def bounds_of(cells: Collection[Cell]) -> Box | None:
+    if not cells:
+        return None
+    xs = [x for x, _ in cells]
+    ys = [y for _, y in cells]
+    return box_between(min(xs), min(ys), max(xs), max(ys))
+
+
+def corner_of(cells: Collection[Cell]) -> Cell:
+    """The top-left corner of the cells' bounds; the origin if there are none."""
+    return (min(cells)[0], min([y for _, y in cells])) if cells else (0, 0)
+
+
+def cropped(cells: Iterable[Cell], box: Box) -> Cells:
+    left, top, right, bottom = box.x, box.y, box.x + box.width, box.y + box.height
+    return frozenset([(x, y) for x, y in cells if left <= x < right and top <= y < bottom])
+
+
+def translated(cells: Iterable[Cell], dx: int, dy: int) -> Cells:
+    return frozenset([(x + dx, y + dy) for x, y in cells])
+
+
+def normalized(cells: Collection[Cell]) -> Cells:
+    left, top = corner_of(cells)
+    return translated(cells, -left, -top)
+
+
+def transformed(cells: Iterable[Cell], symmetry: Symmetry) -> Cells:
+    a, b, c, d = symmetry
+    return frozenset([(a * x + b * y, c * x + d * y) for x, y in cells])

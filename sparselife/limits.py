@@ -1,0 +1,53 @@
+"""Size limits, and the checks on numbers that users give us."""
+
+import math
+import operator
+from typing import SupportsIndex, cast
+
+from sparselife.errors import LimitError
+
+MAX_PATTERN_CELLS = 20_000_000
+MAX_LISTED_CELLS = 100_000_000  # in a file that lists its cells, on the way to or from a Universe
+MAX_MATRIX_CELLS = 100_000_000  # live or dead, wherever empty space is not free
+MAX_INFLATED_BYTES = 1 << 30
+MAX_DIGITS = 1_000
+MAX_APGCODE_LENGTH = 10_000
+
+_LONGEST_EXACT = 10**24
+
+
+def brief(number: int) -> str:
+    """Spell a number of any size for a message: exactly if it is short, else as 1.23e+45."""
+    if abs(number) < _LONGEST_EXACT:
+        return f"{number:,}"
+    exponent = int(math.log10(abs(number)))
+    mantissa, _, carry = f"{number / 10**exponent:.2e}".partition("e")
+    return f"{mantissa}e+{exponent + int(carry)}"
+
+
+def integer(value: object, name: str, *, minimum: int | None = None) -> int:
+    """Return an argument as a plain int, or raise an error that names it."""
+    try:
+        number = int(operator.index(cast(SupportsIndex, value)))
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, not {value!r:.60}") from None
+    if minimum is not None and number < minimum:
+        raise ValueError(f"{name} must be at least {minimum}, not {brief(number)}")
+    return number
+
+
+def check_pattern_size(population: int) -> None:
+    if population > MAX_PATTERN_CELLS:
+        raise LimitError(
+            f"too many live cells for a Pattern: {brief(population)}, and the limit is "
+            f"{brief(MAX_PATTERN_CELLS)}; use a Universe, whose pattern(box) gives a window "
+            "and whose save() writes any size as .mc"
+        )
+
+
+def check_matrix_size(width: int, height: int) -> None:
+    if max(width, 1) * max(height, 1) > MAX_MATRIX_CELLS:
+        raise LimitError(
+            f"a {brief(width)} x {brief(height)} rectangle has more than "
+            f"{brief(MAX_MATRIX_CELLS)} cells; choose a smaller one"
+        )

@@ -1,0 +1,28 @@
+"""A cell's 3x3 surroundings as a 9-bit number, which is how a rule's table is indexed."""
+
+from sparselife.geometry import Symmetry
+
+NW, N, NE, W, CENTRE, E, SW, S, SE = (1 << bit for bit in reversed(range(9)))
+ARRANGEMENTS = 512
+
+# fmt: off
+NEIGHBOURHOOD = (
+    (-1, -1, NW), (0, -1, N),      (1, -1, NE),
+    (-1,  0, W),  (0,  0, CENTRE), (1,  0, E),
+    (-1,  1, SW), (0,  1, S),      (1,  1, SE),
+)
+# fmt: on
+
+MOORE = NW | N | NE | W | E | SW | S | SE
+HEXAGONAL = MOORE & ~(NE | SW)
+VON_NEUMANN = N | W | E | S
+
+_BIT_AT = {(dx, dy): bit for dx, dy, bit in NEIGHBOURHOOD}
+
+
+def turned(arrangement: int, symmetry: Symmetry) -> int:
+    """The same live cells, rotated or mirrored about the centre."""
+    a, b, c, d = symmetry
+    return sum(
+        _BIT_AT[a * x + b * y, c * x + d * y] for x, y, bit in NEIGHBOURHOOD if arrangement & bit
+    )

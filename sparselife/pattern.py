@@ -1,0 +1,243 @@
+"""Pattern: an immutable set of live cells under a rule."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from sparselife import geometry, matrices
+from sparselife.errors import RuleError
+from sparselife.geometry import Box, Cell, Cells
+from sparselife.limits import brief, check_pattern_size, integer
+from sparselife.rule import LIFE, Rule
+from sparselife.step import step
+
+if TYPE_CHECKING:
+    from numpy import uint8
+    from numpy.typing import NDArray
+
+_PICKLE_VERSION = 1
+
+
+@attrs.frozen(init=False, repr=False, getstate_setstate=False)
+class Pattern:
+    """A frozenset of live `(x, y)` cells and their rule; x grows rightwards, y downwards.
+
+    Equality and hash use `cells` and `rule` only. Every operation returns a new Pattern.
+    """
+
+    cells: Cells
+    rule: Rule
+    generation: int = attrs.field(eq=False)
+    name: str | None = attrs.field(eq=False)
+    author: str | None = attrs.field(eq=False)
+    comments: tuple[str, ...] = attrs.field(eq=False)
+
+    def __init__(
+        self,
+        cells: Iterable[Cell] = (),
+        rule: Rule | str = LIFE,
+        *,
+        generation: int = 0,
+        name: str | None = None,
+        author: str | None = None,
+        comments: Iterable[str] = (),
+    ) -> None:
+        comments = (comments,) if isinstance(comments, str) else tuple(comments)
+        for text in ("" if name is None else name, "" if author is None else author, *comments):
+            if not isinstance(text, str):
+                raise TypeError(f"name, author and comments must be text, not {text!r:.60}")
+        generation = integer(generation, "generation", minimum=0)
+        self._fill(_checked_cells(cells), Rule.parse(rule), generation, name, author, comments)
+        self._check_on_grid()
+
+    def _fill(self, *values: object) -> None:
+        for field, value in zip(_FIELDS, values, strict=True):
+            object.__setattr__(self, field, value)
+
+    def _check_on_grid(self) -> None:
+        if self.rule._grid.bounded:
+            self.rule._grid.check_holds(self.bounds)
+
+    def _with(self, cells: Cells, generations: int = 0, rule: Rule | None = None) -> Pattern:
+        """A relative with other cells, which are trusted to be pairs of ints on the grid."""
+        relative = object.__new__(Pattern)
+        generation = self.generation + generations
+        relative._fill(cells, rule or self.rule, generation, self.name, self.author, self.comments)
+        return relative
+
+    def _moved(self, cells: Cells, rule: Rule | None = None) -> Pattern:
+        moved = self._with(cells, rule=rule)
+        moved._check_on_grid()
+        return moved
+
+    def __getstate__(self) -> tuple[object, ...]:
+        return (_PICKLE_VERSION, *(getattr(self, field) for field in _FIELDS))
+
+    def __setstate__(self, state: tuple[object, ...]) -> None:
+        self._fill(*state[1:])
+
+    # Facts
+
+    @property
+    def population(self) -> int:
+        """The number of live cells."""
+        return len(self.cells)
+
+    @property
+    def bounds(self) -> Box | None:
+        """The smallest Box around the live cells, or None if there are none."""
+        return geometry.bounds_of(self.cells)
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __contains__(self, cell: object) -> bool:
+        return cell in self.cells
+
+    def __iter__(self) -> Iterator[Cell]:
+        return iter(self.cells)
+
+    def __repr__(self) -> str:
+        name = f" {self.name[:40]!r}" if self.name else ""
+        cells = "1 cell" if len(self) == 1 else f"{len(self):,} cells"
+        return f"<Pattern{name}: {cells}, {self.rule}, generation {brief(self.generation)}>"
+
+    def __str__(self) -> str:
+        from sparselife.render.text import sketch
+
+        return sketch(self.cells)
+
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
+        from sparselife.engines import create_engine
+        from sparselife.render.notebook import mimebundle
+
+        engine = create_engine("sets", self.cells, self.rule)
+        return mimebundle(engine, self.rule, self.generation, self.name)
+
+    # Time
+
+    def step(self) -> Pattern:
+        """The next generation."""
+        cells = step(self.cells, self.rule)
+        check_pattern_size(len(cells))
+        return self._with(cells, 1)
+
+    def advance(self, n: int, *, engine: str = "auto") -> Pattern:
+        """The pattern `n` generations on. The choice of engine never changes the result."""
+        from sparselife.engines import create_engine
+
+        n = integer(n, "the number of generations", minimum=0)
+        world = create_engine(engine, self.cells, self.rule)
+        world.run(n)
+        return self._with(world.cells(), n)
+
+    def generations(self) -> Iterator[Pattern]:
+        """This pattern and then each later generation, lazily and without end."""
+        pattern = self
+        while True:
+            yield pattern
+            pattern = pattern.step()
+
+    # Algebra
+
+    def _combine(self, other: Pattern, operation: Callable[[Cells, Cells], Cells]) -> Pattern:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        if other.rule != self.rule:
+            raise RuleError(
+                f"cannot combine patterns under different rules, {self.rule} and {other.rule}; "
+                "change one with with_rule()"
+            )
+        return self._with(operation(self.cells, other.cells))
+
+    def __or__(self, other: Pattern) -> Pattern:
+        return self._combine(other, operator.or_)
+
+    def __and__(self, other: Pattern) -> Pattern:
+        return self._combine(other, operator.and_)
+
+    def __sub__(self, other: Pattern) -> Pattern:
+        return self._combine(other, operator.sub)
+
+    def __xor__(self, other: Pattern) -> Pattern:
+        return self._combine(other, operator.xor)
+
+    def translate(self, dx: int, dy: int) -> Pattern:
+        """Move every cell `dx` to the right and `dy` down."""
+        return self._moved(geometry.translated(self.cells, integer(dx, "dx"), integer(dy, "dy")))
+
+    def rotate(self, quarter_turns: int = 1) -> Pattern:
+        """Turn clockwise on screen about the origin: one turn takes (x, y) to (-y, x)."""
+        rotation = geometry.ROTATIONS[integer(quarter_turns, "quarter_turns") % 4]
+        return self._moved(geometry.transformed(self.cells, rotation))
+
+    def flip_x(self) -> Pattern:
+        """Negate x."""
+        return self._moved(geometry.transformed(self.cells, geometry.FLIP_X))
+
+    def flip_y(self) -> Pattern:
+        """Negate y."""
+        return self._moved(geometry.transformed(self.cells, geometry.FLIP_Y))
+
+    def transpose(self) -> Pattern:
+        """Swap x and y."""
+        return self._moved(geometry.transformed(self.cells, geometry.TRANSPOSE))
+
+    def crop(self, box: Box) -> Pattern:
+        """Keep the cells inside a Box, where they are."""
+        return self._with(geometry.cropped(self.cells, geometry.require_box(box)))
+
+    def normalize(self) -> Pattern:
+        """Move the top-left corner of the bounds to (0, 0)."""
+        return self._moved(geometry.normalized(self.cells))
+
+    def with_rule(self, rule: Rule | str) -> Pattern:
+        """The same cells under another rule."""
+        return self._moved(self.cells, Rule.parse(rule))
+
+    # Matrices
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[Iterable[Any]], rule: Rule | str = LIFE) -> Pattern:
+        """Read `rows[y][x]`, 0 or 1, starting at (0, 0) or at a bounded grid's top-left cell."""
+        empty = cls(rule=rule)
+        return empty._moved(matrices.read_rows(rows, empty.rule._grid.corner).cells)
+
+    def to_rows(self, box: Box | None = None) -> list[list[int]]:
+        """Lists of 0 and 1 over `box`; by default the whole grid if finite, else the bounds."""
+        return matrices.to_rows(self.cells, self._frame(box))
+
+    def to_array(self, box: Box | None = None) -> NDArray[uint8]:
+        """Like `to_rows`, as a NumPy array of `uint8`."""
+        return matrices.to_array(self.cells, self._frame(box))
+
+    def _frame(self, box: Box | None) -> Box:
+        if box is not None:
+            return geometry.require_box(box)
+        return self.rule._grid.box or self.bounds or Box(0, 0, 0, 0)
+
+
+_FIELDS = tuple(field.name for field in attrs.fields(Pattern))
+
+
+def _checked_cells(cells: Iterable[Any]) -> Cells:
+    if isinstance(cells, str | bytes):
+        raise TypeError("cells must be (x, y) pairs, not text; loads() reads a pattern from text")
+    return frozenset(map(_checked_cell, cells))
+
+
+def _checked_cell(cell: Any) -> Cell:
+    try:
+        x, y = cell
+        if type(cell) is tuple and type(x) is int and type(y) is int:
+            return cell
+        # These unpack into two ints too, but are not coordinates in any order one could rely on.
+        if not isinstance(cell, set | frozenset | dict | bytes) and bool not in (type(x), type(y)):
+            return int(operator.index(x)), int(operator.index(y))
+    except (TypeError, ValueError):
+        pass
+    raise TypeError(f"a cell must be an (x, y) pair of integers, not {cell!r:.60}")

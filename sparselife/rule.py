@@ -1,0 +1,62 @@
+"""A rule: which 3x3 arrangements give a live cell, and on what grid."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import attrs
+
+from sparselife.errors import RuleError
+from sparselife.grid import UNBOUNDED, Grid, parse_grid
+from sparselife.rulestring import parse_table, spell_table
+
+LIFE = "B3/S23"
+_LONGEST_RULE = 500
+
+
+@attrs.frozen(repr=False)
+class Rule:
+    """A two-state rule on a 3x3 neighbourhood, with its grid. Make one with `Rule.parse`.
+
+    Rules are equal when they behave alike, however they were spelled. `str(rule)` is the
+    canonical spelling.
+    """
+
+    _table: bytes
+    _grid: Grid
+
+    @staticmethod
+    def parse(text: str | Rule) -> Rule:
+        """Read a rule such as `B3/S23`, `23/3`, `HighLife`, `B2-a/S12` or `B3/S23:T20,20`."""
+        if isinstance(text, Rule):
+            return text
+        if not isinstance(text, str):
+            raise TypeError(f"a rule must be a string such as 'B3/S23', not {text!r:.60}")
+        return _parse(text)
+
+    def __str__(self) -> str:
+        return _spell(self._table) + str(self._grid)
+
+    def __repr__(self) -> str:
+        return f"Rule.parse({str(self)!r})"
+
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        # Pickles hold the spelling, so they outlive any change to the fields.
+        return Rule.parse, (str(self),)
+
+
+_spell = lru_cache(maxsize=256)(spell_table)
+
+
+@lru_cache(maxsize=256)
+def _parse(text: str) -> Rule:
+    spelling, colon, grid = "".join(text.split()).partition(":")
+    try:
+        if len(spelling) > _LONGEST_RULE:
+            raise RuleError("it is too long")
+        table = parse_table(spelling or LIFE) if colon else parse_table(spelling)
+        if table[0]:
+            raise RuleError("B0 rules, with birth on no neighbours, would fill the whole plane")
+    except RuleError as error:
+        raise RuleError(f"unsupported rule {text.strip()[:100]!r}: {error}") from None
+    return Rule(table, parse_grid(grid) if colon else UNBOUNDED)

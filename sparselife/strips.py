@@ -1,0 +1,59 @@
+"""Strips: the plain form in which rows of cells travel between files and engines.
+
+A strip `(x, y, bits)` has a live cell at (x + i, y) for each set bit i. `bits` is positive and
+at most STRIP_WIDTH bits long. Strips come in any order, and no cell is in two of them.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from sparselife.geometry import Box, Cell, Cells, box_between
+
+Strip = tuple[int, int, int]
+STRIP_WIDTH = 4096
+
+_WORD = 64
+_SET_BITS = [[bit for bit in range(8) if byte >> bit & 1] for byte in range(256)]
+
+
+def from_cells(cells: Iterable[Cell]) -> list[Strip]:
+    words: dict[Cell, int] = defaultdict(int)
+    for x, y in cells:
+        words[x // _WORD, y] |= 1 << x % _WORD
+    return [(word * _WORD, y, bits) for (word, y), bits in words.items()]
+
+
+def from_row(x: int, y: int, digits: str) -> Iterator[Strip]:
+    """The strips of a row of any length that starts at (x, y), written with `0` and `1`."""
+    start = digits.find("1")
+    while start >= 0:
+        yield x + start, y, int(digits[start : start + STRIP_WIDTH][::-1], 2)
+        start = digits.find("1", start + STRIP_WIDTH)
+
+
+def to_cells(strips: Iterable[Strip]) -> Cells:
+    return frozenset(
+        (x + 8 * index + bit, y)
+        for x, y, bits in strips
+        for index, byte in enumerate(bits.to_bytes((bits.bit_length() + 7) // 8, "little"))
+        for bit in _SET_BITS[byte]
+    )
+
+
+def population(strips: Iterable[Strip]) -> int:
+    return sum(bits.bit_count() for _, _, bits in strips)
+
+
+def bounds(strips: Sequence[Strip]) -> Box | None:
+    if not strips:
+        return None
+    return box_between(
+        min(x + lowest_bit(bits) for x, _, bits in strips),
+        min(y for _, y, _ in strips),
+        max(x + bits.bit_length() - 1 for x, _, bits in strips),
+        max(y for _, y, _ in strips),
+    )
+
+
+def lowest_bit(bits: int) -> int:
+    return (bits & -bits).bit_length() - 1
