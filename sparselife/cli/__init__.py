@@ -1,0 +1,134 @@
+"""The `sparselife` command: choose a subcommand, run it, and turn its outcome into an exit code.
+
+Each subcommand is a module here with `HELP`, `configure(parser)` and `execute(args)`. It imports
+anything heavy inside `execute`, and fails by raising.
+"""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import select
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from importlib import import_module
+
+from sparselife import __version__
+from sparselife.cli.messages import PROGRAM, describe, say
+from sparselife.engines.notices import compile_listeners
+from sparselife.errors import SparseLifeError, SparseLifeWarning
+
+COMMANDS = (
+    "run",
+    "list",
+    "convert",
+    "identify",
+    "census",
+    "search",
+    "show",
+    "play",
+    "render",
+    "plot",
+    "serve",
+)
+SUCCESS, FAILURE, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command with these arguments, by default the process's, and return its exit code."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        with _notices_on_stderr():
+            status = _dispatch(sys.argv[1:] if argv is None else argv)
+        _flush_stdout()
+    except KeyboardInterrupt as interruption:
+        say(str(interruption) or "interrupted")
+        status = INTERRUPTED
+    except (SparseLifeError, OSError, ValueError, MemoryError) as error:
+        if isinstance(error, BrokenPipeError) and _reader_has_left():
+            status = SUCCESS
+        else:
+            say(f"error: {describe(error)}")
+            status = FAILURE
+    _settle_stdout()
+    return status
+
+
+def _dispatch(argv: Sequence[str]) -> int:
+    # Only a listing of the subcommands has to import them all.
+    parser = _build_parser(argv[:1] if argv and argv[0] in COMMANDS else COMMANDS)
+    if not argv:
+        parser.print_help(sys.stderr)
+        return WRONG_USAGE
+    try:
+        args = parser.parse_args(argv)
+        args.execute(args)
+    except SystemExit as request:  # how argparse ends --help, --version and wrong usage
+        if isinstance(request.code, str):
+            raise
+        return request.code or SUCCESS
+    return SUCCESS
+
+
+def _build_parser(commands: Sequence[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog=PROGRAM,
+        description="Conway's Game of Life on an unbounded grid.",
+        epilog=f"For a start, try: {PROGRAM} run acorn -g 5206",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in commands:
+        module = import_module(f"{__name__}.{name}")
+        subparser = subparsers.add_parser(
+            name, help=module.HELP, description=module.HELP, allow_abbrev=False
+        )
+        module.configure(subparser)
+        subparser.set_defaults(execute=module.execute)
+    return parser
+
+
+@contextmanager
+def _notices_on_stderr() -> Iterator[None]:
+    """Show each warning, and the news that engines are being compiled, as one line."""
+
+    def show_warning(message: Warning | str, *where: object, **more: object) -> None:
+        say(f"warning: {message}")
+
+    compile_listeners.append(say)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", SparseLifeWarning)
+            warnings.showwarning = show_warning
+            yield
+    finally:
+        compile_listeners.remove(say)
+
+
+def _reader_has_left() -> bool:
+    """Whether the broken pipe is stdout, as under `| head`, and not some other connection."""
+    if not hasattr(select, "poll"):
+        return True
+    with suppress(AttributeError, OSError, ValueError):
+        poller = select.poll()
+        poller.register(sys.stdout, select.POLLERR | select.POLLHUP)
+        return bool(poller.poll(0))
+    return False
+
+
+def _flush_stdout() -> None:
+    if sys.stdout is not None:
+        sys.stdout.flush()
+
+
+def _settle_stdout() -> None:
+    """Drop output that cannot be written, or Python would complain about it again on exit."""
+    try:
+        _flush_stdout()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,135 @@
+"""The arguments that subcommands share, and the patterns that they stand for."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+import sys
+from typing import TYPE_CHECKING
+
+import attrs
+
+from sparselife.cli.messages import printable
+from sparselife.cli.numbers import byte_size, count, positive_count
+from sparselife.errors import FormatError, SparseLifeError
+from sparselife.limits import MAX_LISTED_CELLS, MAX_PATTERN_CELLS
+from sparselife.rule import LIFE, Rule
+
+if TYPE_CHECKING:
+    from sparselife.formats.document import Document
+    from sparselife.pattern import Pattern
+    from sparselife.universe import Universe
+
+__all__ = [
+    "add_engine_arguments",
+    "add_pattern_arguments",
+    "count",
+    "open_document",
+    "open_pattern",
+    "open_universe",
+    "positive_count",
+    "printable",
+]
+
+STANDARD_INPUT = "-"
+_APGCODE = r"(?:x[spq][0-9]+|yl[0-9]+|ov|zz)_\w*"
+_LIKE_A_PATH = r"[/\\]|\.\w+$"
+
+
+def add_pattern_arguments(parser: argparse.ArgumentParser, optional: bool = False) -> None:
+    """Add PATTERN and --rule. An optional PATTERN that is left out is None, and opens as empty."""
+    parser.add_argument(
+        "pattern",
+        metavar="PATTERN",
+        nargs="?" if optional else None,
+        help="a file, a name from `sparselife list`, an apgcode, or - for standard input",
+    )
+    parser.add_argument(
+        "--rule", metavar="R", help="use this rule instead, such as B36/S23 or B3/S23:T80,60"
+    )
+
+
+def add_engine_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add --engine, --threads and --max-memory, which `open_universe` then obeys."""
+    from sparselife.engines import ENGINE_NAMES
+
+    parser.add_argument(
+        "--engine",
+        choices=ENGINE_NAMES,
+        default="auto",
+        help="never changes the result, only the time it takes (default: auto)",
+    )
+    parser.add_argument(
+        "--threads", metavar="N", type=positive_count, help="the most to use (default: every core)"
+    )
+    parser.add_argument(
+        "--max-memory",
+        metavar="SIZE",
+        type=byte_size,
+        help="such as 500M or 2G (default: half the machine's)",
+    )
+
+
+def open_document(args: argparse.Namespace, max_cells: int = MAX_LISTED_CELLS) -> Document:
+    """What PATTERN holds, under --rule if that was given."""
+    from sparselife import body
+
+    rule = None if args.rule is None else Rule.parse(args.rule)
+    document = _read(args.pattern, max_cells)
+    if rule is None:
+        return document
+    if rule._grid.bounded:
+        rule._grid.check_holds(body.bounds(document.body))
+    return attrs.evolve(document, rule=rule)
+
+
+def open_universe(args: argparse.Namespace) -> Universe:
+    """PATTERN as a Universe, with the settings of `add_engine_arguments` if the command has them."""
+    from sparselife.universe import Universe
+
+    settings = vars(args)
+    return Universe._from_document(
+        open_document(args),
+        settings.get("engine", "auto"),
+        settings.get("threads"),
+        settings.get("max_memory"),
+    )
+
+
+def open_pattern(args: argparse.Namespace) -> Pattern:
+    """PATTERN as a Pattern."""
+    from sparselife.files import to_pattern
+
+    return to_pattern(open_document(args, MAX_PATTERN_CELLS))
+
+
+def _read(text: str | None, max_cells: int) -> Document:
+    from sparselife import formats
+    from sparselife.formats.document import Document
+
+    if text is None:
+        return Document(frozenset(), Rule.parse(LIFE))
+    if text == STANDARD_INPUT:
+        if sys.stdin is None:
+            raise FormatError("standard input is closed")
+        return formats.read(getattr(sys.stdin, "buffer", sys.stdin), max_cells=max_cells)
+    if os.path.exists(text) and not os.path.isdir(text):
+        return formats.read(text, max_cells=max_cells)
+    if re.fullmatch(_APGCODE, text):
+        return formats.parse(text, source="the apgcode", max_cells=max_cells)
+    return formats.read(_catalogue_file_or_path(text), max_cells=max_cells)
+
+
+def _catalogue_file_or_path(text: str) -> str | os.PathLike[str]:
+    from sparselife import catalog
+
+    # Names ignore punctuation, but a missing ./glider must not turn into the catalogue's.
+    if re.search(_LIKE_A_PATH, text):
+        return text
+    try:
+        return catalog.path_of(text)
+    except SparseLifeError as error:
+        if os.path.isdir(text):
+            return text
+        raise SparseLifeError(f"no such file, and {error}") from None

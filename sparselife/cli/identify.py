@@ -1,0 +1,15 @@
+"""`sparselife identify`."""
+
+import argparse
+
+from sparselife.errors import SparseLifeError
+
+HELP = "not written yet"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    pass
+
+
+def execute(args: argparse.Namespace) -> None:
+    raise SparseLifeError("identify is not written yet")

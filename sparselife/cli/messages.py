@@ -1,0 +1,43 @@
+"""One-line messages for stderr."""
+
+from __future__ import annotations
+
+import os
+import sys
+from contextlib import suppress
+
+PROGRAM = "sparselife"
+ERASE_LINE = "\r\x1b[K"
+
+
+def printable(text: str) -> str:
+    """Make any text one line that cannot steer a terminal, by spelling out control characters."""
+    return "".join(map(_printable_character, text))
+
+
+def _printable_character(character: str) -> str:
+    if character.isprintable():
+        return character
+    return " " if character.isspace() else ascii(character)[1:-1]
+
+
+def at_terminal() -> bool:
+    """Whether stderr is a terminal on which a line can be redrawn."""
+    return sys.stderr is not None and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def say(message: str) -> None:
+    """Write a line to stderr, in place of any progress line. With nobody to read it, carry on."""
+    if sys.stderr is not None:
+        with suppress(OSError):
+            start = ERASE_LINE if at_terminal() else ""
+            print(f"{start}{PROGRAM}: {printable(message)}", file=sys.stderr, flush=True)
+
+
+def describe(error: BaseException) -> str:
+    """An error in a user's terms."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    return str(error) or type(error).__name__

@@ -1,0 +1,15 @@
+"""`sparselife play`."""
+
+import argparse
+
+from sparselife.errors import SparseLifeError
+
+HELP = "not written yet"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    pass
+
+
+def execute(args: argparse.Namespace) -> None:
+    raise SparseLifeError("play is not written yet")

@@ -1,0 +1,15 @@
+"""`sparselife search`."""
+
+import argparse
+
+from sparselife.errors import SparseLifeError
+
+HELP = "not written yet"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    pass
+
+
+def execute(args: argparse.Namespace) -> None:
+    raise SparseLifeError("search is not written yet")
