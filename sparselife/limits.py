@@ -9,6 +9,11 @@ from sparselife.errors import LimitError
 MAX_PATTERN_CELLS = 20_000_000
 MAX_LISTED_CELLS = 100_000_000  # in a file that lists its cells, on the way to or from a Universe
 MAX_MATRIX_CELLS = 100_000_000  # live or dead, wherever empty space is not free
+MAX_PICTURE_PIXELS = 64_000_000
+MAX_PICTURE_SIDE = 65_535  # the most that a GIF can state
+MAX_FRAMES = 10_000
+MAX_ANIMATION_PIXELS = 2_000_000_000  # over all frames
+MAX_SAMPLES = 10_000_000  # in one list of populations
 MAX_INFLATED_BYTES = 1 << 30
 MAX_DIGITS = 1_000
 MAX_APGCODE_LENGTH = 10_000
@@ -50,4 +55,13 @@ def check_matrix_size(width: int, height: int) -> None:
         raise LimitError(
             f"a {brief(width)} x {brief(height)} rectangle has more than "
             f"{brief(MAX_MATRIX_CELLS)} cells; choose a smaller one"
+        )
+
+
+def check_picture_size(width: int, height: int) -> None:
+    if width * height > MAX_PICTURE_PIXELS or max(width, height) > MAX_PICTURE_SIDE:
+        raise LimitError(
+            f"a picture of {brief(width)} x {brief(height)} pixels is too large: the limits are "
+            f"{brief(MAX_PICTURE_PIXELS)} pixels and {brief(MAX_PICTURE_SIDE)} on a side; "
+            "choose a smaller box or scale, or leave the scale out"
         )

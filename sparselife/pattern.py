@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from numpy import uint8
     from numpy.typing import NDArray
 
+    from sparselife.render.notebook import Portrait
+
 _PICKLE_VERSION = 1
 
 
@@ -111,12 +113,18 @@ class Pattern:
 
         return sketch(self.cells)
 
-    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
+    def _portrait(self) -> Portrait:
         from sparselife.engines import create_engine
-        from sparselife.render.notebook import mimebundle
+        from sparselife.render.notebook import portrait
 
         engine = create_engine("sets", self.cells, self.rule)
-        return mimebundle(engine, self.rule, self.generation, self.name)
+        return portrait(engine, self.rule, self.generation, self.name)
+
+    def _repr_html_(self) -> str:
+        return self._portrait().html()
+
+    def _repr_svg_(self) -> str:
+        return self._portrait().svg()
 
     # Time
 

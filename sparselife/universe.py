@@ -13,6 +13,7 @@ from sparselife.formats.document import Document
 from sparselife.geometry import Box, require_box
 from sparselife.limits import MAX_LISTED_CELLS, brief, integer
 from sparselife.pattern import Pattern
+from sparselife.render.notebook import Portrait, portrait
 from sparselife.rule import Rule
 
 
@@ -147,7 +148,11 @@ class Universe:
             f"generation {brief(self.generation)}>"
         )
 
-    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
-        from sparselife.render.notebook import mimebundle
+    def _portrait(self) -> Portrait:
+        return portrait(self._engine, self.rule, self.generation, self._label.name)
 
-        return mimebundle(self._engine, self.rule, self.generation, self._label.name)
+    def _repr_html_(self) -> str:
+        return self._portrait().html()
+
+    def _repr_svg_(self) -> str:
+        return self._portrait().svg()

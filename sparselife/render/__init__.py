@@ -1,0 +1,1 @@
+"""Pictures of plain cells and Shades: text, SVG, PNG, GIF and charts."""
