@@ -26,7 +26,22 @@ _SHORTEST_FRAGMENT = 3
 
 # Other names in common use. A file's stem and its #N name need no entry.
 _ALIASES = {
-    "gosper-glider-gun": ("Gosper gun", "glider gun", "Gosper's glider gun"),
+    "aircraft-carrier": ("carrier",),
+    "eater-1": ("eater", "fishhook"),
+    "figure-eight": ("figure 8",),
+    "gosper-glider-gun": ("Gosper gun", "glider gun", "Gosper's glider gun", "Gosper's gun"),
+    "half-bakery": ("bi-loaf",),
+    "highlife-replicator": ("replicator",),
+    "hwss": ("heavyweight",),
+    "integral-sign": ("integral",),
+    "koks-galaxy": ("galaxy",),
+    "lwss": ("lightweight",),
+    "mwss": ("middleweight",),
+    "period-46-glider-gun": ("new gun", "p46 gun", "period 46 gun"),
+    "puffer-train": ("puffer 2",),
+    "ship-tie": ("half fleet",),
+    "simkin-glider-gun": ("Simkin gun",),
+    "spacefiller": ("Max",),
 }
 
 
