@@ -1,0 +1,10 @@
+"""Pattern files: read by content, written by suffix.
+
+A file passes through `decoding` (gzip, encodings), `pastes` (line ends, forum tags) and
+`detection` to the module of its format, and comes out as a Document.
+"""
+
+from sparselife.formats.reading import parse, read
+from sparselife.formats.writing import check_writable, render, write
+
+__all__ = ["check_writable", "parse", "read", "render", "write"]

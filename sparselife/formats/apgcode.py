@@ -1,0 +1,100 @@
+"""Catagolue's codes for objects, such as `xq4_153`: https://conwaylife.com/wiki/Apgcode
+
+After the underscore come bands five rows tall, parted by `z`, with a character for each column.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+
+from sparselife.errors import LimitError
+from sparselife.formats.document import Document
+from sparselife.formats.labels import Labels
+from sparselife.formats.source import Source, excerpt
+from sparselife.formats.states import read_rule, rule_in_tag
+from sparselife.geometry import Cell, Cells, corner_of
+from sparselife.limits import MAX_APGCODE_LENGTH
+
+OPENER = re.compile(r"x[spq][0-9]++_|yl[0-9]++_|ov_[spq][0-9]|zz_[a-z]|pathological$", re.I)
+
+_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_BAND_HEIGHT = 5
+_SHORT_GAPS = ("", "0", "w", "x")  # by how many empty columns each stands for
+_LONGEST_GAP = len(_SHORT_GAPS) + len(_DIGITS) - 1
+_CODE = re.compile(r"x([spq])([0-9]+)_((?:y[0-9a-z]|[0-9a-xz])++)")
+
+
+def read(source: Source, start: int) -> Document:
+    labels, rule = Labels(source), read_rule(source).rule
+    cells = None
+    for offset, line in source.lines(start):
+        if spelled := rule_in_tag(line):
+            rule = read_rule(source, offset, spelled).rule
+        elif line.startswith("#"):
+            labels.add_line(line)
+        elif cells is None:
+            cells = _read_code(source, offset, line.lower())
+        else:
+            raise source.error(offset, f"expected one apgcode alone, but {excerpt(line)} follows")
+    return labels.document(cells or frozenset(), rule)
+
+
+def _read_code(source: Source, offset: int, text: str) -> Cells:
+    if not text.startswith("x"):
+        raise source.error(offset, f"the apgcode {excerpt(text)} is of a kind that holds no cells")
+    if len(text) > MAX_APGCODE_LENGTH:
+        message = f"an apgcode is too long: the limit is {MAX_APGCODE_LENGTH:,} characters; use RLE"
+        raise source.error(offset, message, LimitError)
+    code = _CODE.fullmatch(text)
+    if not code:
+        raise source.error(offset, f"malformed apgcode {excerpt(text)}")
+    cells = decode(code[3])
+    source.check_population(offset, len(cells))
+    if code[1] == "s" and source.integer(offset, code[2]) != len(cells):
+        message = f"the apgcode {excerpt(text)} holds {len(cells)} cells, not the number it states"
+        raise source.error(offset, message)
+    return cells
+
+
+def decode(columns: str) -> Cells:
+    """The cells of the part of a well-formed code that follows the underscore."""
+    cells = set()
+    x = y = 0
+    for symbol in re.findall(r"y?.", columns):
+        if symbol == "z":
+            x, y = 0, y + _BAND_HEIGHT
+        elif symbol in _SHORT_GAPS:
+            x += _SHORT_GAPS.index(symbol)
+        elif symbol.startswith("y"):
+            x += len(_SHORT_GAPS) + _DIGITS.index(symbol[1])
+        else:
+            column = _DIGITS.index(symbol)
+            cells |= {(x, y + row) for row in range(_BAND_HEIGHT) if column >> row & 1}
+            x += 1
+    return frozenset(cells)
+
+
+def encode(cells: Collection[Cell]) -> str | None:
+    """What follows the underscore, for this one orientation; None if it would be too long."""
+    if len(cells) > MAX_APGCODE_LENGTH * _BAND_HEIGHT:
+        return None
+    left, top = corner_of(cells)
+    columns: dict[tuple[int, int], int] = defaultdict(int)
+    for x, y in cells:
+        band, row = divmod(y - top, _BAND_HEIGHT)
+        columns[band, x - left] |= 1 << row
+    code = ""
+    at_band = at_x = 0
+    for (band, x), column in sorted(columns.items()):
+        new_bands = band - at_band
+        long_gaps, gap = divmod(x if new_bands else x - at_x, _LONGEST_GAP)
+        if len(code) + new_bands + long_gaps > MAX_APGCODE_LENGTH:
+            return None
+        code += "z" * new_bands + "yz" * long_gaps + _gap(gap) + _DIGITS[column]
+        at_band, at_x = band, x + 1
+    return (code or "0") if len(code) <= MAX_APGCODE_LENGTH else None
+
+
+def _gap(width: int) -> str:
+    extra = width - len(_SHORT_GAPS)
+    return _SHORT_GAPS[width] if extra < 0 else "y" + _DIGITS[extra]

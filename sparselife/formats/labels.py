@@ -1,0 +1,113 @@
+"""Name, author and comments: collecting them from a file, and spelling them safely in one.
+
+Text that a line cannot hold as it is, such as a line break, is written as a JSON string. A line
+too long for Golly's buffer ends in a backslash and goes on after `#+`.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+
+from sparselife.body import Body
+from sparselife.errors import LimitError
+from sparselife.formats.document import Document
+from sparselife.formats.source import Source
+from sparselife.rule import Rule
+
+_MAX_LINES = 1_000_000
+_FOLD_LENGTH = 2_000
+_CONTINUATION = "+"
+_UNSAFE = re.compile(
+    "[\0-\x08\n-\x1f\x7f-\xa0\xad\u2000-\u200f\u2028-\u202f\u205f-\u2069\u3000\ufeff\ud800-\udfff]"
+)
+_TAGGED = re.compile(r"#([NOCcD])(?:[ \t](.*))?")
+
+
+class Labels:
+    """Collects a file's labels. Each is kept as the pieces of its line until the end."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._entries: list[tuple[str, list[str]]] = []
+        self._lines = 0
+
+    def add_line(self, line: str) -> None:
+        """Take a line that starts with `#` or `!` and means nothing else to its format."""
+        self._lines += 1
+        if self._lines > _MAX_LINES:
+            message = f"too many comment lines: the limit is {_MAX_LINES:,}; remove some"
+            raise self._source.error(None, message, LimitError)
+        pieces = self._entries[-1][1] if self._entries else [""]
+        if line[1:2] == _CONTINUATION and pieces[-1].endswith("\\"):
+            pieces[-1:] = pieces[-1][:-1], line[2:]
+        elif tagged := _TAGGED.fullmatch(line):
+            self._entries.append((tagged[1], [tagged[2] or ""]))
+        elif field := re.match(r"! ?(?:(N)ame|Author):", line, re.IGNORECASE):
+            self._entries.append(("N" if field[1] else "O", [line[field.end() :]]))
+        else:
+            self._entries.append(("C", [line[1:].removeprefix(" ")]))
+
+    def document(self, body: Body, rule: Rule, generation: int = 0) -> Document:
+        """The first name and author are the pattern's; any later ones become comments."""
+        fields: dict[str, str] = {}
+        comments = []
+        for tag, pieces in self._entries:
+            text = "".join(pieces)
+            if tag not in "NO" or tag in fields:
+                comments.append(_unescaped(text))
+            elif text.strip():
+                fields[tag] = _unescaped(text.strip())
+        return Document(body, rule, generation, fields.get("N"), fields.get("O"), tuple(comments))
+
+
+def label_lines(document: Document, prefixes: tuple[str, str, str] = ("#N", "#O", "#C")) -> str:
+    """The lines for the name, the author and the comments, under these three prefixes."""
+    name, author, comment = prefixes
+    fields = ((name, document.name), (author, document.author))
+    lines = [f"{prefix} {_escaped(text)}" for prefix, text in fields if text is not None]
+    lines += [f"{comment} {_escaped_comment(text)}".rstrip(" ") for text in document.comments]
+    folded = [piece for line in lines for piece in _folded(line)]
+    if len(folded) > _MAX_LINES:
+        raise LimitError(f"too many comment lines: the limit is {_MAX_LINES:,}; remove some")
+    return "".join(folded)
+
+
+def _folded(line: str) -> Iterator[str]:
+    for start in range(0, len(line), _FOLD_LENGTH):
+        end = start + _FOLD_LENGTH
+        opening = line[0] + _CONTINUATION if start else ""
+        yield opening + line[start:end] + ("\\\n" if end < len(line) else "\n")
+
+
+def _escaped(text: str) -> str:
+    return json.dumps(text) if _needs_quotes(text) else text
+
+
+def _escaped_comment(text: str) -> str:
+    """Unlike a name, a comment can be empty or indented as it is."""
+    words = text.lstrip(" \t")
+    return text if not text or not _needs_quotes(words) else json.dumps(text)
+
+
+def _unescaped(text: str) -> str:
+    """Quotes are removed only where we would have added them, so ordinary quotations stay."""
+    inner = _inside_quotes(text)
+    return inner if inner is not None and _needs_quotes(inner) else text
+
+
+def _needs_quotes(text: str | None) -> bool:
+    while text is not None:
+        if not text or text != text.strip() or _UNSAFE.search(text):
+            return True
+        text = _inside_quotes(text)
+    return False
+
+
+def _inside_quotes(text: str) -> str | None:
+    if not text.startswith('"'):
+        return None
+    try:
+        inner: str = json.loads(text)
+    except ValueError:
+        return None
+    return inner if json.dumps(inner) == text else None

@@ -1,0 +1,81 @@
+"""Life 1.06, one `x y` a line: https://conwaylife.com/wiki/Life_1.06"""
+
+import re
+from collections.abc import Iterator
+
+from sparselife import body as bodies
+from sparselife import strips
+from sparselife.body import Body
+from sparselife.errors import LimitError
+from sparselife.formats import rows
+from sparselife.formats.decoding import SIZE_LIMIT
+from sparselife.formats.document import Document
+from sparselife.formats.labels import Labels
+from sparselife.formats.source import Source, excerpt
+from sparselife.formats.states import read_rule, rule_in_tag
+from sparselife.geometry import Cell
+from sparselife.limits import MAX_INFLATED_BYTES
+
+OPENER = r"#Life *+1[.,]0"
+PAIR = re.compile(r"([+-]?[0-9]++)(?:\s*+,\s*+|\s++)([+-]?[0-9]++)")
+_CELL_LINE = re.compile(r"^[ \t]*+[-+0-9]", re.MULTILINE)
+
+
+class Preamble:
+    """The `#` lines that Life 1.05 and 1.06 share."""
+
+    def __init__(self, source: Source, start: int) -> None:
+        self._source = source
+        self._labels = Labels(source)
+        self._rule = read_rule(source).rule
+        self._opener: int | None = None
+        for offset, line in source.lines(0, start):
+            if line.startswith("#"):
+                self.add_line(offset, line)
+
+    def add_line(self, offset: int, line: str) -> None:
+        if re.match(OPENER, line, re.IGNORECASE):
+            if self._opener is not None:
+                raise self._source.error(offset, "a second pattern starts here; split the file")
+            self._opener = offset
+        elif rule := rule_in_tag(line):
+            self._rule = read_rule(self._source, offset, rule).rule
+        elif line != "#R":
+            self._labels.add_line(line)
+
+    def document(self, body: Body) -> Document:
+        return self._labels.document(body, self._rule)
+
+
+def read(source: Source, start: int) -> Document:
+    if source.text.count("\n") > source.max_cells:
+        source.check_population(None, sum(1 for _ in _CELL_LINE.finditer(source.text, start)))
+    preamble = Preamble(source, start)
+
+    def cells() -> Iterator[Cell]:
+        for offset, line in source.lines(start):
+            if line.startswith("#"):
+                preamble.add_line(offset, line)
+            else:
+                yield read_pair(source, offset, line)
+
+    return preamble.document(strips.from_cells(cells()))
+
+
+def read_pair(source: Source, offset: int, text: str) -> Cell:
+    pair = PAIR.fullmatch(text)
+    if not pair:
+        raise source.error(offset, f"expected two integers, x and y, not {excerpt(text)}")
+    return source.integer(offset, pair[1]), source.integer(offset, pair[2])
+
+
+def write(document: Document) -> Iterator[str]:
+    box = rows.listable_bounds(document.body)
+    xs, ys = (box.x, box.x + box.width - 1), (box.y, box.y + box.height - 1)
+    rows.check_numbers(*xs, *ys)
+    longest_line = max(len(f"{x} {y}\n") for x in xs for y in ys)
+    if bodies.population(document.body) * longest_line > MAX_INFLATED_BYTES:
+        raise LimitError(f"as Life 1.06 this could exceed {SIZE_LIMIT}; {rows.USE_MACROCELL}")
+    yield "#Life 1.06\n"
+    for left, y, digits in rows.stretches(document.body):
+        yield "".join([f"{x} {y}\n" for x, digit in enumerate(digits, left) if digit == "1"])

@@ -1,0 +1,174 @@
+"""Macrocell, HashLife's tree with one node a line: https://conwaylife.com/wiki/Macrocell"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from sparselife import body as bodies
+from sparselife import quadtree
+from sparselife.errors import LimitError
+from sparselife.formats import rows
+from sparselife.formats.document import Document
+from sparselife.formats.labels import Labels, label_lines
+from sparselife.formats.source import Source, excerpt
+from sparselife.formats.states import StatedRule, read_rule, rule_in_tag
+from sparselife.limits import MAX_DIGITS
+from sparselife.quadtree import LEAF_LEVEL, LEAF_SIDE, Node, Quadtree
+
+# Room for any coordinate of MAX_DIGITS digits, and for the margin that HashLife keeps around it.
+_MAX_LEVEL = (10**MAX_DIGITS).bit_length() + 8
+_TOO_DEEP = f"the tree is too deep: coordinates in a file stop at about {MAX_DIGITS:,} digits"
+
+_TAG_LINE = re.compile(r"^[ \t]*+(#.*)", re.MULTILINE)
+_BRANCH = re.compile(r"\s++".join([r"([0-9]{1,18}+)"] * 5))
+_ROW_SPELLINGS = [
+    "".join(".*"[bits >> x & 1] for x in range(bits.bit_length())) for bits in range(1 << LEAF_SIDE)
+]
+_ROW_BITS = {
+    row.ljust(length, "."): bits
+    for bits, row in enumerate(_ROW_SPELLINGS)
+    for length in range(len(row), LEAF_SIDE + 1)
+}
+
+
+def read(source: Source, start: int) -> Document:
+    labels, stated, generation = Labels(source), read_rule(source), 0
+    for tag in _TAG_LINE.finditer(source.text):
+        offset, line = tag.start(), tag[1].rstrip()
+        if rule := rule_in_tag(line):
+            stated = read_rule(source, offset, rule)
+        elif re.match(r"#G(?![A-Za-z])", line):
+            generation = _read_generation(source, offset, line[2:].strip())
+        elif line.startswith("#FRAMES"):
+            raise source.error(offset, "this is a Golly timeline; save one frame of it instead")
+        else:
+            labels.add_line(line)
+    tree = _TreeReader(source, stated)
+    for offset, line in islice(source.lines(start), 1, None):
+        if not line.startswith("#"):
+            tree.add_line(offset, line)
+    return labels.document(tree.finish(), stated.rule, generation)
+
+
+def _read_generation(source: Source, offset: int, text: str) -> int:
+    if not re.fullmatch(r"[0-9]+", text):
+        raise source.error(offset, f"expected a generation from 0 up, not {excerpt(text)}")
+    return source.integer(offset, text)
+
+
+class _TreeReader:
+    """Checks nodes as they come. Squares smaller than a leaf are kept as a leaf's corner."""
+
+    def __init__(self, source: Source, stated: StatedRule) -> None:
+        self._source, self._stated = source, stated
+        self._nodes: list[Node] = []
+        self._levels = [0]
+        self._used = bytearray(1)
+        self._states: set[int] = set()
+
+    def add_line(self, offset: int, line: str) -> None:
+        node: Node
+        if line[0] in ".*$":
+            level, node = LEAF_LEVEL, self._leaf(offset, line)
+        elif branch := _BRANCH.fullmatch(line):
+            level, *children = map(int, branch.groups())
+            node = self._branch(offset, level, children)
+        elif line.upper().startswith("[M2]"):
+            raise self._source.error(offset, "a second pattern starts here; split the file")
+        else:
+            message = f"expected a macrocell leaf, or a level and four nodes, not {excerpt(line)}"
+            raise self._source.error(offset, message)
+        self._nodes.append(node)
+        self._levels.append(level)
+        self._used.append(False)
+
+    def _leaf(self, offset: int, line: str) -> int:
+        spelled = line.removesuffix("$").split("$", LEAF_SIDE)
+        if len(spelled) > LEAF_SIDE or not all(map(_ROW_BITS.__contains__, spelled)):
+            message = f"a leaf is up to 8 rows of 8 '.' or '*', ended by '$', not {excerpt(line)}"
+            raise self._source.error(offset, message)
+        return int.from_bytes(bytes(map(_ROW_BITS.__getitem__, spelled)), "little")
+
+    def _branch(self, offset: int, level: int, children: list[int]) -> Node:
+        if level > _MAX_LEVEL:
+            raise self._source.error(offset, _TOO_DEEP, LimitError)
+        if level == 0:
+            raise self._source.error(offset, "a node's level must be at least 1")
+        if level == 1:
+            self._stated.check_state(self._source, offset, max(children))
+            self._states.update(children)
+            return _joined([state % 2 for state in children], level)
+        for child in filter(None, children):
+            self._check_child(offset, level, child)
+            self._used[child] = True
+        if level <= LEAF_LEVEL:
+            return _joined([self._small_square(child) for child in children], level)
+        nw, ne, sw, se = children
+        return level, nw, ne, sw, se
+
+    def _check_child(self, offset: int, level: int, child: int) -> None:
+        if child >= len(self._levels):
+            raise self._source.error(offset, f"node {child} is used before it is defined")
+        if self._levels[child] != level - 1:
+            message = f"a node of level {level} holds node {child}, of level {self._levels[child]}"
+            raise self._source.error(offset, message)
+
+    def _small_square(self, number: int) -> int:
+        square = self._nodes[number - 1] if number else 0
+        assert isinstance(square, int)
+        return square
+
+    def finish(self) -> Quadtree:
+        self._stated.warn_of_walls(self._source, self._states)
+        if not all(self._used[1:-1]):
+            self._source.warn("the pattern may be cut short: its last node leaves others unused")
+        level = self._levels[-1]
+        if 0 < level < LEAF_LEVEL:
+            margin = (LEAF_SIDE - (1 << level)) // 2
+            return Quadtree([self._small_square(len(self._nodes)) << margin * (LEAF_SIDE + 1)])
+        return Quadtree(_pruned(self._nodes))
+
+
+def _joined(quadrants: list[int], level: int) -> int:
+    half = 1 << (level - 1)
+    nw, ne, sw, se = quadrants
+    return nw | ne << half | (sw | se << half) << half * LEAF_SIDE
+
+
+def _pruned(nodes: Sequence[Node]) -> list[Node]:
+    """The same tree, without nodes that are empty or that the root does not reach."""
+    reached = bytearray(len(nodes)) + b"\1"
+    for number in range(len(nodes), 0, -1):
+        node = nodes[number - 1]
+        if reached[number] and not isinstance(node, int):
+            reached[node[1]] = reached[node[2]] = reached[node[3]] = reached[node[4]] = True
+    kept: list[Node] = []
+    new = [0]
+    for number, node in enumerate(nodes, 1):
+        if not isinstance(node, int):
+            node = node[0], new[node[1]], new[node[2]], new[node[3]], new[node[4]]
+        if reached[number] and (node if isinstance(node, int) else any(node[1:])):
+            kept.append(node)
+            new.append(len(kept))
+        else:
+            new.append(0)
+    return kept
+
+
+def write(document: Document) -> Iterator[str]:
+    rows.check_numbers(document.generation)
+    tree = bodies.as_tree(document.body)
+    if tree.level == LEAF_LEVEL:  # Golly 3.3 would load a lone leaf as empty
+        tree = quadtree.from_strips(tree.strips())
+    if tree.level > _MAX_LEVEL:
+        raise LimitError(f"cannot write this position: {_TOO_DEEP}")
+    yield f"[M2] (sparselife)\n#R {document.rule}\n"
+    if document.generation:
+        yield f"#G {document.generation}\n"
+    yield label_lines(document)
+    for node in _pruned(tree.nodes):
+        if isinstance(node, int):
+            leaf_rows = node.to_bytes(LEAF_SIDE, "little").rstrip(b"\0")
+            yield "$".join(map(_ROW_SPELLINGS.__getitem__, leaf_rows)) + "$\n"
+        else:
+            yield "{} {} {} {} {}\n".format(*node)

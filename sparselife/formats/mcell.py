@@ -1,0 +1,100 @@
+"""Files of Mirek's Cellebration: https://conwaylife.com/wiki/Mirek%27s_Cellebration"""
+
+import re
+from bisect import bisect_right
+from itertools import accumulate, islice
+
+from sparselife import strips
+from sparselife.errors import RuleError
+from sparselife.formats import runs
+from sparselife.formats.document import Document
+from sparselife.formats.labels import Labels
+from sparselife.formats.source import Source, excerpt
+from sparselife.formats.states import read_rule
+from sparselife.geometry import Cell
+from sparselife.grid import Grid
+from sparselife.rule import LIFE, Rule
+from sparselife.strips import Strip
+
+_FIELD = re.compile(r"#([A-Za-z]*+)\s*+(.*)")
+# The games whose #RULE is an ordinary rule string, whether or not we can run it.
+_GAMES_WITH_RULE_STRINGS = ("life", "generations", "larger than life")
+_STRAY = re.compile(r"[^0-9.$A-X](?<![a-j](?=[A-X]))")
+# In a two-state game the states above 1 are only the colours of live cells.
+_AS_RUNS = str.maketrans(".ABCDEFGHIJKLMNOPQRSTUVWX", "b" + "o" * 24, "abcdefghij")
+
+_LONGEST_RULE = 1_000
+
+_Entry = tuple[int, str]  # a line's offset, and its value
+
+
+def read(source: Source, start: int) -> Document:
+    labels = Labels(source)
+    fields: dict[str, _Entry] = {}
+    cell_lines: list[_Entry] = []
+    for offset, line in islice(source.lines(start), 1, None):
+        field = _FIELD.match(line)
+        if not field:
+            raise source.error(offset, f"an MCell line must start with '#': {excerpt(line)}")
+        key = field[1].upper()
+        if key == "MCELL":
+            raise source.error(offset, "a second pattern starts here; split the file")
+        if key == "L":
+            cell_lines.append((offset, "".join(field[2].split())))
+        elif key in ("D", "C", "N"):
+            labels.add_line(f"#{key}{line[2:]}")
+        elif key == "RULE" and key in fields:  # a long rule goes on over several lines
+            fields[key] = fields[key][0], (fields[key][1] + field[2])[:_LONGEST_RULE]
+        else:
+            fields[key] = offset, field[2]
+    rule = _read_rule(source, fields)
+    found = _read_cells(source, cell_lines)
+    return labels.document(runs.moved(found, *_corner(rule._grid, found)), rule)
+
+
+def _read_rule(source: Source, fields: dict[str, _Entry]) -> Rule:
+    offset, game = fields.get("GAME", (0, "Life"))
+    if "GOLLY" not in fields and game.lower() not in _GAMES_WITH_RULE_STRINGS:
+        message = f"unsupported rule: MCell's game {excerpt(game)} is not Life-like"
+        raise source.error(offset, message, RuleError)
+    offset, spelling = fields.get("GOLLY") or fields.get("RULE") or (0, LIFE)
+    rule = read_rule(source, offset, spelling).rule
+    if "BOARD" not in fields or rule._grid.bounded:
+        return rule
+    wrap_offset, wrap = fields.get("WRAP", (0, "0"))
+    if wrap not in ("0", "1"):
+        raise source.error(wrap_offset, f"#WRAP must be 0 or 1, not {excerpt(wrap)}")
+    offset, board = fields["BOARD"]
+    size = re.fullmatch(r"([0-9]+)\s*[xX]\s*([0-9]+)", board)
+    if not size:
+        raise source.error(offset, f"expected a board such as 100x80, not {excerpt(board)}")
+    return read_rule(source, offset, f"{rule}:{'PT'[int(wrap)]}{size[1]},{size[2]}").rule
+
+
+def _read_cells(source: Source, lines: list[_Entry]) -> list[Strip]:
+    if not lines:
+        raise source.error(None, "the MCell file has no #L line of cells; it may be cut short")
+    ends = list(accumulate(len(text) for _, text in lines))
+
+    def locate(index: int) -> int:
+        return lines[bisect_right(ends, index)][0]
+
+    text = "".join(text for _, text in lines).removesuffix("!")
+    if stray := _STRAY.search(text):
+        message = f"unexpected character {stray[0]!r} among the MCell cells"
+        raise source.error(locate(stray.start()), message)
+    if text[-1:].isdigit():
+        raise source.error(lines[-1][0], "the cells end in a count; the file may be cut short")
+    return runs.expand(source, locate, text.translate(_AS_RUNS))[0]
+
+
+def _corner(grid: Grid, found: list[Strip]) -> Cell:
+    """Golly moves the data from the board's corner by half the room that the live cells leave."""
+    box = strips.bounds(found)
+    if box is None:
+        return 0, 0
+    left, top = grid.corner
+    return (
+        left + max(0, (grid.width + 1 - box.width) // 2),
+        top + max(0, (grid.height + 1 - box.height) // 2),
+    )

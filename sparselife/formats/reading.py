@@ -1,0 +1,74 @@
+"""From a file or text to a Document."""
+
+import gzip
+import os
+import zlib
+from typing import IO, Any
+
+from sparselife import body as bodies
+from sparselife.errors import FormatError, LimitError, RuleError
+from sparselife.formats.decoding import BLOCK_BYTES, SIZE_LIMIT, decode
+from sparselife.formats.detection import detect
+from sparselife.formats.document import Document
+from sparselife.formats.pastes import tidy
+from sparselife.formats.source import Source
+from sparselife.limits import MAX_INFLATED_BYTES
+
+Readable = str | os.PathLike[str] | IO[bytes] | IO[str]
+
+
+def read(source: Readable, *, max_cells: int) -> Document:
+    """Read a path or an open file. `max_cells` limits every format but macrocell."""
+    name = source_name(source)
+    if isinstance(source, str | os.PathLike):
+        with open(source, "rb") as file:
+            _check_size(os.fstat(file.fileno()).st_size, name)
+            return parse(_contents(file, name), source=name, max_cells=max_cells)
+    if not hasattr(source, "read"):
+        raise TypeError(f"expected a path or an open file, not {source!r:.60}")
+    return parse(_contents(source, name), source=name, max_cells=max_cells)
+
+
+def parse(data: bytes | str, *, source: str = "<text>", max_cells: int) -> Document:
+    """Read the contents of a file; messages call it `source`."""
+    _check_size(len(data), source)
+    text = Source(source, tidy(data if isinstance(data, str) else decode(data, source)), max_cells)
+    reader, start = detect(text)
+    document = reader(text, start)
+    if document.rule._grid.bounded:
+        try:
+            document.rule._grid.check_holds(bodies.bounds(document.body))
+        except RuleError as error:
+            raise text.error(None, str(error), RuleError) from None
+    return document
+
+
+def source_name(source: Readable) -> str:
+    """What messages call a path or an open file: always one line."""
+    path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+    name = os.fsdecode(path) if path and isinstance(path, str | os.PathLike) else "<file>"
+    return name if name.isprintable() else repr(name)
+
+
+def _contents(file: IO[bytes] | IO[str], name: str) -> bytes | str:
+    blocks: list[Any] = []
+    size = 0
+    try:
+        while block := file.read(BLOCK_BYTES):
+            size += len(block)
+            _check_size(size, name)
+            blocks.append(block)
+    except UnicodeError as error:
+        message = f"{name}: cannot be read as text ({error}); open it in binary mode"
+        raise FormatError(message) from None
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:  # from a file of gzip.open()
+        raise FormatError(f"{name}: the compressed data is damaged: {error}") from None
+    return "".join(blocks) if blocks and isinstance(blocks[0], str) else b"".join(blocks)
+
+
+def _check_size(size: int, name: str) -> None:
+    if size > MAX_INFLATED_BYTES:
+        raise LimitError(
+            f"{name}: too large: the limit for a file is {SIZE_LIMIT}; "
+            "the same pattern as macrocell (.mc) may be far smaller"
+        )

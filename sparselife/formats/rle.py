@@ -1,0 +1,197 @@
+"""Run-length encoded patterns: https://conwaylife.com/wiki/Run_Length_Encoded"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+import attrs
+
+from sparselife.formats import rows, runs
+from sparselife.formats.document import Document
+from sparselife.formats.labels import Labels, label_lines
+from sparselife.formats.source import Source, excerpt
+from sparselife.formats.states import StatedRule, read_rule, rule_in_tag
+from sparselife.geometry import Box, Cell
+from sparselife.grid import Grid
+
+HEADER = re.compile(
+    r"^[ \t]*+x\s*+=\s*+(?P<width>-?[0-9]++)[\s,;]*+y\s*+=\s*+(?P<height>-?[0-9]++)"
+    r"(?:[\s,;]*+rule\s*+[=:][ \t]*+(?P<rule>.*)|[ \t]*+[,;]?)",
+    re.MULTILINE | re.IGNORECASE,
+)
+_LINE_LENGTH = 70
+_WRAPPED_LINE = re.compile(rf".{{0,{_LINE_LENGTH - 1}}}[bo$!]|[0-9]+[bo$]")
+_ITEMS_PER_BATCH = 1_000
+
+# A word of cells after the rule, where a paste has lost the line break between them.
+_CELLS_AFTER_RULE = re.compile(r"\s(?=[0-9bA-X]*+[o.$!][0-9bo.$A-Xp-z]*+(?:!|\s|$))")
+_COMMENT_OR_END = re.compile(r"[#!]")
+_NOT_CELLS = r"^[^\S\n]*+#.*|\n|[^\S\n]+"
+_CORNER_TAG = re.compile(r"#[PR]\s*+([+-]?[0-9]++)[\s,]++([+-]?[0-9]++)")
+_EXTENDED_FIELD = re.compile(r"\b(pos|gen)\s*+=\s*+((?:,\s*+|[^\s,])*+)", re.IGNORECASE)
+_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"  # states 1 to 24
+_PREFIX = re.compile(r"[p-y](?=[A-X])")
+_PREFIXED_STATE = re.compile(r"[p-y][A-X]")
+_STRAY = re.compile(r"[^0-9bo$.xyzA-X](?<![p-w](?=[A-X]))")
+# Old collections use x, y and z for live cells of other colours.
+_AS_TWO_STATES = str.maketrans(".xyz" + _LETTERS, "booo" + "ob" * (len(_LETTERS) // 2))
+_WHITE_SPACE = dict.fromkeys(map(ord, " \t\n\v\f\x85\u2028\u2029"))
+_CONTEXT = 20  # characters quoted before a stray one
+
+
+@attrs.define
+class _Tags:
+    """What the `#` lines say."""
+
+    source: Source
+    labels: Labels
+    rule: tuple[int, str] = (0, "")
+    corner: Cell | None = None
+    extended_corner: Cell | None = None
+    generation: int = 0
+
+    def add_line(self, offset: int, line: str) -> None:
+        if line[:6].upper() == "#CXRLE":
+            for key, value in _EXTENDED_FIELD.findall(line):
+                self._add_extended(offset, key.lower(), value)
+        elif corner := _CORNER_TAG.fullmatch(line):
+            self.corner = self._cell(offset, corner)
+        elif rule := rule_in_tag(line):
+            self.rule = offset, rule
+        else:
+            self.labels.add_line(line)
+
+    def _add_extended(self, offset: int, key: str, value: str) -> None:
+        if key == "pos" and (corner := re.fullmatch(r"([+-]?[0-9]+),\s*([+-]?[0-9]+),?", value)):
+            self.extended_corner = self._cell(offset, corner)
+        elif key == "gen" and re.fullmatch(r"[0-9]+|[0-9]{1,3}(,[0-9]{3})+", value):
+            self.generation = self.source.integer(offset, value.replace(",", ""))
+        else:
+            expected = "Pos=x,y" if key == "pos" else "Gen= a whole number from 0 up"
+            raise self.source.error(offset, f"expected {expected}, not {excerpt(value)}")
+
+    def _cell(self, offset: int, pair: re.Match[str]) -> Cell:
+        return self.source.integer(offset, pair[1]), self.source.integer(offset, pair[2])
+
+
+def read(source: Source, start: int) -> Document:
+    """Read from the header at `start`, or from the first cells if there is no header."""
+    tags = _Tags(source, Labels(source))
+    for offset, line in source.lines(0, start):
+        if line.startswith("#"):
+            tags.add_line(offset, line)
+    corner = tags.extended_corner or tags.corner
+    width, height, rule_text, body_start = _read_header(source, start)
+    text, finished = _read_body(source, body_start, tags)
+    stated = read_rule(source, *((start, rule_text) if rule_text else tags.rule))
+
+    counted = text.rstrip("0123456789")
+    locate = runs.locator(source, body_start, _NOT_CELLS)
+    strips, row_count = runs.expand(source, locate, _two_state(source, locate, counted, stated))
+    rows_begun = row_count - (not counted or counted.endswith("$"))
+    if not finished and (counted != text or rows_begun < height):
+        source.warn("the pattern may be cut short: it stops early, with no closing '!'")
+    corner = corner or _default_corner(stated.rule._grid, width, height)
+    return tags.labels.document(runs.moved(strips, *corner), stated.rule, tags.generation)
+
+
+def _read_header(source: Source, start: int) -> tuple[int, int, str, int]:
+    """The width, height and rule that the header states, and where the cells start."""
+    header = HEADER.match(source.text, start)
+    if not header:
+        return 0, 0, "", start
+    width, height = (source.integer(start, header[side]) for side in ("width", "height"))
+    rule, end = header["rule"] or "", header.end()
+    if ("$" in rule or "!" in rule) and (cells := _CELLS_AFTER_RULE.search(rule)):
+        rule, end = rule[: cells.start()], header.start("rule") + cells.start()
+    return width, height, rule.rstrip(" \t,;"), end
+
+
+def _read_body(source: Source, start: int, tags: _Tags) -> tuple[str, bool]:
+    """The body without its white space and comment lines, and whether a `!` ended it."""
+    text, parts = source.text, []
+    while mark := _COMMENT_OR_END.search(text, start):
+        line_start = text.rfind("\n", 0, mark.start()) + 1
+        if mark[0] == "!" or text[line_start : mark.start()].strip():
+            break
+        parts.append(text[start:line_start])
+        offset, line = next(source.lines(mark.start()))
+        tags.add_line(offset, line)
+        start = offset + len(line)
+    # A `#` in mid-line is kept, to be reported like any other stray character.
+    parts.append(text[start : mark.end() if mark else None])
+    body = "".join(parts).translate(_WHITE_SPACE)
+    return body.removesuffix("!"), body.endswith("!")
+
+
+def _two_state(source: Source, locate: runs.Locate, text: str, stated: StatedRule) -> str:
+    """Check every cell of the body, and spell each as `b` or `o`."""
+    letters = {symbol for symbol in _LETTERS if symbol in text}
+    prefixed = set(_PREFIXED_STATE.findall(text)) if letters else set()
+    if stray := _STRAY.search(text):
+        offset = locate(stray.start())
+        raise source.error(offset, _stray_message(source, offset, stray[0]))
+    states = {symbol: _state(symbol) for symbol in letters | prefixed}
+    if beyond := [symbol for symbol, state in states.items() if state >= stated.states]:
+        index, symbol = min((text.index(symbol), symbol) for symbol in beyond)
+        stated.check_state(source, locate(index), states[symbol])
+    stated.warn_of_walls(source, set(states.values()))
+    # A prefix adds a multiple of 24, so the letter alone says whether a state is odd.
+    return (_PREFIX.sub("", text) if prefixed else text).translate(_AS_TWO_STATES)
+
+
+def _state(symbol: str) -> int:
+    prefix = "pqrstuvwxy".index(symbol[0]) + 1 if len(symbol) > 1 else 0
+    return prefix * len(_LETTERS) + _LETTERS.index(symbol[-1]) + 1
+
+
+def _stray_message(source: Source, offset: int, character: str) -> str:
+    line_start = source.text.rfind("\n", 0, offset) + 1
+    if HEADER.match(source.text, line_start) and source.text.rfind("$", 0, line_start) >= 0:
+        return "a second pattern starts before the first has ended with '!'"
+    line = next(source.lines(max(line_start, offset - _CONTEXT)), (0, ""))[1]
+    return f"unexpected character {character!r} among the RLE cells, in {excerpt(line)}"
+
+
+def _default_corner(grid: Grid, width: int, height: int) -> Cell:
+    """As in Golly, a box that fits a bounded grid is centred on it."""
+    fits = 0 < width <= (grid.width or width) and 0 < height <= (grid.height or height)
+    return (-(width // 2), -(height // 2)) if grid.bounded and fits else grid.corner
+
+
+def write(document: Document) -> Iterator[str]:
+    box = rows.listable_bounds(document.body)
+    rows.check_numbers(box.x, box.y, box.width, box.height, document.generation)
+    # Golly heeds this line only above all others.
+    if box.width or document.generation:
+        generation = f" Gen={document.generation}" if document.generation else ""
+        yield f"#CXRLE Pos={box.x},{box.y}{generation}\n"
+    yield label_lines(document)
+    yield f"x = {box.width}, y = {box.height}, rule = {document.rule}\n"
+    batch = []
+    for item in _items(document, box):
+        batch.append(item)
+        if len(batch) == _ITEMS_PER_BATCH:
+            *lines, unfinished = _WRAPPED_LINE.findall("".join(batch))
+            yield "".join(f"{line}\n" for line in lines)
+            batch = [unfinished]
+    yield "\n".join(_WRAPPED_LINE.findall("".join(batch) + "!")) + "\n"
+
+
+def _items(document: Document, box: Box) -> Iterator[str]:
+    """The runs of each stretch of cells, after those that lead to it."""
+    at_x, at_y = box.x, box.y
+    for x, y, digits in rows.stretches(document.body):
+        lead = _run(y - at_y, "$") + _run(x - (at_x if y == at_y else box.x), "b")
+        alike = digits.replace("01", "0 1").replace("10", "1 0").split()
+        yield lead + "".join(map(_run_of, alike))
+        at_x, at_y = x + len(digits), y
+
+
+def _run(count: int, tag: str) -> str:
+    return f"{count}{tag}" if count > 1 else tag * count
+
+
+@lru_cache(maxsize=1024)
+def _run_of(digits: str) -> str:
+    return _run(len(digits), "bo"[int(digits[0])])

@@ -1,0 +1,120 @@
+"""From a Document to a file or text."""
+
+import os
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from typing import BinaryIO
+
+import attrs
+
+from sparselife.errors import FormatError, LimitError
+from sparselife.formats import life106, macrocell, plaintext, rle
+from sparselife.formats.atomic import atomic_write, check_destination
+from sparselife.formats.decoding import BLOCK_BYTES, SIZE_LIMIT, inflation_allowance
+from sparselife.formats.document import Document
+from sparselife.formats.rows import USE_MACROCELL
+from sparselife.limits import MAX_INFLATED_BYTES
+from sparselife.rule import LIFE, Rule
+
+_GZIP_WRAPPER = 16 + zlib.MAX_WBITS  # with no name or time, so equal patterns give equal files
+
+
+@attrs.frozen
+class _Format:
+    title: str
+    write: Callable[[Document], Iterator[str]]
+    holds_rule: bool
+
+    def check_rule(self, rule: Rule) -> None:
+        if not self.holds_rule and rule != Rule.parse(LIFE):
+            raise FormatError(
+                f"{self.title} has no place for a rule, so {rule} would be lost; "
+                "save as .rle or .mc"
+            )
+
+
+_RLE = _Format("RLE", rle.write, holds_rule=True)
+_PLAINTEXT = _Format("plaintext", plaintext.write, holds_rule=False)
+_LIFE_106 = _Format("Life 1.06", life106.write, holds_rule=False)
+_MACROCELL = _Format("macrocell", macrocell.write, holds_rule=True)
+_BY_SUFFIX = {
+    "rle": _RLE,
+    "cells": _PLAINTEXT,
+    "lif": _LIFE_106,
+    "life": _LIFE_106,
+    "mc": _MACROCELL,
+}
+_BY_NAME = _BY_SUFFIX | {"plaintext": _PLAINTEXT, "life106": _LIFE_106, "macrocell": _MACROCELL}
+
+
+def render(document: Document, format: str) -> str:
+    """The document as text in the named format."""
+    if not isinstance(format, str):
+        raise TypeError(f"format must be a string such as 'rle', not {format!r:.60}")
+    chosen = _BY_NAME.get(format.lower().replace(".", "").replace(" ", ""))
+    if chosen is None:
+        raise FormatError(f"cannot write the format {format!r}; use one of {', '.join(_BY_NAME)}")
+    chosen.check_rule(document.rule)
+    return b"".join(_blocks(chosen.write(document))).decode()
+
+
+def write(document: Document, path: str | os.PathLike[str]) -> None:
+    """Save atomically, in the format of the suffix."""
+    check_writable(path, document.rule)
+    chosen, packed = _by_suffix(path)
+    blocks = _blocks(chosen.write(document))
+    with atomic_write(path) as file:
+        if packed:
+            _write_packed(blocks, file)
+        else:
+            file.writelines(blocks)
+
+
+def check_writable(path: str | os.PathLike[str], rule: Rule) -> None:
+    """Raise now what `write` would for this suffix, folder or rule, whatever the cells."""
+    _by_suffix(path)[0].check_rule(rule)
+    check_destination(path)
+
+
+def _by_suffix(path: str | os.PathLike[str]) -> tuple[_Format, bool]:
+    """The format that a path asks for, and whether it is gzipped."""
+    name = os.path.basename(os.fsdecode(path)).lower()
+    _, dot, suffix = name.removesuffix(".gz").rpartition(".")
+    if not dot or suffix not in _BY_SUFFIX:
+        suffixes = ", ".join(f".{known}" for known in _BY_SUFFIX)
+        raise FormatError(
+            f"cannot tell what format to write from the suffix of {os.fsdecode(path)!r}; "
+            f"use one of {suffixes}, with or without .gz"
+        )
+    return _BY_SUFFIX[suffix], name.endswith(".gz")
+
+
+def _blocks(pieces: Iterable[str]) -> Iterator[bytes]:
+    """Encode a writer's text in large blocks, stopping where a reader would."""
+    block, written = bytearray(), 0
+    for piece in pieces:
+        block += piece.encode()
+        if written + len(block) > MAX_INFLATED_BYTES:
+            raise LimitError(
+                f"the file would exceed {SIZE_LIMIT}, the most that can be read back; "
+                "macrocell (.mc) is the most compact format"
+            )
+        if len(block) >= BLOCK_BYTES:
+            yield bytes(block)
+            written += len(block)
+            block.clear()
+    yield bytes(block)
+
+
+def _write_packed(blocks: Iterable[bytes], file: BinaryIO) -> None:
+    packer = zlib.compressobj(wbits=_GZIP_WRAPPER)
+    size = packed_size = 0
+    for block in blocks:
+        size += len(block)
+        packed_size += file.write(packer.compress(block))
+    packed_size += file.write(packer.flush())
+    if size > inflation_allowance(packed_size):
+        raise LimitError(
+            "this pattern packs so tightly that it would be taken for a gzip bomb; "
+            f"leave out the .gz, or {USE_MACROCELL}"
+        )
