@@ -1,15 +1,46 @@
-"""`sparselife serve`."""
+"""`sparselife serve`: the live page, and `POST /api/next`."""
 
 import argparse
 
-from sparselife.errors import SparseLifeError
+from sparselife.cli.arguments import add_pattern_arguments, open_document
+from sparselife.cli.messages import say
+from sparselife.extras import require
 
-HELP = "not written yet"
+HELP = "serve a live page to a browser on this machine"
+
+_DEFAULT_PATTERN = "glider"
+_DEFAULT_PORT = 8000
+_LAST_PORT = 65_535
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    pass
+    add_pattern_arguments(parser, optional=True)
+    parser.add_argument(
+        "--port",
+        metavar="N",
+        type=_port,
+        default=_DEFAULT_PORT,
+        help=f"0 picks a free one (default: {_DEFAULT_PORT})",
+    )
 
 
 def execute(args: argparse.Namespace) -> None:
-    raise SparseLifeError("serve is not written yet")
+    require("web", "sparselife serve", "fastapi", "uvicorn", "websockets")
+    from sparselife import catalog
+    from sparselife.web import server
+    from sparselife.web.app import create_app
+
+    if args.pattern is None:
+        args.pattern = str(catalog.path_of(_DEFAULT_PATTERN))
+    app = create_app(open_document(args))
+    with server.listen(args.port) as listener:
+        host, port = listener.getsockname()
+        print(f"http://{host}:{port}/", flush=True)
+        say("open that address in a browser; Ctrl-C stops the server")
+        server.run(app, listener)
+
+
+def _port(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) <= 5 and int(text) <= _LAST_PORT):
+        raise argparse.ArgumentTypeError(f"expected 0 to {_LAST_PORT}, not {text[:40]!r}")
+    return int(text)

@@ -1,0 +1,87 @@
+"""The changes that a user makes by hand. Each gives a new Document and leaves the old one."""
+
+import random
+
+import attrs
+
+from sparselife import body, strips
+from sparselife.errors import LimitError
+from sparselife.formats.document import Document
+from sparselife.geometry import Box, Cell, translated
+from sparselife.grid import Grid
+from sparselife.limits import brief
+from sparselife.rule import Rule
+from sparselife.strips import STRIP_WIDTH, Strip
+from sparselife.universe import Universe
+from sparselife.web.limits import MAX_LISTED_CELLS, MAX_RANDOM_BOARD_CELLS, MAX_RANDOM_SIDE
+
+
+def drawn(universe: Universe, stroke: list[Cell], *, erase: bool) -> Document | None:
+    """Draw a stroke, or erase it if it starts on a live cell. None if that changes nothing."""
+    stroke = [cell for cell in stroke if cell in universe.rule._grid]
+    if not stroke:
+        return None
+    _check_editable(universe.population)
+    document = universe._document()
+    rows = {y for _, y in stroke}
+    touched: list[Strip] = []
+    untouched: list[Strip] = []
+    for strip in body.as_strips(document.body):
+        (touched if strip[1] in rows else untouched).append(strip)
+    before = strips.to_cells(touched)
+    after = before.difference(stroke) if erase or stroke[0] in before else before.union(stroke)
+    if after == before:
+        return None
+    return attrs.evolve(document, body=untouched + strips.from_cells(after))
+
+
+def under_rule(document: Document, rule: Rule) -> Document:
+    """The cells under another rule. If they lie off its grid, they are centred and cropped."""
+    grid, cells = rule._grid, document.body
+    bounds = body.bounds(cells)
+    if bounds is not None and not _holds(grid, bounds):
+        _check_editable(body.population(cells))
+        dx, dy = -bounds.x - bounds.width // 2, -bounds.y - bounds.height // 2
+        cells = frozenset(cell for cell in translated(body.as_cells(cells), dx, dy) if cell in grid)
+    return attrs.evolve(document, body=cells, rule=rule)
+
+
+def random_area(grid: Grid, view: Box) -> Box:
+    """The whole board; failing that, as much of the middle of the view as Random fills."""
+    if grid.box is not None and grid.width * grid.height <= MAX_RANDOM_BOARD_CELLS:
+        return grid.box
+    left, top = grid.corner
+    x, width = _random_span(view.x, view.width, left, grid.width)
+    y, height = _random_span(view.y, view.height, top, grid.height)
+    return Box(x, y, width, height)
+
+
+def random_fill(area: Box, rule: Rule) -> Document:
+    right = area.x + area.width
+    fill = [
+        (x, y, bits)
+        for y in range(area.y, area.y + area.height)
+        for x in range(area.x, right, STRIP_WIDTH)
+        if (bits := random.getrandbits(min(STRIP_WIDTH, right - x)))
+    ]
+    return Document(fill, rule, name="Random soup")
+
+
+def _random_span(start: int, length: int, board_start: int, board_length: int) -> tuple[int, int]:
+    filled = min(length, MAX_RANDOM_SIDE, board_length or length)
+    start += (length - filled) // 2
+    if board_length:
+        start = max(board_start, min(start, board_start + board_length - filled))
+    return start, filled
+
+
+def _holds(grid: Grid, box: Box) -> bool:
+    return (box.x, box.y) in grid and (box.x + box.width - 1, box.y + box.height - 1) in grid
+
+
+def _check_editable(population: int) -> None:
+    if population > MAX_LISTED_CELLS:
+        raise LimitError(
+            f"this world is too big to edit: it has {brief(population)} live cells, and the "
+            f"limit is {brief(MAX_LISTED_CELLS)}; Reset or Clear it first"
+        )

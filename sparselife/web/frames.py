@@ -1,0 +1,70 @@
+"""Frames: what the page shows of a world, and the pixels of the part that is in view."""
+
+from __future__ import annotations
+
+import attrs
+
+from sparselife.formats.document import Document
+from sparselife.geometry import Box
+from sparselife.universe import Universe
+from sparselife.web import rule_form
+from sparselife.web.limits import MAX_PICTURE_SIDE, MAX_ZOOM_OUT
+from sparselife.web.messages import Header, Message, Refusal, decimal, spell_box
+
+_LONGEST_TITLE = 200
+_LONGEST_COMMENTS = 20_000
+
+
+@attrs.frozen
+class View:
+    """A box of pixels, where pixel (x, y) starts at cell (x << shift, y << shift)."""
+
+    pixels: Box
+    shift: int = 0
+    serial: int = 0
+
+    @classmethod
+    def read(cls, message: Message) -> View:
+        pixels, shift = message.box("pixels"), message.field("shift", int)
+        if max(pixels.width, pixels.height) > MAX_PICTURE_SIDE or not 0 <= shift <= MAX_ZOOM_OUT:
+            raise Refusal("the view is too large")
+        return cls(pixels, shift, message.field("serial", int))
+
+    def pixels_over(self, cells: Box | None) -> Box | None:
+        """The pixels in view that cover some of these cells."""
+        if cells is None:
+            return None
+        view, shift = self.pixels, self.shift
+        left, top = max(view.x, cells.x >> shift), max(view.y, cells.y >> shift)
+        right = min(view.x + view.width, -(-(cells.x + cells.width) >> shift))
+        bottom = min(view.y + view.height, -(-(cells.y + cells.height) >> shift))
+        return Box(left, top, right - left, bottom - top) if left < right and top < bottom else None
+
+
+def frame(universe: Universe, view: View) -> Message:
+    bounds, grid = universe.bounds, universe.rule._grid
+    pixels = view.pixels_over(bounds)
+    header = {
+        "kind": "frame",
+        "generation": decimal(universe.generation),
+        "population": decimal(universe.population),
+        "bounds": spell_box(bounds),
+        "board": spell_box(Box(*grid.corner, grid.width, grid.height)),
+        "form": rule_form.fill(universe.rule),
+        "serial": view.serial,
+        "shift": view.shift,
+        "pixels": spell_box(pixels),
+    }
+    if pixels is None:
+        return Message(header)
+    cells = Box(*(number << view.shift for number in attrs.astuple(pixels)))
+    return Message(header, universe._engine.shades(cells, 1 << view.shift).pixels)
+
+
+def label(document: Document) -> Header:
+    return {
+        "kind": "label",
+        "name": (document.name or "")[:_LONGEST_TITLE],
+        "author": (document.author or "")[:_LONGEST_TITLE],
+        "comments": "\n".join(document.comments)[:_LONGEST_COMMENTS],
+    }

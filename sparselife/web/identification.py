@@ -1,0 +1,107 @@
+"""Identify a world's pattern in a child process, which runs this module.
+
+`identify` cannot be interrupted, and an exploding rule can keep it busy for hours. A process can
+be ended: by Stop, by closing the tab, or when its time is up.
+"""
+
+import json
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+from sparselife.errors import LimitError, SparseLifeError
+from sparselife.limits import brief
+from sparselife.pattern import Pattern
+from sparselife.universe import Universe
+from sparselife.web.limits import IDENTIFY_GENERATIONS, IDENTIFY_SECONDS, MAX_IDENTIFIED_CELLS
+from sparselife.web.messages import Header
+
+_SECONDS_BETWEEN_PAUSES = 0.05
+_OUT_OF_TIME = 3  # the child's exit code
+
+
+def describe(universe: Universe, pause: Callable[[], None]) -> Header:
+    """A `title` and a list of `facts`, each a term and its value. `pause` may raise to give up."""
+    if universe.population > MAX_IDENTIFIED_CELLS:
+        raise LimitError(
+            f"this world is too big to identify here: it has {brief(universe.population)} live "
+            f"cells, and the limit is {brief(MAX_IDENTIFIED_CELLS)}"
+        )
+    status, output = _ask_child(pickle.dumps(universe.pattern()), pause)
+    if status == _OUT_OF_TIME:
+        return _unknown(f"no answer in {IDENTIFY_SECONDS} seconds")
+    if status:
+        raise SparseLifeError(f"identifying failed with exit code {status}")
+    answer: Header = json.loads(output)
+    return answer
+
+
+def _ask_child(question: bytes, pause: Callable[[], None]) -> tuple[int, bytes]:
+    child = subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+        start_new_session=True,  # Ctrl-C is for the server; the child goes when its input ends
+    )
+    assert child.stdin is not None
+    assert child.stdout is not None
+    with child:
+        try:
+            with suppress(BrokenPipeError):
+                child.stdin.write(question)
+                child.stdin.flush()
+            while child.poll() is None:
+                pause()
+                with suppress(subprocess.TimeoutExpired):
+                    child.wait(_SECONDS_BETWEEN_PAUSES)
+            return child.returncode, child.stdout.read()
+        finally:
+            child.kill()
+
+
+def _unknown(reason: str) -> Header:
+    return {"title": "unknown", "facts": [("Why", reason)]}
+
+
+def _answer(pattern: Pattern) -> Header:
+    from sparselife.analysis.identify import Kind, identify
+
+    try:
+        identity = identify(pattern, limit=IDENTIFY_GENERATIONS)
+    except SparseLifeError as error:
+        return {"error": str(error)}
+    if identity.kind is Kind.UNKNOWN:
+        return _unknown(f"it does not recur within {IDENTIFY_GENERATIONS:,} generations")
+    facts = {
+        "Name": identity.name,
+        "Period": identity.period,
+        "Speed": identity.speed,
+        "Displacement": identity.displacement if identity.kind is Kind.SPACESHIP else None,
+        "Heat": None if identity.heat is None else f"{float(identity.heat):.4g}",
+        "apgcode": identity.apgcode,
+    }
+    known = [(term, str(value)) for term, value in facts.items() if value is not None]
+    return {"title": str(identity.kind), "facts": known}
+
+
+def _leave_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+def _main() -> None:
+    pattern = pickle.load(sys.stdin.buffer)
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+    alarm = threading.Timer(IDENTIFY_SECONDS, os._exit, [_OUT_OF_TIME])
+    alarm.daemon = True
+    alarm.start()
+    json.dump(_answer(pattern), sys.stdout)
+
+
+if __name__ == "__main__":
+    _main()

@@ -1,0 +1,87 @@
+"""`POST /api/next`: one generation of a board whose cells are numbered from 1, row by row."""
+
+import asyncio
+import threading
+from concurrent.futures import Future
+from typing import Annotated
+
+import attrs
+from fastapi import HTTPException, Request
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from sparselife.grid import PLANE, TORUS, Grid
+from sparselife.limits import brief
+from sparselife.pattern import Pattern
+from sparselife.rule import LIFE, Rule
+from sparselife.web.limits import MAX_BOARD_CELLS, MAX_BOARD_SIDE, MAX_BODY_BYTES, MIB
+
+_TOO_LARGE, _UNPROCESSABLE = 413, 422
+_FAULTS_NAMED = 5
+
+Side = Annotated[int, Field(ge=1, le=MAX_BOARD_SIDE)]
+
+
+class Board(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+    width: Side
+    height: Side
+    cells: Annotated[list[int], Field(max_length=MAX_BOARD_CELLS, fail_fast=True)]
+    wrap: bool = False
+
+
+async def respond(request: Request) -> JSONResponse:
+    body = await _read_body(request)
+    answer: Future[JSONResponse] = Future()
+
+    def work() -> None:
+        if answer.set_running_or_notify_cancel():
+            try:
+                answer.set_result(JSONResponse({"cells": _next_cells(_parse(body))}))
+            except Exception as error:
+                answer.set_exception(error)
+
+    async with request.app.state.board_workers:
+        # A pool's thread would make Ctrl-C wait for a big board.
+        threading.Thread(target=work, daemon=True).start()
+        return await asyncio.wrap_future(answer)
+
+
+async def _read_body(request: Request) -> bytes:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_BODY_BYTES:
+            raise HTTPException(_TOO_LARGE, f"the body is over {MAX_BODY_BYTES // MIB} MiB")
+    return bytes(body)
+
+
+def _parse(body: bytes) -> Board:
+    try:
+        board = Board.model_validate_json(body)
+    except ValidationError as error:
+        faults = [f"{_place(fault['loc'])}: {fault['msg']}" for fault in error.errors()]
+        raise HTTPException(_UNPROCESSABLE, "; ".join(faults[:_FAULTS_NAMED])) from None
+    last = board.width * board.height
+    for index, number in enumerate(board.cells):
+        if not 1 <= number <= last:
+            raise HTTPException(
+                _UNPROCESSABLE,
+                f"cells[{index}]: cell {brief(number)} is outside the {board.width} x "
+                f"{board.height} board, whose cells are 1 to {last}",
+            )
+    return board
+
+
+def _place(path: tuple[int | str, ...]) -> str:
+    return "".join(f"[{key}]" if isinstance(key, int) else key[:40] for key in path) or "body"
+
+
+def _next_cells(board: Board) -> list[int]:
+    width = board.width
+    grid = Grid(TORUS if board.wrap else PLANE, width, board.height)
+    left, top = grid.corner
+    cells = ((left + (n - 1) % width, top + (n - 1) // width) for n in board.cells)
+    pattern = Pattern(cells, attrs.evolve(Rule.parse(LIFE), grid=grid))
+    return sorted((y - top) * width + x - left + 1 for x, y in pattern.step())

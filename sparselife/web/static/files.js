@@ -1,0 +1,83 @@
+// Patterns in and out: the catalogue, pasted text, chosen and dropped files, and downloads.
+
+import { byId, isField, onClick, onSubmit } from "./dom.js";
+import { markField, report } from "./notices.js";
+
+const MIB = 2 ** 20;
+const MILLISECONDS_TO_SAVE = 60_000;
+
+export function setUpFiles(connection, viewer, runner) {
+  async function load(command, fields, payload, field) {
+    runner.stop();
+    if (!report(await connection.ask(command, fields, payload), field)) return;
+    markField("text");
+    viewer.fit();
+    viewer.canvas.scrollIntoView({ block: "nearest" });
+  }
+
+  async function upload(blob, field) {
+    const name = blob.name ?? "the pasted text";
+    const limit = connection.limits.uploadBytes;
+    if (blob.size > limit) {
+      return report({ error: `${name} is over the page's limit of ${limit / MIB} MiB` }, field);
+    }
+    const content = await blob.arrayBuffer().catch(() => null);
+    if (!content) return report({ error: `${name} cannot be read` }, field);
+    return load("upload", { name }, new Uint8Array(content), field);
+  }
+
+  function uploadTransfer(transfer) {
+    const text = transfer.getData("text/plain");
+    if (transfer.files.length || text) upload(transfer.files[0] ?? new Blob([text]));
+  }
+
+  async function download() {
+    const reply = await connection.ask("download");
+    if (!report(reply)) return;
+    const href = URL.createObjectURL(new Blob([reply.payload]));
+    Object.assign(document.createElement("a"), { href, download: reply.name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), MILLISECONDS_TO_SAVE);
+  }
+
+  const catalogue = byId("catalogue");
+  connection.on("hello", (hello) => {
+    const entries = Object.entries(hello.catalogue).sort((a, b) => a[1].localeCompare(b[1]));
+    catalogue.append(...entries.map(([name, title]) => new Option(title, name)));
+  });
+  catalogue.addEventListener("change", () => {
+    if (catalogue.value) load("pick", { name: catalogue.value });
+  });
+  // Once the world is something else, the same pattern can be picked again.
+  connection.on("label", ({ name }) => {
+    const browsing = connection.busy && document.activeElement === catalogue;
+    if (!browsing && name !== catalogue.selectedOptions[0].text) catalogue.value = "";
+  });
+
+  onSubmit("paste", () => {
+    const text = byId("text").value;
+    if (text.trim()) upload(new Blob([text]), "text");
+    else markField("text", "Paste a pattern here first.");
+  });
+  onClick("download", download);
+  onClick("open", () => byId("file").click());
+  byId("file").addEventListener("change", async ({ target }) => {
+    if (target.files.length) await upload(target.files[0], "text");
+    target.value = "";
+  });
+
+  addEventListener("paste", (event) => {
+    if (!isField(event.target)) uploadTransfer(event.clipboardData);
+  });
+  const showDropping = (on) => document.body.classList.toggle("dropping", on);
+  addEventListener("dragover", (event) => {
+    event.preventDefault();
+    showDropping(true);
+  });
+  addEventListener("dragleave", () => showDropping(false));
+  addEventListener("drop", (event) => {
+    showDropping(false);
+    if (isField(event.target) && !event.dataTransfer.files.length) return;
+    event.preventDefault();
+    uploadTransfer(event.dataTransfer);
+  });
+}

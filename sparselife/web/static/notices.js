@@ -1,0 +1,52 @@
+// Messages to the user: over the canvas, or beside the field at fault.
+
+import { byId, setText } from "./dom.js";
+
+const SECONDS_SHOWN = 8;
+const MILLISECONDS_BEFORE_WORKING = 600;
+
+let noteTimer;
+let workingTimer;
+let disconnected = false;
+
+/** The library's messages are clauses. One that starts with a file's name keeps its case. */
+function sentence(text) {
+  const capitalised = text.replace(/^[a-z]+ /, (word) => word[0].toUpperCase() + word.slice(1));
+  return /[.?]$|^$/.test(text) ? capitalised : `${capitalised}.`;
+}
+
+export function note(text) {
+  setText("status", sentence(text));
+  clearTimeout(noteTimer);
+  noteTimer = setTimeout(() => setText("status", ""), SECONDS_SHOWN * 1000);
+}
+
+export function warn(text) {
+  if (!disconnected) setText("alert", sentence(text));
+}
+
+export function markField(id, text = "") {
+  setText(`${id}-error`, sentence(text));
+  byId(id).setAttribute("aria-invalid", text !== "");
+}
+
+/** Show a reply's note or error, the latter beside `field` if given. True if it succeeded. */
+export function report(reply, field) {
+  if (field) markField(field, reply.error);
+  warn(field ? "" : (reply.error ?? ""));
+  if (reply.note) note(reply.note);
+  return !reply.error && !reply.stopped;
+}
+
+export function watch(connection) {
+  connection.on("busy", () => {
+    clearTimeout(workingTimer);
+    if (!connection.busy) return setText("working", "");
+    const show = () => setText("working", "Working\u2026 Stop ends it.");
+    workingTimer = setTimeout(show, MILLISECONDS_BEFORE_WORKING);
+  });
+  connection.on("closed", (reason) => {
+    warn(`${sentence(reason || "the server has gone")} Reload the page to start again.`);
+    disconnected = true;
+  });
+}
