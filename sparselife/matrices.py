@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping, Reversible
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sparselife.errors import FormatError
@@ -31,18 +31,28 @@ def read_rows(rows: Iterable[Iterable[Any]], corner: Cell = (0, 0)) -> Matrix:
         if y and len(values) != width:
             raise FormatError(f"ragged rows: row {y} has {len(values)} values, row 0 has {width}")
         width, height = len(values), y + 1
-        for x, value in enumerate(values):
-            if value == 1:
-                cells.append((left + x, top + y))
-            elif value != 0:
-                raise FormatError(f"row {y}, column {x} is {value!r:.40}; a cell must be 0 or 1")
+        cells.extend((left + x, top + y) for x in _live_columns(values, y))
     return Matrix(frozenset(cells), width, height)
+
+
+def _live_columns(values: list[Any], y: int) -> Iterator[int]:
+    for x, value in enumerate(values):
+        try:
+            if value == 0:
+                continue
+            if value == 1:
+                yield x
+                continue
+        except (TypeError, ValueError):
+            pass  # a nested array, or a data frame's missing value, is neither equal nor unequal
+        raise FormatError(f"row {y}, column {x} is {value!r:.40}; a cell must be 0 or 1")
 
 
 def _as_list(values: Any, complaint: str) -> list[Any]:
     if hasattr(values, "__array__"):  # a data frame would otherwise give its column labels
         values = values.__array__().tolist()
-    if isinstance(values, str | dict | set | frozenset) or not isinstance(values, Iterable):
+    unordered = isinstance(values, Collection) and not isinstance(values, Reversible)
+    if unordered or isinstance(values, str | Mapping) or not isinstance(values, Iterable):
         raise FormatError(f"{complaint}, not {values!r:.40}")
     return list(values)
 

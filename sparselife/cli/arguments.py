@@ -85,7 +85,7 @@ def open_document(args: argparse.Namespace, max_cells: int = MAX_LISTED_CELLS) -
 
 
 def open_universe(args: argparse.Namespace) -> Universe:
-    """PATTERN as a Universe, with the settings of `add_engine_arguments` if the command has them."""
+    """PATTERN as a Universe, obeying the engine arguments if the command has them."""
     from sparselife.universe import Universe
 
     settings = vars(args)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import argparse
 import json
+from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import attrs
@@ -50,12 +52,8 @@ def execute(args: argparse.Namespace) -> None:
     report = _as_json if args.json else _as_text
     try:
         _advance(universe, args.generations, args.output)
-        try:
-            if args.output is not None:
-                universe.save(args.output)
-        except (SparseLifeError, OSError):
-            print(report(universe))  # the figures of a long run are worth having even so
-            raise
+        if args.output is not None:
+            _save(universe, args.output, report)
     except KeyboardInterrupt:
         raise KeyboardInterrupt(f"interrupted {_rescue(universe, args.output)}") from None
     print(report(universe))
@@ -68,6 +66,15 @@ def _advance(universe: Universe, generations: int, output: str | None) -> None:
             universe.advance(generations, progress=lambda generation: show(generation - start))
     except (LimitError, MemoryError) as error:
         raise LimitError(f"{describe(error)}; stopped {_rescue(universe, output)}") from None
+
+
+def _save(universe: Universe, output: str, report: Callable[[Universe], str]) -> None:
+    try:
+        universe.save(output)
+    except (SparseLifeError, OSError):
+        with suppress(OSError):
+            print(report(universe))  # the figures of a long run are worth having even so
+        raise
 
 
 def _rescue(universe: Universe, output: str | None) -> str:
