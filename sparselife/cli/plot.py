@@ -1,15 +1,66 @@
-"""`sparselife plot`."""
+"""`sparselife plot`: population against time."""
 
 import argparse
+import sys
 
-from sparselife.errors import SparseLifeError
+from sparselife.cli.arguments import (
+    add_engine_arguments,
+    add_pattern_arguments,
+    count,
+    open_universe,
+    positive_count,
+)
+from sparselife.cli.progress import progress_bar
+from sparselife.extras import require
 
-HELP = "not written yet"
+HELP = "chart population against time, or list it as CSV"
+
+_MOST_DEFAULT_STEPS = 100_000
+_STEPS_OF_A_LONG_RUN = 1_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    pass
+    parser.add_argument(
+        "-g", "--generations", metavar="N", type=count, required=True, help="how many to run"
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="a .png, .svg or .pdf chart, or a .csv table (default: CSV on standard output)",
+    )
+    parser.add_argument(
+        "--step",
+        metavar="N",
+        type=positive_count,
+        help="generations between counts (default: 1, or N/1000 for a chart of over 100,000)",
+    )
+    add_pattern_arguments(parser)
+    add_engine_arguments(parser)
 
 
 def execute(args: argparse.Namespace) -> None:
-    raise SparseLifeError("plot is not written yet")
+    from sparselife.render.captions import label
+    from sparselife.render.chart import CHART_FORMATS, chart, csv_lines
+    from sparselife.views.saving import check_destination, save
+    from sparselife.views.worlds import count_populations
+
+    kind = "csv"
+    if args.output is not None:
+        kind = check_destination(args.output, "a plot", (*CHART_FORMATS, "csv"))
+    if kind != "csv":
+        require("viz", "a chart", "matplotlib")
+    universe, length = open_universe(args), args.generations
+    thinned = kind != "csv" and length > _MOST_DEFAULT_STEPS
+    step = args.step or (length // _STEPS_OF_A_LONG_RUN if thinned else 1)
+    first = universe.generation
+    with progress_bar(length, "generations") as show:
+        counts = count_populations(universe, length, step, lambda now: show(now - first))
+    generations = range(first, first + length + 1, step)
+    if args.output is None:
+        sys.stdout.writelines(csv_lines(generations, counts))
+    elif kind == "csv":
+        save(map(str.encode, csv_lines(generations, counts)), args.output)
+    else:
+        title = f"{label(universe._label.name or 'Population')} ({label(str(universe.rule))})"
+        save([chart(generations, counts, title, kind)], args.output)

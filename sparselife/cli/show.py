@@ -1,15 +1,45 @@
-"""`sparselife show`."""
+"""`sparselife show`: print one generation."""
 
 import argparse
+import shutil
+import sys
+import textwrap
 
-from sparselife.errors import SparseLifeError
+from sparselife.cli.starting import add_start_arguments, open_at_start
 
-HELP = "not written yet"
+HELP = "print a generation, fitted to the terminal"
+
+_PIPED_SIZE = (80, 64)  # unless COLUMNS and LINES say otherwise
+_SPARE_LINES = 3  # for the caption and the next prompt
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    pass
+    add_start_arguments(parser)
 
 
 def execute(args: argparse.Namespace) -> None:
-    raise SparseLifeError("show is not written yet")
+    from sparselife.cli.terminal.camera import PIPED, Camera, terminal_style
+    from sparselife.render import captions
+    from sparselife.render.layout import subject
+
+    universe = open_at_start(args)
+    at_terminal = sys.stdout is not None and sys.stdout.isatty()
+    style = terminal_style() if at_terminal else PIPED
+    columns, lines = shutil.get_terminal_size(_PIPED_SIZE)
+    camera, grid = Camera(style, columns, lines - _SPARE_LINES), universe.rule._grid
+    box = subject(universe.bounds, grid)
+    if grid.box and at_terminal:
+        camera = camera.inside_border().fitted(box)
+        picture = camera.board_picture(universe._engine, box)
+    else:
+        camera = camera.fitted(box)
+        picture = camera.picture(universe._engine, box) if grid.box or universe.population else []
+    facts = captions.facts(
+        universe._label.name,
+        universe.generation,
+        universe.population,
+        universe.rule,
+        camera.cells_per_dot,
+    )
+    caption = textwrap.wrap(style.separator.join(facts), columns)
+    print(*(line.rstrip() for line in picture), *caption, sep="\n")

@@ -20,8 +20,8 @@ def facts(
         label(name or ""),
         f"generation {brief(generation)}",
         "1 cell" if population == 1 else f"{brief(population)} cells",
-        label(str(rule)),
         f"scale 1:{_power(cells_per_dot)}" if cells_per_dot > 1 else "",
+        label(str(rule)),
     ]
     return [part for part in parts if part]
 

@@ -6,7 +6,7 @@ Colour = tuple[int, int, int]
 
 BACKGROUND: Colour = (15, 23, 42)
 GRID_LINE: Colour = (27, 37, 60)
-CAPTION: Colour = (203, 213, 225)
+CAPTION: Colour = (119, 124, 134)  # lies on the page itself, which may be white or black
 _THINNEST: Colour = (74, 134, 255)  # bright enough that one cell in a billion shows
 _HALFWAY: Colour = (45, 212, 230)
 _LIVE: Colour = (134, 255, 200)

@@ -11,26 +11,24 @@ from sparselife.shades import Shades
 _RUN = re.compile(rb"([^\0])\1*+", re.DOTALL)
 _FONT_SIZE = 12
 _LETTER_WIDTH = 7.3  # of a monospace font at that size, with a little to spare
-_CAPTION_HEIGHT = 26
-_CAPTION_INDENT = 8
+_BASELINE, _CAPTION_HEIGHT = 16, 20
 
 
 def svg(shades: Shades, layout: Layout, caption: str = "") -> str:
     width, height = layout.size
-    drawing = _dots(shades, layout.pixels_per_dot) + (_grid_lines(layout) if layout.ruled else "")
+    drawing = f'<rect width="{width}" height="{height}" fill="{palette.css(palette.BACKGROUND)}"/>'
+    drawing += _dots(shades, layout.pixels_per_dot) + (_grid_lines(layout) if layout.ruled else "")
     if caption:
         drawing += (
-            f'<text x="{_CAPTION_INDENT}" y="{height + (_CAPTION_HEIGHT + _FONT_SIZE) // 2 - 2}" '
+            f'<text y="{height + _BASELINE}" '
             f'font-family="monospace" font-size="{_FONT_SIZE}" '
             f'fill="{palette.css(palette.CAPTION)}">{escape(caption)}</text>'
         )
-        width = max(width, round(len(caption) * _LETTER_WIDTH) + 2 * _CAPTION_INDENT)
+        width = max(width, round(len(caption) * _LETTER_WIDTH))
         height += _CAPTION_HEIGHT
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}">'
-        f'<rect width="{width}" height="{height}" fill="{palette.css(palette.BACKGROUND)}"/>'
-        f"{drawing}</svg>\n"
+        f'viewBox="0 0 {width} {height}">{drawing}</svg>\n'
     )
 
 
