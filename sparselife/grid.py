@@ -131,7 +131,8 @@ def _span(axis: str, start: int, length: int) -> str:
 def parse_grid(text: str) -> Grid:
     """Read what follows the colon of a rule string, such as `T20,20`."""
     try:
-        return _parse(text.upper())
+        # As in Golly, a colon or a comma with nothing after it is as if it were not there.
+        return _parse(text.upper().removesuffix(",")) if text else UNBOUNDED
     except ValueError as error:
         raise RuleError(f"bad bounded grid {':' + text[:60]!r}: {error}") from None
 

@@ -82,15 +82,25 @@ _GENERATIONS = (
     r"(?P<rule>[^/]*/[^/]*)/[cg]?(?P<states>[0-9]{1,9})",
     r"g(?P<states>[0-9]{1,9})/?(?P<rule>b.*)",
 )
+_OTHER_FAMILIES = {
+    r"r[0-9]+[,b].*": "Larger than Life and other long-range",
+    r"w[0-9]+": "one-dimensional (Wolfram)",
+    r"b[0-9].*[0-9][omp].*h|b[0-9]+[omp].*h": "isotropic hexagonal",
+    r"b[0-9xyz]*/?s[0-9xyz]*l[evio]?": "triangular",
+    r"m[0-9]+,[0-9,]+": "Margolus",
+}
 
 
 def parse_table(text: str) -> bytes:
-    """Read a rule string that has no grid and no white space. ValueError gives the fault."""
+    """Read a rule string that has no grid and no white space. RuleError gives the fault."""
     if text[:3].upper() == "MAP":
         return _parse_map(text[3:])
+    if not text:
+        raise RuleError("it is empty")
     text = _NAMES.get(re.sub(r"['\u2019&_-]", "", text.lower()), text).lower()
-    if re.match(r"r[0-9]+,", text):
-        raise RuleError("Larger than Life rules are not supported, only 3x3 neighbourhoods")
+    for spelling, family in _OTHER_FAMILIES.items():
+        if re.fullmatch(spelling, text):
+            raise RuleError(f"{family} rules are not supported")
     suffix = text[-1].upper() if text.endswith(("v", "h")) else ""
     text = _without_state_count(text.removesuffix(suffix.lower()))
     for spelling in _SPELLINGS:

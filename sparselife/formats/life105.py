@@ -5,15 +5,18 @@ from collections.abc import Iterable
 
 from sparselife.formats import life106, plaintext, rows, runs
 from sparselife.formats.document import Document
-from sparselife.formats.source import Source, excerpt
+from sparselife.formats.source import Source
 from sparselife.strips import Strip, population
 
 _BLOCK = re.compile(r"#P(?![A-Za-z])\s*+(.*)")
+_PICTURE_LINE = re.compile(r"^[ \t]*+(?:#P(?![A-Za-z])|[0-9]*+[.*Oo])", re.MULTILINE)
 _COUNTED_ROW = re.compile(r"(?:[0-9]*+[.*])++")
 _AS_RUNS = str.maketrans(".*", "bo")
 
 
 def read(source: Source, start: int) -> Document:
+    if not _PICTURE_LINE.search(source.text, start):  # coordinates, under the wrong version
+        return life106.read(source, start)
     plaintext.check_population(source, start)
     preamble = life106.Preamble(source, start)
     found: list[Strip] = []
@@ -24,9 +27,6 @@ def read(source: Source, start: int) -> Document:
             x, y = life106.read_pair(source, offset, block[1]) if block[1] else (x, y)
         elif line.startswith("#"):
             preamble.add_line(offset, line)
-        elif life106.PAIR.fullmatch(line):
-            message = f"expected a row of '.' and '*', not {excerpt(line)}; is this Life 1.06?"
-            raise source.error(offset, message)
         else:
             row = list(_read_row(source, offset, line, x, y))
             cell_count += population(row)

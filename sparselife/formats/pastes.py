@@ -9,7 +9,8 @@ _END_PADDING = "\x1a\0\n\t "  # Ctrl-Z ends a DOS file
 
 _MAIL_QUOTE = re.compile(r"^[ \t]*+>(?:[ >]*>)?", re.MULTILINE)
 _WRAPPER_HINT = re.compile(r"[`~\[<:]")
-# Tags count only outside comment lines, and an opening one only before the cells.
+_WEB_PAGE = re.compile(r"\s*+<(?!pre>|code>)[!?a-z]", re.IGNORECASE)
+# Tags count only outside comment lines (MCell's #L holds cells), and open only before the cells.
 _OPENING_TAG = re.compile(
     r"^[ \t]*+(?![#!]|[0-9bo.A-F]++!)"
     r"(?:(?:```|~~~)[`~]*+ *+[a-z]*+ *+$|`++"
@@ -17,7 +18,8 @@ _OPENING_TAG = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _CLOSING_TAG = re.compile(
-    r"^[ \t]*+(?![#!])[^\n]*?(\[/code\]|</code>|</pre>|`++ *+$|~~~)", re.MULTILINE | re.IGNORECASE
+    r"^[ \t]*+(?!#(?!L )|!)[^\n]*?(\[/code\]|</code>|</pre>|`++ *+$|~~~)",
+    re.MULTILINE | re.IGNORECASE,
 )
 
 
@@ -30,14 +32,15 @@ def tidy(text: str) -> str:
     text = text.rstrip(_END_PADDING)
     if ">" in text:
         text = _MAIL_QUOTE.sub("", text)
-    return _unwrap(text) if _WRAPPER_HINT.search(text) else text
+    return _unwrap(text) if _WRAPPER_HINT.search(text) and not _WEB_PAGE.match(text) else text
 
 
 def _unwrap(text: str) -> str:
     """Drop the tags around a block of code, and whatever follows the block."""
     opening = _OPENING_TAG.search(text)
     if not opening:
-        return text.removesuffix("[/code]")
+        last_line = text[text.rfind("\n") + 1 :].lstrip()
+        return text if last_line.startswith(("#", "!")) else text.removesuffix("[/code]")
     before, block = text[: opening.start()], text[opening.end() :]
     closing = _CLOSING_TAG.search(block)
     return before + (block[: closing.start(1)] if closing else block)

@@ -25,6 +25,8 @@ _ITEMS_PER_BATCH = 1_000
 
 # A word of cells after the rule, where a paste has lost the line break between them.
 _CELLS_AFTER_RULE = re.compile(r"\s(?=[0-9bA-X]*+[o.$!][0-9bo.$A-Xp-z]*+(?:!|\s|$))")
+_RULE_LINE = re.compile(r"rule\s*+=\s*+(.+)", re.IGNORECASE)
+_LINE_OF_CELLS = re.compile(r"(?=.*[bo])[0-9bo]*+\$[0-9bo$]*+!?")
 _COMMENT_OR_END = re.compile(r"[#!]")
 _NOT_CELLS = r"^[^\S\n]*+#.*|\n|[^\S\n]+"
 _CORNER_TAG = re.compile(r"#[PR]\s*+([+-]?[0-9]++)[\s,]++([+-]?[0-9]++)")
@@ -80,6 +82,10 @@ def read(source: Source, start: int) -> Document:
     for offset, line in source.lines(0, start):
         if line.startswith("#"):
             tags.add_line(offset, line)
+        elif stray_rule := _RULE_LINE.fullmatch(line):
+            tags.rule = offset, stray_rule[1]
+        elif _LINE_OF_CELLS.fullmatch(line):
+            raise source.error(offset, "there are cells above the header; is this two patterns?")
     corner = tags.extended_corner or tags.corner
     width, height, rule_text, body_start = _read_header(source, start)
     text, finished = _read_body(source, body_start, tags)

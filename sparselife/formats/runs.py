@@ -1,32 +1,36 @@
 """Expanding run-length data, such as `b2o$2o$bo`, into strips.
 
-Python is too slow to visit millions of runs one by one. So short runs are expanded by string
-replacement, a block of text at a time, and only long ones are followed by arithmetic.
+Python is too slow to visit millions of runs one by one. So short runs are expanded by operations
+on whole strings, a block of text at a time, and only long ones are followed singly.
 """
 
 import re
 from collections.abc import Callable, Iterator
 
 from sparselife import strips
-from sparselife.errors import FormatError, LimitError
+from sparselife.errors import LimitError
 from sparselife.formats.source import NUMBER_TOO_LONG, Source
 from sparselife.limits import MAX_DIGITS
 from sparselife.strips import STRIP_WIDTH, Strip
 
-_BLOCK = re.compile(r".{1,65536}(?:(?<=[0-9])[0-9]*+.)?")
-_LONG_RUN = re.compile(r"([0-9]{3,}+)([bo$])")
-_TWO_DIGIT_RUN = re.compile(r"[0-9][0-9][bo$]")
-_EXPANSIONS = {f"{count:02}{tag}": tag * count for tag in "bo$" for count in range(100)}
-_ONE_DIGIT_RUNS = [(f"{count}{tag}", tag * count) for tag in "bo$" for count in range(1, 10)]
-_ROW = re.compile(r"(\$*)([01]*)")
-_AS_DIGITS = str.maketrans("bo", "01")
-_BAD_COUNTS = (
-    (re.compile(r"0(?<![0-9]0)0*+[bo$]"), "a run has a count of 0", FormatError),
-    (re.compile(rf"[0-9](?<![0-9]{{2}})[0-9]{{{MAX_DIGITS}}}"), NUMBER_TOO_LONG, LimitError),
-)
-
 # From an index into the runs to the offset in the source that it came from.
 Locate = Callable[[int], int]
+
+_BLOCK = re.compile(r".{1,65536}(?:(?<=[0-9])[0-9]*+.)?", re.DOTALL)
+_ZERO_COUNT = re.compile(r"0(?<![0-9]0)0*+[bo$]")
+_LONG_RUN = re.compile(r"([0-9][0-9][0-9]++)([bo$])")
+_MEDIUM_RUN = re.compile(r"[0-9](?:[0-9][bo$]|\$)")
+_EXPANSIONS = {
+    f"{count:0{width}}{tag}": tag * count
+    for tag in "bo$"
+    for count in range(100)
+    for width in (1, 2)
+}
+_ROW = re.compile(r"(\$*)([^$]*)")
+
+_DIGITS_AS_ZEROS = str.maketrans("123456789", "0" * 9)
+_LIVE_BITS = str.maketrans("_bo$,", "00100")
+_BLANK_BITS = str.maketrans("_bo$,", "10000")
 
 
 def expand(source: Source, locate: Locate, runs: str) -> tuple[list[Strip], int]:
@@ -35,42 +39,58 @@ def expand(source: Source, locate: Locate, runs: str) -> tuple[list[Strip], int]
     `runs` holds only `b`, `o` and `$`, each perhaps after a count.
     """
     _check_counts(source, locate, runs)
+    # Counting comes first, so that a pattern over the limit takes no memory.
     population = 0
-    for cells, count, tag in _pieces(runs):
-        population += cells.count("o") + (count if tag == "o" else 0)
+    for start, _, digits, long_runs in _blocks(runs):
+        population += digits.count("1") + sum(count for count, tag in long_runs if tag == "o")
         if population > source.max_cells:
-            source.check_population(locate(0), population)
+            source.check_population(locate(start), population)
 
     found: list[Strip] = []
     x = y = 0
-    for cells, count, tag in _pieces(runs):
-        for row_ends, digits in _ROW.findall(cells.translate(_AS_DIGITS)):
-            if row_ends:
-                x, y = 0, y + len(row_ends)
-            found += strips.from_row(x, y, digits)
-            x += len(digits)
-        if tag == "o":
-            found += _solid(x, y, count)
-        x, y = (0, y + count) if tag == "$" else (x + count, y)
+    for _, layout, digits, long_runs in _blocks(runs):
+        at = 0
+        for stretch, (count, tag) in zip(layout.split(","), [*long_runs, (0, "b")], strict=True):
+            for row_ends, cells in _ROW.findall(stretch):
+                if row_ends:
+                    x, y, at = 0, y + len(row_ends), at + len(row_ends)
+                if cells:
+                    found += strips.from_row(x, y, digits[at : at + len(cells)])
+                    x, at = x + len(cells), at + len(cells)
+            if tag == "o":
+                found += _solid(x, y, count)
+            x, y = (0, y + count) if tag == "$" else (x + count, y)
+            at += 1
     return found, y + 1
 
 
 def _check_counts(source: Source, locate: Locate, runs: str) -> None:
-    for pattern, message, kind in _BAD_COUNTS:
-        if bad := pattern.search(runs):
-            raise source.error(locate(bad.start()), message, kind)
+    if zero := _ZERO_COUNT.search(runs):
+        raise source.error(locate(zero.start()), "a run has a count of 0")
+    if (endless := runs.translate(_DIGITS_AS_ZEROS).find("0" * (MAX_DIGITS + 1))) >= 0:
+        raise source.error(locate(endless), NUMBER_TOO_LONG, LimitError)
 
 
-def _pieces(runs: str) -> Iterator[tuple[str, int, str]]:
-    """Stretches of short runs, spelled a character a cell, each with the long run after it."""
+def _blocks(runs: str) -> Iterator[tuple[int, str, str, list[tuple[int, str]]]]:
+    """For each block: where it starts, its layout, the layout's live cells, and its long runs.
+
+    A layout has a character for each cell and row end, but a comma for a whole long run.
+    """
     for block in _BLOCK.finditer(runs):
-        # Long runs are set aside behind a comma, so that the rest is expanded in one go.
         parts = _LONG_RUN.split(block[0])
-        cells = _TWO_DIGIT_RUN.sub(lambda run: _EXPANSIONS[run[0]], ",".join(parts[::3]))
-        for run, expansion in _ONE_DIGIT_RUNS:
-            cells = cells.replace(run, expansion)
-        counts, tags = [*map(int, parts[1::3]), 0], [*parts[2::3], "b"]
-        yield from zip(cells.split(","), counts, tags, strict=True)
+        layout = _MEDIUM_RUN.sub(lambda run: _EXPANSIONS[run[0]], ",".join(parts[::3]))
+        for count in range(1, 10):
+            layout = layout.replace(str(count), "_" * (count - 1))
+        long_runs = list(zip(map(int, parts[1::3]), parts[2::3], strict=True))
+        yield block.start(), layout, _live_digits(layout), long_runs
+
+
+def _live_digits(layout: str) -> str:
+    """A `1` for each live cell of a layout, where `3o` has become `__o` and `3b` `__b`."""
+    live, blanks = int(layout.translate(_LIVE_BITS), 2), int(layout.translate(_BLANK_BITS), 2)
+    # Adding 1 just left of each `o` carries through the blanks of its run, and clears them.
+    dead_blanks = (blanks + (live << 1 & blanks)) & blanks
+    return f"{live | blanks ^ dead_blanks:0{len(layout)}b}"
 
 
 def _solid(x: int, y: int, length: int) -> Iterator[Strip]:

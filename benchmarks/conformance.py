@@ -1,0 +1,252 @@
+"""Compare sparselife with bgolly on Golly's own pattern files, and on random rules and grids.
+
+    python -m benchmarks.conformance [--only files|grids] [--fills N] [--seed N]
+
+Both programs write macrocell, and the files are compared by a small reader here that shares
+nothing with the library's. Any mismatch makes the exit status 1.
+"""
+
+import argparse
+import base64
+import gzip
+import random
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import sparselife as sl
+
+FILE_GENERATIONS = 64
+FILL_GENERATIONS = (1, 2, 21)
+ENGINES = ("auto", "sets", "tiles", "hashlife")
+SKIPPED_SUFFIXES = (".zip", ".lua", ".py")
+MISMATCH = "MISMATCH"
+
+GRIDS = {
+    "unbounded": "",
+    "plane": ":P{w},{h}",
+    "strip across": ":P0,{h}",
+    "strip down": ":P{w},0",
+    "torus": ":T{w},{h}",
+    "tube across": ":T0,{h}",
+    "tube down": ":T{w},0",
+    "torus, x shifted": ":T{w}{shift:+},{h}",
+    "torus, y shifted": ":T{w},{h}{shift:+}",
+    "Klein bottle, x twisted": ":K{w}*,{h}",
+    "Klein bottle, y twisted": ":K{w},{h}*",
+    "Klein bottle, x shifted": ":K{w}*{shift:+},{h}",
+    "Klein bottle, y shifted": ":K{w},{h}*{shift:+}",
+    "cross-surface": ":C{w},{h}",
+    "sphere": ":S{w}",
+}
+RULE_KINDS = ("totalistic", "Hensel", "hexagonal", "von Neumann", "MAP")
+SIDES = (1, 2, 3, 4, 5, 8, 13, 16, 27, 28, 33, 60)
+HENSEL_LETTERS = ("", "ce", "ceaikn", "ceaiknjqry", "ceaiknjqrytwz")
+
+
+class Squares:
+    """Numbers each distinct square of cells, so that equal patterns get equal numbers."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[tuple[int, ...], int] = {}
+        self.parts: list[tuple[int, ...]] = [(0, 0, 0, 0), ()]  # 0 is empty, 1 a live cell
+
+    def join(self, *quadrants: int) -> int:
+        if any(quadrants) and quadrants not in self.numbers:
+            self.numbers[quadrants] = len(self.parts)
+            self.parts.append(quadrants)
+        return self.numbers.get(quadrants, 0)
+
+    def leaf(self, line: str) -> int:
+        rows = (line.split("$") + [""] * 8)[:8]
+        grid = [[int(cell == "*") for cell in row.ljust(8)] for row in rows]
+        while len(grid) > 1:
+            grid = [
+                [self.join(*top[x : x + 2], *low[x : x + 2]) for x in range(0, len(top), 2)]
+                for top, low in zip(grid[::2], grid[1::2], strict=True)
+            ]
+        return grid[0][0]
+
+    def read(self, path: Path) -> int:
+        """The number of the smallest centred square that holds a macrocell file's live cells."""
+        nodes, level = [0], 0
+        for line in path.read_text(errors="replace").splitlines():
+            if line.startswith((".", "*", "$")):
+                level = 3
+                nodes.append(self.leaf(line))
+            elif line[:1].isdigit():
+                level, *parts = map(int, line.split())
+                nodes.append(self.join(*(n % 2 if level == 1 else nodes[n] for n in parts)))
+        root = nodes[-1]
+        for _ in range(level - 1):
+            quadrants = [self.parts[part] for part in self.parts[root]]
+            inner = [quadrant[3 - index] for index, quadrant in enumerate(quadrants)]
+            if sum(map(sum, quadrants)) != sum(inner):
+                break
+            root = self.join(*inner)
+        return root
+
+
+class Judge:
+    """Runs bgolly in a scratch folder and compares its results with ours."""
+
+    def __init__(self, scratch: Path, rules: Path) -> None:
+        self.scratch, self.rules = scratch, rules
+        self.theirs = scratch / "theirs.mc"
+
+    def run_bgolly(self, path: Path, generations: int, algorithm: str = "HashLife") -> bool:
+        """Whether bgolly could run the file."""
+        self.theirs.unlink(missing_ok=True)
+        options = ["-q", "-q", "-a", algorithm, "-s", f"{self.rules}/", "-M", "2000"]
+        steps = ["-m", str(generations)]
+        if generations == FILE_GENERATIONS:
+            steps += ["-i", str(generations)]
+        command = ["bgolly", *options, *steps, "-o", str(self.theirs), str(path)]
+        subprocess.run(command, capture_output=True, check=False)
+        return self.theirs.exists()
+
+    def agrees(self, universe: sl.Universe) -> bool:
+        """Whether this has the cells of bgolly's last run, in the same place."""
+        ours, squares = self.scratch / "ours.mc", Squares()
+        universe.save(ours)
+        return self.theirs.exists() and squares.read(ours) == squares.read(self.theirs)
+
+
+def check_file(judge: Judge, path: Path) -> str:
+    if path.suffix in SKIPPED_SUFFIXES:
+        return "skipped: archives and scripts"
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
+        head = file.read(1 << 16)
+    history = re.search(rb"(rule *= *|#R +)LifeHistory", head)
+    algorithm = "RuleLoader" if history else "HashLife"
+    # HashLife takes exactly the two-state 3x3 rules without B0, so it says what we must open.
+    supported = judge.run_bgolly(path, 0, algorithm)
+    try:
+        with warnings.catch_warnings(record=True, action="always") as warned:
+            universe = sl.Universe.load(path)
+    except sl.SparseLifeError as error:
+        named = isinstance(error, sl.RuleError) and "unsupported rule" in str(error)
+        return "refused, naming the rule" if named and not supported else f"{MISMATCH}: {error}"
+    if not judge.agrees(universe):
+        return f"{MISMATCH} as loaded"
+    if any("walls" in str(warning.message) for warning in warned):
+        return "equal as loaded; not run, as it has LifeHistory walls"
+    if warned:
+        return f"{MISMATCH}: {warned[0].message}"
+    judge.run_bgolly(path, universe.generation + FILE_GENERATIONS, algorithm)
+    universe.advance(FILE_GENERATIONS)
+    if not judge.agrees(universe):
+        return f"{MISMATCH} after {FILE_GENERATIONS} generations"
+    return f"equal as loaded and after {FILE_GENERATIONS} generations"
+
+
+def random_rule(kind: str, rng: random.Random) -> str:
+    if kind == "MAP":
+        # Not the 22-character form, which Golly 3.3 reads in another order: see docs/formats.md.
+        table = bytearray(rng.randbytes(rng.choice((64, 4))))
+        table[0] &= 0x7F  # no birth on nothing
+        return "MAP" + base64.b64encode(table).decode().rstrip("=")
+    suffix, neighbours = {"hexagonal": ("H", 6), "von Neumann": ("V", 4)}.get(kind, ("", 8))
+
+    def term(count: int) -> str:
+        letters = HENSEL_LETTERS[min(count, 8 - count)] if kind == "Hensel" else ""
+        chosen = "".join(letter for letter in letters if rng.random() < 0.5)
+        return f"{count}{rng.choice(('', '-'))}{chosen}" if chosen else str(count)
+
+    def side(fewest: int) -> str:
+        return "".join(term(n) for n in range(fewest, neighbours + 1) if rng.random() < 0.45)
+
+    return f"B{side(1)}/S{side(0)}{suffix}"
+
+
+def random_fill(grid: str, kind: str, rng: random.Random) -> str:
+    """RLE that fills a grid, written by hand so that both programs get the same text."""
+    width, height = rng.choice(SIDES), rng.choice(SIDES)
+    height = width if grid == "sphere" else height
+    suffix = GRIDS[grid].format(w=width, h=height, shift=rng.randint(-5, 5))
+    rows = ["".join(rng.choices("bo", k=width)) for _ in range(height)]
+    rule = random_rule(kind, rng) + suffix
+    return f"x = {width}, y = {height}, rule = {rule}\n" + "$\n".join(rows) + "!\n"
+
+
+def check_fill(judge: Judge, text: str) -> Iterator[str]:
+    """One outcome for each engine."""
+    path = judge.scratch / "fill.rle"
+    path.write_text(text)
+    universes, failed = {}, set()
+    for engine in ENGINES:
+        try:
+            universes[engine] = sl.Universe.load(path, engine=engine)
+        except sl.RuleError:
+            yield f"{engine} declines the grid" if engine in ("tiles", "hashlife") else MISMATCH
+    for generation in (0, *FILL_GENERATIONS):
+        judge.run_bgolly(path, generation)
+        for engine, universe in universes.items():
+            universe.advance(generation - universe.generation)
+            if not judge.agrees(universe):
+                failed.add(engine)
+    for engine in universes:
+        yield f"{MISMATCH} on {engine}" if engine in failed else f"equal on {engine}"
+
+
+def file_outcomes(judge: Judge, patterns: Path) -> Iterator[tuple[str, str]]:
+    for path in sorted(path for path in patterns.rglob("*") if path.is_file()):
+        yield str(path.relative_to(patterns)), check_file(judge, path)
+
+
+def grid_outcomes(judge: Judge, fills: int, seed: int) -> Iterator[tuple[str, str]]:
+    rng = random.Random(seed)
+    for grid in GRIDS:
+        for kind in RULE_KINDS * fills:
+            text = random_fill(grid, kind, rng)
+            for outcome in check_fill(judge, text):
+                yield text.replace("\n", " "), outcome
+
+
+def report(title: str, outcomes: Iterator[tuple[str, str]]) -> bool:
+    """Print each mismatch and then the counts; return whether all was well."""
+    print(title, flush=True)
+    counts: Counter[str] = Counter()
+    for subject, outcome in outcomes:
+        if outcome.startswith(MISMATCH):
+            print(f"{outcome}: {subject}", flush=True)
+        counts[MISMATCH if outcome.startswith(MISMATCH) else outcome] += 1
+    for outcome, count in sorted(counts.items()):
+        print(f"{count:6}  {outcome}")
+    return bool(counts) and MISMATCH not in counts
+
+
+def golly_folder() -> Path:
+    if shutil.which("bgolly") and shutil.which("dpkg"):
+        listing = subprocess.run(["dpkg", "-L", "golly"], capture_output=True, text=True).stdout
+        for line in listing.splitlines():
+            if line.endswith("/Patterns"):
+                return Path(line).parent
+    sys.exit("This needs Debian's golly package: apt-get install golly")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--only", choices=("files", "grids"))
+    parser.add_argument("--fills", type=int, default=2, help="for each grid and kind of rule")
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    golly, passed = golly_folder(), True
+    with tempfile.TemporaryDirectory() as scratch:
+        judge = Judge(Path(scratch), golly / "Rules")
+        if args.only != "grids":
+            passed &= report("Golly's pattern files", file_outcomes(judge, golly / "Patterns"))
+        if args.only != "files":
+            title = f"{len(GRIDS) * len(RULE_KINDS) * args.fills} random fills under random rules"
+            passed &= report(title, grid_outcomes(judge, args.fills, args.seed))
+    sys.exit(0 if passed else 1)
+
+
+if __name__ == "__main__":
+    main()

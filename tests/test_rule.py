@@ -1,0 +1,149 @@
+import base64
+import pickle
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import sparselife as sl
+
+LIFE_MAP = (
+    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"
+)
+COMPASS = {
+    "NW": (-1, -1),
+    "N": (0, -1),
+    "NE": (1, -1),
+    "W": (-1, 0),
+    "E": (1, 0),
+    "SW": (-1, 1),
+    "S": (0, 1),
+    "SE": (1, 1),
+}
+SPELLINGS = {
+    "B3/S23": [
+        *(
+            "b3/s23",
+            "b3s23",
+            "S23/B3",
+            "s23b3",
+            "B3/23",
+            "23/3",
+            " B3 / S32 ",
+            "B33/S223",
+            "23/3/2",
+        ),
+        *("Life", "conway", "Conway's Life", "B3/S23:T0,0", "B3/S23:", "B3ceaiknjqry/S23"),
+        *(LIFE_MAP, LIFE_MAP + "=="),
+    ],
+    "B23/S3": ["3/23"],
+    "B2/S": ["B2", "/2", "Seeds"],
+    "B/S23": ["23/", "S23"],
+    "B36/S23": ["HighLife", "high life"],
+    "B3678/S34678": ["Day & Night", "DayAndNight"],
+    "B2-a/S12": ["B2nkiec/S12", "b2-a_s12", "12/2-a"],
+    "B2ace/S": ["B2-ikn/S"],
+    "B3/S2-i34q": ["tlife"],
+    "B1c/S7e": ["B1-e/S7-c"],
+    "B2/S34H": ["b2s34h", "34/2H"],
+    "B13/S012V": ["012/31v"],
+    "B/S012345678": ["B/S0123456H", "B/S01234V"],
+}
+
+
+def map_rule(table):
+    return "MAP" + base64.b64encode(table).decode().rstrip("=")
+
+
+def is_born(rule, neighbours):
+    return (0, 0) in sl.Pattern([COMPASS[name] for name in neighbours], rule).step()
+
+
+@pytest.mark.parametrize(
+    ("canonical", "spelling"), [(key, text) for key, texts in SPELLINGS.items() for text in texts]
+)
+def test_spellings_are_one_rule(canonical, spelling):
+    rule = sl.Rule.parse(spelling)
+    assert str(rule) == canonical
+    assert {rule, pickle.loads(pickle.dumps(rule))} == {sl.Rule.parse(canonical)}
+
+
+@pytest.mark.parametrize(
+    ("spelling", "cause"),
+    [
+        ("B03/S23", "B0 rules"),
+        ("B0123478/S01234678", "B0 rules"),
+        ("MAPgAAAAA", "B0 rules"),
+        ("345/2/4", "Generations rule with 4 states"),
+        ("B2/S345/C4", "Generations"),
+        ("g4b2s345", "Generations"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("W110", "Wolfram"),
+        ("B2o/S2m34H", "isotropic hexagonal"),
+        ("B45/S34L", "triangular"),
+        ("WireWorld", "known name"),
+        ("B3/S2-", "two-state rule such as"),
+        ("B\u0663/S23", "two-state rule such as"),
+        ("B39/S23", "only 8 neighbours"),
+        ("B7/S2H", "only 6 neighbours"),
+        ("B5/S2V", "only 4 neighbours"),
+        ("B2a/S2V", "letters"),
+        ("B2z/S", "no arrangement 2z"),
+        ("B8c/S", "no arrangement 8c"),
+        ("MAPABC", "86, 22 or 6"),
+        ("", "empty"),
+    ],
+)
+def test_refusal_names_the_rule_and_the_cause(spelling, cause):
+    with pytest.raises(sl.RuleError, match=cause) as refusal:
+        sl.Rule.parse(spelling)
+    assert repr(spelling) in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("term", "neighbours"),
+    [
+        ("1c", "SW"),
+        ("2a", "W SW"),
+        ("2k", "E NW"),
+        ("2n", "NW SE"),
+        ("3i", "S SE SW"),
+        ("3y", "S NE NW"),
+        ("4z", "N NW S SE"),
+        ("5e", "NW NE SE SW W"),
+        ("6i", "NW NE W E SW SE"),
+        ("7e", "NW NE W E SW S SE"),
+    ],
+)
+def test_hensel_letter_picks_its_arrangement(term, neighbours):
+    assert is_born(f"B{term}/S", neighbours.split())
+    assert not is_born(f"B{term[0]}-{term[1]}/S", neighbours.split())
+
+
+@pytest.mark.parametrize(("rule", "counted"), [("B1/SV", "N W E S"), ("B1/SH", "NW N W E S SE")])
+def test_neighbourhoods(rule, counted):
+    assert [name for name in COMPASS if is_born(rule, [name])] == counted.split()
+
+
+@pytest.mark.parametrize("order", ["NW N NE W - E SW S SE", "NW N W - E S SE", "N W - E S"])
+def test_map_bit_order(order):
+    names = order.split()[::-1]
+    size = 1 << len(names)
+    for weight, name in enumerate(names):
+        rule = map_rule((1 << (size - 1 - (1 << weight))).to_bytes(size // 8))
+        assert [other for other in COMPASS if is_born(rule, [other])] == [name] * (name != "-")
+
+
+@given(st.sampled_from([4, 16, 64]).flatmap(lambda size: st.binary(min_size=size, max_size=size)))
+def test_any_table_survives_its_spelling(table):
+    rule = sl.Rule.parse(map_rule(bytes([table[0] & 0x7F]) + table[1:]))
+    assert sl.Rule.parse(str(rule)) == rule
+
+
+@given(st.text("BS/_-:0123489aceikTKHV,*+MAP", max_size=14) | st.text())
+def test_any_text_is_a_rule_or_a_rule_error(text):
+    try:
+        rule = sl.Rule.parse(text)
+    except sl.RuleError:
+        return
+    assert sl.Rule.parse(str(rule)) == rule
