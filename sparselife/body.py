@@ -1,4 +1,4 @@
-"""A pattern's live cells in whichever plain form they happen to be, and each form from any other."""
+"""Live cells in whichever plain form they happen to be, and each form from any other."""
 
 from sparselife import quadtree, strips
 from sparselife.geometry import Box, Cells, bounds_of

@@ -1,17 +1,32 @@
 """The `sets` engine: a frozenset of cells and the candidate-set step. Any rule, grid or place."""
 
-from sparselife.body import Body, as_cells
+from sparselife.body import Body, as_cells, population
 from sparselife.engines.base import Engine
+from sparselife.engines.machine import out_of_memory
+from sparselife.errors import LimitError
+from sparselife.extras import install_hint
 from sparselife.geometry import Box, Cells, bounds_of, cropped
+from sparselife.limits import MAX_PATTERN_CELLS, brief
 from sparselife.rule import Rule
 from sparselife.shades import Shades, shade_cells
 from sparselife.step import step
 
+_BYTES_PER_CELL = 150
+_BYTES_PER_CELL_IN_A_STEP = 800  # with its share of the candidates
+
 
 class SetsEngine(Engine):
     def __init__(self, body: Body, rule: Rule, max_memory: int) -> None:
-        self._rule = rule
+        self._rule, self._max_memory = rule, max_memory
+        count = population(body)
+        if count > MAX_PATTERN_CELLS:
+            raise _too_many(count)
+        self._check_room(count * _BYTES_PER_CELL)
         self._state = (0, as_cells(body))
+
+    def _check_room(self, size: int) -> None:
+        if size > self._max_memory:
+            raise out_of_memory("sets", self._max_memory)
 
     @property
     def generation(self) -> int:
@@ -19,7 +34,11 @@ class SetsEngine(Engine):
 
     def work(self, target: int) -> None:
         generation, cells = self._state
-        self._state = (generation + 1, step(cells, self._rule))
+        self._check_room(len(cells) * _BYTES_PER_CELL_IN_A_STEP)
+        following = step(cells, self._rule)
+        if len(following) > MAX_PATTERN_CELLS:
+            raise _too_many(len(following))
+        self._state = (generation + 1 if cells else target, following)
 
     def population(self) -> int:
         return len(self._state[1])
@@ -35,3 +54,10 @@ class SetsEngine(Engine):
 
     def shades(self, box: Box, cells_per_pixel: int) -> Shades:
         return shade_cells(self._state[1], box, cells_per_pixel)
+
+
+def _too_many(count: int) -> LimitError:
+    return LimitError(
+        f"too many live cells for the sets engine: {brief(count)}, and the limit is "
+        f"{brief(MAX_PATTERN_CELLS)}; the fast engines hold more ({install_hint('fast')})"
+    )

@@ -1,0 +1,189 @@
+"""The `auto` engine: hands the cells to whichever engine suits them now.
+
+A job stays on sets until finishing there would take longer than getting a fast engine ready.
+From then on, `race` decides between tiles and hashlife. Where hashlife is not to be had, on sets
+and on bounded grids, a world that repeats itself skips whole periods.
+"""
+
+from __future__ import annotations
+
+import warnings
+from contextlib import suppress
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from sparselife import body as bodies
+from sparselife.body import Body
+from sparselife.engines import choice, costs
+from sparselife.engines.base import Engine
+from sparselife.engines.choice import HASHLIFE, SETS, TILES
+from sparselife.engines.recurrence import Recurrence
+from sparselife.errors import LimitError, SparseLifeWarning
+from sparselife.extras import install_hint
+from sparselife.geometry import Box, Cells, translated
+from sparselife.quadtree import Quadtree
+from sparselife.rule import Rule
+from sparselife.shades import Shades
+
+if TYPE_CHECKING:
+    from sparselife.engines.race import Defence
+
+_MOST_CELLS_TO_UNPACK = 50_000  # from a file, onto sets
+_LOOK_FOR_CYCLE = 0.003  # seconds on sets before a small pattern may leave them
+_LONG_JOB = 2.0  # seconds
+_BOUNDED_STRIDE = 5_040  # generations between looks for a cycle on tiles; many periods divide it
+_TINY_CALLS_BEFORE_SETS = 200
+
+
+class _Holder(NamedTuple):
+    """The engine that has the cells. It is replaced whole, so Ctrl-C cannot split it."""
+
+    name: str
+    engine: Engine
+    offset: int  # our generation, less the engine's
+    recurrence: Recurrence | None = None
+    defence: Defence | None = None
+
+
+class AutoEngine(Engine):
+    def __init__(self, body: Body, rule: Rule, threads: int, max_memory: int) -> None:
+        self._rule, self._threads, self._max_memory = rule, threads, max_memory
+        self._fast = [
+            name
+            for name in (TILES, HASHLIFE)
+            if choice.supports(name, rule) and choice.fast_installed()
+        ]
+        self._time_on_sets = 0.0
+        self._tiny_calls = 0
+        if isinstance(body, frozenset) or bodies.population(body) <= _MOST_CELLS_TO_UNPACK:
+            self._move(body, 0, [SETS, *self._fast])
+        else:
+            self._move(body, 0, self._fast[:: -1 if isinstance(body, Quadtree) else 1] or [SETS])
+
+    def _move(self, source: Body | Engine, generation: int, names: list[str]) -> None:
+        """Hand the cells to the first of these engines that can hold them."""
+        for name in names:
+            try:
+                engine = choice.start(name, source, self._rule, self._threads, self._max_memory)
+            except LimitError:
+                if name == names[-1]:
+                    raise
+            else:
+                self._hold(name, engine, generation)
+                return
+
+    def _hold(self, name: str, engine: Engine, offset: int) -> None:
+        bounded = self._rule._grid.bounded
+        self._time_on_sets, self._tiny_calls = 0.0, 0
+        if name == SETS or bounded:
+            stride = 1 if name == SETS else _BOUNDED_STRIDE
+            recurrence = Recurrence(engine, stride, may_move=not bounded)
+            self._holder = _Holder(name, engine, offset, recurrence)
+        else:
+            from sparselife.engines.race import Defence
+
+            defence = Defence(name, engine, self._rule, self._threads)
+            self._holder = _Holder(name, engine, offset, defence=defence)
+
+    def switch_to(self, *names: str) -> None:
+        self._move(self._holder.engine, self.generation, list(names))
+
+    @property
+    def generation(self) -> int:
+        return self._holder.offset + self._holder.engine.generation
+
+    def work(self, target: int) -> None:
+        name, remaining = self._holder.name, target - self.generation
+        try:
+            if self._holder.defence is not None:
+                self._defend(self._holder.defence, remaining)
+            elif not self._skip_periods(remaining) and not self._leave_sets(remaining):
+                self._work_watching(remaining)
+        except LimitError as error:
+            self._make_room(name, error)
+
+    def _make_room(self, name: str, error: LimitError) -> None:
+        """Move to an engine that stores cells more tightly, or pass the error on."""
+        tighter = {SETS: (TILES, HASHLIFE), TILES: (HASHLIFE,), HASHLIFE: ()}[name]
+        if names := [other for other in tighter if other in self._fast]:
+            with suppress(LimitError):
+                self.switch_to(*names)
+                return
+        raise error
+
+    def _work_watching(self, remaining: int) -> None:
+        engine, recurrence = self._holder.engine, self._holder.recurrence
+        assert recurrence is not None
+        engine.work(min(engine.generation + remaining, recurrence.next_sample))
+        recurrence.sample()
+
+    def _skip_periods(self, remaining: int) -> bool:
+        holder = self._holder
+        cycle = holder.recurrence and holder.recurrence.cycle
+        if not cycle or remaining < cycle.period:
+            return False
+        periods, (dx, dy) = remaining // cycle.period, cycle.displacement
+        if dx or dy:
+            moved = translated(holder.engine.cells(), periods * dx, periods * dy)
+            self._move(moved, self.generation + periods * cycle.period, [SETS])
+        else:
+            self._holder = holder._replace(offset=holder.offset + periods * cycle.period)
+        return True
+
+    def _leave_sets(self, remaining: int) -> bool:
+        if self._holder.name != SETS:
+            return False
+        population = self._holder.engine.population()
+        one_step, ahead = costs.on_sets(population, 1), costs.on_sets(population, remaining)
+        if ahead < costs.FAST_CALL:
+            return False
+        self._time_on_sets += one_step
+        if self._time_on_sets < _LOOK_FOR_CYCLE:
+            return False
+        if not self._fast:
+            if self._time_on_sets + ahead > _LONG_JOB and choice.supports(TILES, self._rule):
+                _suggest_fast_engines()
+            return False
+        if not costs.worth_starting(TILES, self._rule, self._time_on_sets + ahead):
+            return False
+        try:
+            self.switch_to(*self._fast)
+        except LimitError:
+            self._fast = []
+            return False
+        return True
+
+    def _defend(self, defence: Defence, remaining: int) -> None:
+        if winner := defence.work(remaining):
+            self._hold(defence.rival, winner, self.generation)
+        tiny = costs.on_sets(0, remaining) < costs.FAST_CALL
+        self._tiny_calls = self._tiny_calls + 1 if tiny else 0
+        if self._tiny_calls > _TINY_CALLS_BEFORE_SETS:
+            self._tiny_calls = 0
+            if costs.on_sets(self.population(), remaining) < costs.FAST_CALL:
+                self.switch_to(SETS, self._holder.name)
+
+    def population(self) -> int:
+        return self._holder.engine.population()
+
+    def bounds(self) -> Box | None:
+        return self._holder.engine.bounds()
+
+    def cells(self, box: Box | None = None) -> Cells:
+        return self._holder.engine.cells(box)
+
+    def export(self) -> Body:
+        return self._holder.engine.export()
+
+    def shades(self, box: Box, cells_per_pixel: int) -> Shades:
+        return self._holder.engine.shades(box, cells_per_pixel)
+
+
+@cache
+def _suggest_fast_engines() -> None:
+    if not choice.fast_installed():
+        warnings.warn(
+            f"this long run would be far quicker on the fast engines; {install_hint('fast')}",
+            SparseLifeWarning,
+            stacklevel=1,
+        )

@@ -1,0 +1,73 @@
+"""The arrays and counters of the hashlife engine."""
+
+from sparselife.engines.native.struct import Bytes, Floats, Longs, Struct, Words
+
+LEAF_LEVEL = 4
+BASE_LEVEL = LEAF_LEVEL + 1  # what the kernel advances, and the least level of a root
+
+# A row is 32 bytes: eight words, or four longs. A leaf fills its row with cells, a band a long.
+ROW_WORDS, ROW_LONGS = 8, 4
+NW, NE, SW, SE, RESULT, LAST_USED = range(6)  # the words of a node; LAST_USED is a row count
+DENSITY = 3  # the last long of a node, as a float: its share of live cells, or 0 if not yet known
+NONE = 0xFFFFFFFF  # no result yet. A memo row's quadrants are: node, j, NONE, NONE.
+
+# A row's kind is how many of its first words are the numbers of other rows.
+LEAF, MEMO, NODE = 0, 1, 4
+MARKED = 0x80
+
+SLOTS_PER_ROW = 2
+HEADROOM = 40  # the most rows that compiled code makes between checks for room
+
+# A frame of the stack: nine squares, then four, each replaced by its result in turn.
+REGROUP = 9  # when NEXT reaches this unused place, the nine are done
+FOUR = 10
+OWNER = 14  # the row that will keep the answer
+NEXT = 15
+FRAME_LONGS = 16
+
+PAUSED, FULL, DONE = range(3)  # why `advance` returned
+
+# A draft is a tree not yet shared: rows of a level and four earlier rows, or of 3 and 8x8 bits.
+DRAFT_LONGS = 5
+
+FIXED_POINT = 32  # bits after the point
+
+
+class Tree(Struct):
+    words: Words
+    longs: Longs  # the same memory as `words`
+    floats: Floats  # likewise
+    kinds: Bytes
+    count: int
+    capacity: int
+
+    # The hash table, probed linearly. A slot holds a row's number in the bits of `number_mask`
+    # and part of its hash in the rest, so a probe seldom has to fetch the wrong row.
+    slots: Words
+    number_mask: int
+
+    root: int
+    level: int
+
+    # The jump under way, of 2**step generations, from a padded copy of the root.
+    step: int
+    top_level: int
+    frames: Longs
+    depth: int
+
+    step_leaves: int
+    fresh_leaves: Longs  # scratch space: leaves not yet in the table
+    trail: Longs  # scratch space: the stack of a walk
+
+
+class Draft(Struct):
+    rows: Longs
+    first: int  # rows are handed out from the end down, so that children come first
+    numbers: Words  # what each row became in the Tree
+
+
+class Coarse(Struct):
+    """Where whole nodes of `level` fall in a picture, in fixed point, like the offsets of its window."""
+
+    level: int
+    pixels_per_node: int

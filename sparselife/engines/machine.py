@@ -1,0 +1,35 @@
+"""How many cores and how much memory there are, and what to say when memory runs out."""
+
+import contextlib
+import os
+from functools import cache
+
+from sparselife.errors import LimitError
+
+_ASSUMED_MEMORY = 8 << 30  # where the system does not say
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+def cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@cache
+def default_max_memory() -> int:
+    try:
+        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    except (AttributeError, ValueError, OSError):
+        memory = _ASSUMED_MEMORY
+    for path in _CONTAINER_LIMITS:
+        with contextlib.suppress(OSError, ValueError), open(path, "rb") as limit:
+            memory = min(memory, int(limit.read()))
+    return memory // 2
+
+
+def out_of_memory(engine: str, max_memory: int) -> LimitError:
+    return LimitError(
+        f"the pattern does not fit in max_memory ({max_memory:,} bytes) on the {engine} engine; "
+        "allow more memory or run fewer generations"
+    )

@@ -1,0 +1,63 @@
+"""The little of llvmlite that is needed to make machine code and load it."""
+
+import os
+import threading
+from typing import Any
+
+import llvmlite
+import llvmlite.binding as llvm
+
+# llvmlite holds a lock of its own during every call, and a fork must not copy that lock held.
+_lock = threading.RLock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+    )
+
+
+def _processor() -> tuple[str, str]:
+    """The processor's name and features, unless Numba's settings name others."""
+    name, features = os.environ.get("NUMBA_CPU_NAME"), os.environ.get("NUMBA_CPU_FEATURES")
+    if name:
+        return name, features or ""
+    if features is None:
+        try:
+            features = llvm.get_host_cpu_features().flatten()
+        except RuntimeError:
+            features = ""
+    return llvm.get_host_cpu_name(), features
+
+
+def describe_target() -> str:
+    """Everything about this machine that object code depends on."""
+    with _lock:
+        return repr((llvmlite.__version__, llvm.get_process_triple(), _processor()))
+
+
+def target_machine() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    name, features = _processor()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    return target.create_target_machine(name, features, opt=3, codemodel="jitdefault", jit=True)
+
+
+def assemble(assembly: str) -> bytes:
+    """Turn LLVM assembly into object code, as written: no optimiser runs."""
+    with _lock, target_machine() as machine, llvm.parse_assembly(assembly) as module:
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        code: bytes = machine.emit_object(module)
+        return code
+
+
+class Linked:
+    """Object code in memory. Its `addresses` are good for as long as this is referenced."""
+
+    def __init__(self, code: bytes, names: list[str]) -> None:
+        with _lock:
+            self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+            self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+            self._engine.finalize_object()
+            self.addresses: dict[str, int] = {
+                name: self._engine.get_function_address(name) for name in names
+            }

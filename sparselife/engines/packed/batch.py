@@ -1,0 +1,83 @@
+"""Batches: strips in an array, and conversion to and from the pure Python forms."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from sparselife.engines.native.struct import Longs
+from sparselife.geometry import Cell, translated
+from sparselife.strips import Strip
+
+STRIP_BITS = 32
+X, Y, BITS = range(3)
+STRIP_WORDS = 3
+
+# Coordinates in compiled code stay within this, which leaves room for sums of them in an int64.
+REACH_LEVEL = 60
+REACH = 1 << REACH_LEVEL
+
+_CELLS_AT_ONCE = 1 << 18
+_STRIPS_AT_ONCE = 1 << 11
+
+
+class Batch(NamedTuple):
+    """Rows of `(x, y, bits)`, at most 32 bits wide, with x and y counted from `origin`."""
+
+    strips: Longs
+    origin: Cell = (0, 0)
+
+    def cells(self) -> Iterable[Cell]:
+        words = self.strips[:, BITS].astype("<u4")
+        (found,) = np.unpackbits(words.view(np.uint8), bitorder="little").view(bool).nonzero()
+        strip, bit = np.divmod(found, STRIP_BITS)
+        xs, ys = self.strips[strip, X] + bit, self.strips[strip, Y]
+        cells = zip(xs.tolist(), ys.tolist(), strict=True)
+        return translated(cells, *self.origin) if any(self.origin) else cells
+
+    def plain_strips(self) -> list[Strip]:
+        left, top = self.origin
+        xs, ys, words = self.strips.T.tolist()
+        return [(left + x, top + y, bits) for x, y, bits in zip(xs, ys, words, strict=True)]
+
+    def absolute(self) -> Longs:
+        """The strips counted from (0, 0), or OverflowError if they are beyond REACH."""
+        if max(map(abs, self.origin)) > 2 * REACH:
+            raise OverflowError
+        strips = self.strips + np.array([*self.origin, 0]) if any(self.origin) else self.strips
+        if strips.size and not -REACH <= strips.min() <= strips.max() < REACH:
+            raise OverflowError
+        return strips
+
+
+def pack(body: frozenset[Cell] | Iterable[Strip]) -> Iterator[Batch]:
+    """Batches counted from (0, 0). OverflowError if a coordinate does not fit in 64 bits."""
+    if isinstance(body, frozenset):
+        cells = iter(body)
+        while some := list(islice(cells, _CELLS_AT_ONCE)):
+            yield _pack_cells(some)
+    else:
+        strips = iter(body)
+        while plain := list(islice(strips, _STRIPS_AT_ONCE)):
+            yield _pack_strips(plain)
+
+
+def _pack_cells(cells: Sequence[Cell]) -> Batch:
+    strips = np.ones((len(cells), STRIP_WORDS), np.int64)
+    strips[:, :BITS] = np.fromiter(chain.from_iterable(cells), np.int64).reshape(-1, 2)
+    return Batch(strips)
+
+
+def _pack_strips(plain: Sequence[Strip]) -> Batch:
+    xs, ys, rows = zip(*plain, strict=True)
+    if max(xs) >= REACH:
+        raise OverflowError
+    lengths = [-(-bits.bit_length() // STRIP_BITS) for bits in rows]
+    data = b"".join([bits.to_bytes(4 * n, "little") for bits, n in zip(rows, lengths, strict=True)])
+    words = np.frombuffer(data, "<u4")
+    (kept,) = words.nonzero()
+    owner = np.repeat(np.arange(len(plain)), lengths)[kept]
+    offsets = STRIP_BITS * (kept - (np.cumsum(lengths) - lengths)[owner])
+    columns = (np.array(xs, np.int64)[owner] + offsets, np.array(ys, np.int64)[owner], words[kept])
+    return Batch(np.column_stack(columns))

@@ -1,0 +1,197 @@
+"""The Python side of the tiles engine: loading, growing, threads and queries."""
+
+import ctypes
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+
+import numpy as np
+
+from sparselife.engines.interrupts import uninterrupted
+from sparselife.engines.kernel import kernel_for
+from sparselife.engines.kernel.layout import DIRECTIONS, REPORT_WORDS, SIDE, TILE_SIDE
+from sparselife.engines.machine import out_of_memory
+from sparselife.engines.native import library
+from sparselife.engines.packed.batch import REACH, REACH_LEVEL, Batch
+from sparselife.engines.packed.engine import PackedEngine, zeros
+from sparselife.engines.packed.window import COUNT, Window
+from sparselife.engines.tiles import state, storage
+from sparselife.engines.tiles.state import CHUNK, VISITS_AT_ONCE
+from sparselife.errors import LimitError
+from sparselife.geometry import Box
+from sparselife.grid import TORUS
+from sparselife.rule import Rule
+from sparselife.shades import Shades, shade_cells
+from sparselife.strips import Strip
+
+_VISITS_PER_SLICE = 300_000  # about 10 ms
+_VISITS_PER_THREAD = 250  # in a step; with fewer, threads spend their time meeting
+_VISITS_TO_START_THREADS = 30_000
+_TILES_PER_BATCH = 1 << 12
+_MOST_THREADS = 64
+_FARTHEST = 2 * REACH  # no run is long enough to carry a cell from within REACH to here
+
+
+class TilesEngine(PackedEngine):
+    def __init__(self, batches: Iterable[Batch], rule: Rule, threads: int, max_memory: int) -> None:
+        self._native = library.load("tiles")
+        self._kernel = kernel_for(rule)
+        self._threads = min(threads, _MOST_THREADS)
+        self.max_memory = max_memory
+        if max_memory < CHUNK * storage.TILE_BYTES:
+            raise out_of_memory("tiles", max_memory)
+        world = self._world = storage.allocate(CHUNK)
+        grid = rule._grid
+        world.left, world.top = grid.corner
+        world.width, world.height, world.wraps = grid.width, grid.height, grid.kind == TORUS
+        world.step_tiles, world.step_square = self._kernel.step_tiles, self._kernel.step_square
+        world.yield_processor = _yield_processor()
+        world.shared = zeros(state.STRIPES + self._threads * state.LINE, np.int64)
+        world.visiting = zeros(self._threads * VISITS_AT_ONCE, np.uint32)
+        world.reports = zeros(self._threads * VISITS_AT_ONCE * REPORT_WORDS, np.uint32)
+        world.squares = zeros(self._threads * SIDE, np.uint32)
+        self._load(batches)
+
+    @staticmethod
+    def check_could_hold(population: int, max_memory: int) -> None:
+        if population // TILE_SIDE**2 * storage.TILE_BYTES > max_memory:
+            raise out_of_memory("tiles", max_memory)
+
+    def _load(self, batches: Iterable[Batch]) -> None:
+        try:
+            for batch in batches:
+                self._add(Window(strips=batch.absolute()))
+        except OverflowError:
+            raise LimitError(
+                f"the tiles engine holds coordinates up to 2**{REACH_LEVEL} either way; "
+                'engine="auto" has no such limit'
+            ) from None
+        world = self._world
+        if world.used > _VISITS_PER_THREAD and 2 * self.memory <= self.max_memory:
+            self._relocate(world.capacity)
+        self._generation = 0
+        self._world.stride, self._world.last_visits = 1, world.used
+
+    def _add(self, source: Window) -> None:
+        added, count = 0, len(source.strips)
+        while (added := self._native.add_strips(self._world, source, added, count)) < count:
+            self._grow()
+
+    @property
+    def generation(self) -> int:
+        return self._generation
+
+    @property
+    def memory(self) -> int:
+        return self._world.capacity * storage.TILE_BYTES
+
+    def work(self, target: int, *, briefly: bool = False) -> None:
+        world, visits = self._world, _VISITS_PER_SLICE // (10 if briefly else 1)
+        generations = world.remaining = min(target - self._generation, REACH)
+        with uninterrupted(), self._helpers(min(visits, generations * world.last_visits // 2)):
+            outcome = self._native.advance(world, visits * world.threads, world.threads > 1)
+            self._generation += generations - world.remaining
+            if outcome == state.ASLEEP:
+                self._generation += (target - self._generation) // 2 * 2
+        if outcome == state.FULL and self._generation < target:
+            self._make_room()
+
+    @contextmanager
+    def _helpers(self, expected_visits: int) -> Iterator[None]:
+        """Threads last for one slice of work, so none is left running to trouble a fork."""
+        world = self._world
+        wanted = min(self._threads, world.last_visits // _VISITS_PER_THREAD)
+        world.threads = max(wanted, 1) if expected_visits >= _VISITS_TO_START_THREADS else 1
+        world.shared[state.DISMISSED] = 0
+        helpers = []
+        try:
+            with suppress(RuntimeError):  # the leader does the share of one that cannot start
+                for thread in range(1, world.threads):
+                    helper = threading.Thread(
+                        target=self._native.help_until_dismissed, args=(world, thread), daemon=True
+                    )
+                    helper.start()
+                    helpers.append(helper)
+            yield
+        finally:
+            world.shared[state.DISMISSED] = 1
+            for helper in helpers:
+                helper.join()
+
+    def _make_room(self) -> None:
+        room = self._native.give_back_idle_tiles(self._world)
+        if room < self._world.capacity // 4:
+            try:
+                self._grow()
+            except LimitError:
+                if room < max(DIRECTIONS, self._world.capacity // 64):
+                    raise
+
+    def _grow(self) -> None:
+        # While tiles move, both their old arrays and as much of the new ones are in memory.
+        capacity = self._world.capacity
+        most = storage.whole_chunks(min(self.max_memory // storage.TILE_BYTES, storage.MOST_TILES))
+        if 2 * capacity > most:
+            raise out_of_memory("tiles", self.max_memory)
+        self._relocate(2 * capacity if 4 * capacity <= most else most)
+
+    def _relocate(self, capacity: int) -> None:
+        try:
+            world = storage.relocated(self._world, capacity)
+        except MemoryError:
+            raise out_of_memory("tiles", self.max_memory) from None
+        self._native.rebuild_slots(world)
+        self._world = world
+
+    def population(self) -> int:
+        return self._native.count_cells(self._world)
+
+    def bounds(self) -> Box | None:
+        window = Window(left=_FARTHEST, top=_FARTHEST, right=-_FARTHEST, bottom=-_FARTHEST)
+        self._native.enclose_cells(self._world, window)
+        if window.left >= window.right:
+            return None
+        return Box(window.left, window.top, window.right - window.left, window.bottom - window.top)
+
+    def count(self, box: Box, most: int) -> int:
+        window = _window_on(box)
+        window.mode = COUNT
+        return self._native.show_tiles(self._world, window, 1, self._world.used)
+
+    def batches(self, box: Box | None = None) -> Iterator[Batch]:
+        window, world = _window_on(box), self._world
+        for first in range(1, world.used, _TILES_PER_BATCH):
+            last = min(first + _TILES_PER_BATCH, world.used)
+            window.prepare_list((last - first) * TILE_SIDE)
+            yield Batch(window.strips[: self._native.show_tiles(world, window, first, last)])
+
+    def export(self) -> list[Strip]:
+        return [strip for batch in self.batches() for strip in batch.plain_strips()]
+
+    def shades(self, box: Box, cells_per_pixel: int) -> Shades:
+        if max(abs(box.x), abs(box.y), cells_per_pixel) > REACH:
+            return shade_cells(self.cells(box), box, cells_per_pixel)
+        window = _window_on(box)
+        window.prepare_paint(box, cells_per_pixel)
+        window.cells_per_pixel = cells_per_pixel
+        self._native.show_tiles(self._world, window, 1, self._world.used)
+        return window.shades(float(cells_per_pixel**2))
+
+
+def _window_on(box: Box | None) -> Window:
+    edges = (-_FARTHEST, -_FARTHEST, _FARTHEST, _FARTHEST)
+    if box is not None:
+        edges = (box.x, box.y, box.x + box.width, box.y + box.height)
+    left, top, right, bottom = (max(-_FARTHEST, min(edge, _FARTHEST)) for edge in edges)
+    return Window(left=left, top=top, right=right, bottom=bottom)
+
+
+@cache
+def _yield_processor() -> int:
+    if sys.platform == "win32":
+        function = ctypes.windll.kernel32.SwitchToThread
+    else:
+        function = ctypes.CDLL(None).sched_yield
+    return ctypes.cast(function, ctypes.c_void_p).value or 0
