@@ -2,7 +2,9 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
+from sparselife.errors import LimitError
 from sparselife.formats.document import Document
 from sparselife.limits import MAX_DIGITS, brief
 from sparselife.universe import Universe
@@ -85,6 +87,7 @@ class World:
         due = max(_SECONDS_BETWEEN_SNAPSHOTS, _RUNNING_PER_SNAPSHOT * self._snapshot_seconds)
         if self._seconds_run >= due:
             began = time.monotonic()
-            self._snapshot = self.universe._document()
+            with suppress(LimitError):  # the older snapshot still serves, only more slowly
+                self._snapshot = self.universe._document()
             self._snapshot_seconds = time.monotonic() - began
             self._seconds_run = 0.0

@@ -15,20 +15,28 @@ export function setUpFiles(connection, viewer, runner) {
     viewer.canvas.scrollIntoView({ block: "nearest" });
   }
 
-  async function upload(blob, field) {
-    const name = blob.name ?? "the pasted text";
+  function fits(name, size, field) {
     const limit = connection.limits.uploadBytes;
-    if (blob.size > limit) {
-      return report({ error: `${name} is over the page's limit of ${limit / MIB} MiB` }, field);
-    }
-    const content = await blob.arrayBuffer().catch(() => null);
-    if (!content) return report({ error: `${name} cannot be read` }, field);
-    return load("upload", { name }, new Uint8Array(content), field);
+    const error = `${name} is over the page's limit of ${limit / MIB} MiB`;
+    return !(size > limit) || report({ error }, field);
+  }
+
+  function uploadText(text, field) {
+    const [name, bytes] = ["the pasted text", new TextEncoder().encode(text)];
+    if (fits(name, bytes.length, field)) load("upload", { name }, bytes, field);
+  }
+
+  async function uploadFile(file, field) {
+    if (!fits(file.name, file.size, field)) return;
+    const content = await file.arrayBuffer().catch(() => null);
+    if (content) load("upload", { name: file.name }, new Uint8Array(content), field);
+    else report({ error: `${file.name} cannot be read` }, field);
   }
 
   function uploadTransfer(transfer) {
     const text = transfer.getData("text/plain");
-    if (transfer.files.length || text) upload(transfer.files[0] ?? new Blob([text]));
+    if (transfer.files.length) uploadFile(transfer.files[0]);
+    else if (text) uploadText(text);
   }
 
   async function download() {
@@ -44,24 +52,27 @@ export function setUpFiles(connection, viewer, runner) {
     const entries = Object.entries(hello.catalogue).sort((a, b) => a[1].localeCompare(b[1]));
     catalogue.append(...entries.map(([name, title]) => new Option(title, name)));
   });
-  catalogue.addEventListener("change", () => {
-    if (catalogue.value) load("pick", { name: catalogue.value });
+  let picking = 0;
+  catalogue.addEventListener("change", async () => {
+    if (!catalogue.value) return;
+    picking++;
+    await load("pick", { name: catalogue.value });
+    picking--;
   });
   // Once the world is something else, the same pattern can be picked again.
-  connection.on("label", ({ name }) => {
-    const browsing = connection.busy && document.activeElement === catalogue;
-    if (!browsing && name !== catalogue.selectedOptions[0].text) catalogue.value = "";
+  connection.on("label", () => {
+    if (!picking) catalogue.value = "";
   });
 
   onSubmit("paste", () => {
     const text = byId("text").value;
-    if (text.trim()) upload(new Blob([text]), "text");
+    if (text.trim()) uploadText(text, "text");
     else markField("text", "Paste a pattern here first.");
   });
   onClick("download", download);
   onClick("open", () => byId("file").click());
   byId("file").addEventListener("change", async ({ target }) => {
-    if (target.files.length) await upload(target.files[0], "text");
+    if (target.files.length) await uploadFile(target.files[0], "text");
     target.value = "";
   });
 

@@ -16,7 +16,7 @@ const SPEEDS = [
     step: 1n << BigInt(power),
     text: `steps of ${power > 10 ? `2^${power}` : 2 ** power}`,
   })),
-  { rate: DOUBLINGS_A_SECOND, step: null, text: "steps that double" },
+  { rate: DOUBLINGS_A_SECOND, step: null, text: "doubling steps" },
 ];
 
 export class Runner {

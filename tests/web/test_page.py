@@ -1,0 +1,207 @@
+"""The page in a real Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+import sparselife as sl
+from tests.web.client import ENDLESS, PATIENCE
+from tests.web.harness import choose, enter, press, settle
+from tests.web.screen import (
+    counters,
+    downloaded,
+    drag,
+    lit_pixels,
+    middle,
+    paste,
+    place,
+    shape_on_screen,
+)
+
+GLIDER = sl.named("glider")
+
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_it_opens_on_a_glider_and_the_pixels_are_the_cells(open_page, scheme):
+    page = open_page(color_scheme=scheme)
+    assert counters(page) == (0, 5)
+    assert shape_on_screen(page) == GLIDER.normalize().cells
+    choose(page, "Catalogue", "gosper-glider-gun")
+    enter(page, "Go to generation", "100")
+    press(page, "Fit")
+    assert shape_on_screen(page) == sl.named("gosper-glider-gun").advance(100).normalize().cells
+
+
+def test_draw_a_blinker_step_it_and_erase_it(page):
+    press(page, "Clear")
+    (x, y), (size, column, row) = middle(page), place(page)
+    drag(page, (x - size, y), (x + size, y))
+    assert downloaded(page).cells == {(column + dx, row) for dx in (-1, 0, 1)}
+    press(page, "Step")
+    assert shape_on_screen(page) == {(0, 0), (0, 1), (0, 2)}
+    drag(page, (x, y), (x, y))
+    assert counters(page) == (1, 2)
+    press(page, "Erase")
+    drag(page, (x, y - 3 * size), (x, y + 3 * size))
+    assert counters(page) == (1, 0)
+    press(page, "Step back", "Step back", "Step back")
+    assert shape_on_screen(page) == {(0, 0), (1, 0), (2, 0)}
+
+
+def test_a_glider_crosses_the_seam_of_a_torus(page):
+    choose(page, "World", "torus")
+    enter(page, "Go to generation", "36")
+    crossing = downloaded(page)
+    assert crossing == GLIDER.with_rule("B3/S23:T20,20").advance(36)
+    assert crossing.bounds == sl.Box(-10, -10, 20, 20)
+    assert shape_on_screen(page) == {(x + 10, y + 10) for x, y in crossing}
+    enter(page, "Go to generation", "80")
+    assert downloaded(page).cells == GLIDER.cells
+
+
+def test_random_then_clear(page):
+    press(page, "Random")
+    soup = downloaded(page)
+    assert counters(page) == (0, len(soup))
+    assert 0.4 < len(soup) / (soup.bounds.width * soup.bounds.height) < 0.6
+    press(page, "Clear")
+    assert counters(page) == (0, 0)
+    assert lit_pixels(page) == set()
+
+
+def test_the_gun_at_generation_a_billion_is_exact_and_visible(page):
+    choose(page, "Catalogue", "gosper-glider-gun")
+    enter(page, "Go to generation", "10^9")
+    early = sl.named("gosper-glider-gun").advance(100)
+    assert counters(page) == (10**9, len(early) + 5 * (10**9 - 100) // 30)
+    press(page, "Fit")
+    stream = sl.Pattern(lit_pixels(page)).bounds
+    assert stream.width > 250
+    assert abs(stream.width - stream.height) <= 1
+
+
+def test_a_glider_is_found_after_a_googol_generations(page):
+    enter(page, "Go to generation", "1e100")
+    expect(page.get_by_text("out of view")).to_be_visible()
+    press(page, "Fit")
+    assert counters(page) == (10**100, 5)
+    assert shape_on_screen(page) == GLIDER.normalize().cells
+
+
+def test_a_bad_paste_shows_its_error_and_keeps_the_world(page):
+    press(page, "Step")
+    paste(page, "x = 3, y = 1\n3o$\no?o!")
+    expect(page.locator("#text-error")).to_contain_text("line 3")
+    assert downloaded(page) == GLIDER.step()
+
+
+def test_a_name_and_comments_stay_text(page):
+    markup = '<img src=x onerror="document.title=1">'
+    paste(page, f"#N {markup}\n#O {markup}\n#C {markup}\nx = 3, y = 1\n3o!")
+    expect(page.get_by_text(markup)).to_have_count(3)
+    expect(page.locator("aside img")).to_have_count(0)
+
+
+def test_a_file_can_be_chosen_or_dropped(page, tmp_path):
+    sl.save(sl.named("pulsar"), tmp_path / "pulsar.rle.gz")
+    page.set_input_files("#file", tmp_path / "pulsar.rle.gz")
+    expect(page.locator("#population")).to_have_text(str(len(sl.named("pulsar"))))
+    transfer = page.evaluate_handle("new DataTransfer()")
+    transfer.evaluate("transfer => transfer.items.add(new File(['OO\\nOO'], 'block.cells'))")
+    page.dispatch_event("canvas", "drop", {"dataTransfer": transfer})
+    expect(page.locator("#population")).to_have_text("4")
+
+
+def test_invalid_values_get_a_message_beside_the_field(page):
+    choose(page, "World", "walled")
+    entries = [("Width", "0"), ("Height", "2.5"), ("Rule", "B9"), ("Go to generation", "soon")]
+    for label, text in entries:
+        enter(page, label, text)
+        field = page.get_by_label(label, exact=True)
+        assert page.inner_text("#" + field.get_attribute("aria-describedby"))
+        assert field.get_attribute("aria-invalid") == "true"
+    assert downloaded(page) == GLIDER.with_rule("B3/S23:P20,20")
+    for label, text in [("Width", "30"), ("Height", "9"), ("Rule", "highlife")]:
+        enter(page, label, text)
+    assert downloaded(page) == GLIDER.with_rule("B36/S23:P30,9")
+    expect(page.locator("#world [aria-invalid=true]")).to_have_count(0)
+
+
+def test_a_grid_in_the_rule_fills_in_the_other_fields(page):
+    enter(page, "Rule", "B3/S23:T12,8")
+    values = [page.input_value(f"#{name}") for name in ("rule", "shape", "width", "height")]
+    assert values == ["B3/S23", "torus", "12", "8"]
+    enter(page, "Rule", "B3/S23:K12*,8")
+    assert str(downloaded(page).rule) == "B3/S23:K12*,8"
+    choose(page, "World", "unbounded")
+    assert downloaded(page) == GLIDER
+
+
+def test_start_stop_speed_and_reset(page):
+    expect(page.get_by_label("Speed")).to_have_attribute("aria-valuetext", "10 a second")
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator("#generation")).not_to_have_text("0")
+    press(page, "Stop")
+    assert downloaded(page) == GLIDER.advance(counters(page)[0])
+    page.get_by_label("Speed").press("End")
+    press(page, "Follow")
+    page.get_by_role("button", name="Start").click()
+    page.wait_for_selector("#generation span:nth-child(2)")
+    press(page, "Stop")
+    assert len(shape_on_screen(page)) == 5
+    press(page, "Reset")
+    assert counters(page) == (0, 5)
+    assert shape_on_screen(page) == GLIDER.normalize().cells
+
+
+def test_stop_ends_a_heavy_jump(page):
+    paste(page, ENDLESS.decode())
+    page.get_by_label("Go to generation").fill("1e30")
+    page.keyboard.press("Enter")
+    expect(page.locator("#generation")).not_to_have_text("0")
+    press(page, "Stop")
+    expect(page.get_by_text("The jump was stopped")).to_be_visible()
+
+
+def test_identify(page):
+    press(page, "Identify")
+    for fact in ("spaceship", "glider", "c/4", "xq4_153"):
+        assert fact in page.inner_text("#identity")
+
+
+def test_the_mouse_pans_and_zooms_about_the_pointer(page):
+    (x, y), (size, column, row) = middle(page), place(page)
+    drag(page, (x, y), (x + 100, y + 50), button="right")
+    assert place(page) == (size, column, row)
+    page.mouse.wheel(0, 120)
+    expect(page.locator("#place")).to_have_text(f"1 cell = 16 px \u00b7 x {column}, y {row}")
+    assert counters(page) == (0, 5)
+
+
+def test_the_keyboard_pans_zooms_draws_and_steps(page):
+    _, column, row = place(page)
+    page.locator("canvas").focus()
+    for key in ("ArrowRight", "Enter", "Shift+ArrowDown", "Enter", "Shift+ArrowDown", "Enter", "+"):
+        page.keyboard.press(key)
+    settle(page)
+    assert place(page) == (32, column + 4, row + 2)
+    drawn = GLIDER | sl.Pattern({(column + 4, row + dy) for dy in range(3)})
+    for key in "nnbf":
+        page.keyboard.press(key)
+    assert downloaded(page) == drawn.step()
+
+
+def test_on_a_phone_a_tap_draws_and_two_fingers_pinch(open_page):
+    page = open_page(viewport={"width": 360, "height": 700}, has_touch=True, is_mobile=True)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    x, y = middle(page)
+    page.touchscreen.tap(x + 100, y)
+    expect(page.locator("#population")).to_have_text("6")
+    touchscreen = page.context.new_cdp_session(page)
+    for kind, reach in [("touchStart", 30), ("touchMove", 45), ("touchEnd", None)]:
+        fingers = [{"x": x + side * reach, "y": y} for side in (-1, 1)] if reach else []
+        touchscreen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    expect(page.locator("#place")).to_contain_text("32 px")
+    settle(page)
+    assert counters(page) == (0, 6)
