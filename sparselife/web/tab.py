@@ -10,6 +10,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 
+from sparselife.engines.notices import compile_listeners
 from sparselife.errors import SparseLifeError
 from sparselife.formats.document import Document
 from sparselife.geometry import Box
@@ -74,6 +75,13 @@ class Tab:
     def serve(self) -> None:
         """Obey the page until it closes."""
         self._world = World(self._opening, self._pause)
+        own_thread = threading.current_thread()
+
+        def tell_of_compiling(news: str) -> None:
+            if threading.current_thread() is own_thread:
+                self._send(Message({"kind": "news", "note": news}))
+
+        compile_listeners.append(tell_of_compiling)
         try:
             self._show()
             while True:
@@ -85,6 +93,7 @@ class Tab:
         except Stopped:
             pass
         finally:
+            compile_listeners.remove(tell_of_compiling)
             del self._world  # it refers back to this tab, and would wait for the collector
 
     def _next_command(self) -> Message | None:

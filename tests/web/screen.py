@@ -34,7 +34,8 @@ def lit_pixels(page):
 
 
 def shape_on_screen(page):
-    size, pixels = place(page)[0], sl.Pattern(lit_pixels(page)).normalize()
+    size = int(re.search(r"(\d+) px", page.inner_text("#place"))[1])
+    pixels = sl.Pattern(lit_pixels(page)).normalize()
     return {(x // size, y // size) for x, y in pixels}
 
 

@@ -79,6 +79,8 @@ def test_the_gun_at_generation_a_billion_is_exact_and_visible(page):
     stream = sl.Pattern(lit_pixels(page)).bounds
     assert stream.width > 250
     assert abs(stream.width - stream.height) <= 1
+    press(page, "Reset")
+    assert shape_on_screen(page) == sl.named("gosper-glider-gun").normalize().cells
 
 
 def test_a_glider_is_found_after_a_googol_generations(page):

@@ -4,6 +4,7 @@ import { byId, element, onClick, setText } from "./dom.js";
 import { report } from "./notices.js";
 
 const LONGEST_LARGE_NUMBER = 12; // digits
+const LONGEST_UNCOUNTED = 18;
 
 function showNumber(id, digits) {
   const counter = byId(id);
@@ -11,6 +12,8 @@ function showNumber(id, digits) {
   const groups = digits.split(/(?=(?:\d{3})+$)/);
   counter.replaceChildren(...groups.map((group) => element("span", group)));
   counter.classList.toggle("long", digits.length > LONGEST_LARGE_NUMBER);
+  // A number that scrolls must not pass for just the digits that show.
+  setText(`${id}-length`, digits.length > LONGEST_UNCOUNTED ? `(${digits.length} digits)` : "");
 }
 
 export function setUpFacts(connection) {

@@ -1,7 +1,7 @@
 // Patterns in and out: the catalogue, pasted text, chosen and dropped files, and downloads.
 
 import { byId, isField, onClick, onSubmit } from "./dom.js";
-import { markField, report } from "./notices.js";
+import { hush, markField, report } from "./notices.js";
 
 const MIB = 2 ** 20;
 const MILLISECONDS_TO_SAVE = 60_000;
@@ -9,6 +9,7 @@ const MILLISECONDS_TO_SAVE = 60_000;
 export function setUpFiles(connection, viewer, runner) {
   async function load(command, fields, payload, field) {
     runner.stop();
+    hush();
     if (!report(await connection.ask(command, fields, payload), field)) return;
     markField("text");
     viewer.fit();

@@ -4,7 +4,7 @@ import { byId, onClick, onSubmit } from "./dom.js";
 import { setUpFacts } from "./facts.js";
 import { setUpFiles } from "./files.js";
 import { listenToKeys } from "./keyboard.js";
-import { note, report, watch } from "./notices.js";
+import { hush, note, report, watch } from "./notices.js";
 import { Pen } from "./pen.js";
 import { Pointers } from "./pointers.js";
 import { Runner } from "./runner.js";
@@ -20,20 +20,22 @@ const pen = new Pen(connection, viewer, runner);
 /** For commands that add up when repeated. */
 async function afterOthers(command, fields) {
   runner.pause();
+  hush();
   report(await connection.ask(command, fields));
 }
 
 /** For commands that make whatever is under way pointless. */
 async function instead(command, fields, field) {
   runner.stop();
+  hush();
   const reply = await connection.ask(command, fields);
   report(reply, field);
   return reply;
 }
 
-async function reset() {
-  await instead("reset");
-  if (viewer.following) viewer.fit();
+async function startAfresh(command, fields) {
+  await instead(command, fields);
+  viewer.reveal();
 }
 
 // By the id of the button.
@@ -42,9 +44,9 @@ const actions = {
   stop: () => runner.stop(),
   step: () => afterOthers("step", { by: [1] }),
   back: () => afterOthers("back"),
-  reset,
-  clear: () => instead("clear"),
-  random: () => instead("random", { view: viewer.camera.visibleCells().map(String) }),
+  reset: () => startAfresh("reset"),
+  clear: () => startAfresh("clear"),
+  random: () => startAfresh("random", { view: viewer.camera.visibleCells().map(String) }),
   fit: () => viewer.fit(),
   follow: () => (viewer.following = !viewer.following),
   "zoom-in": () => viewer.zoom(1),

@@ -21,6 +21,11 @@ export function note(text) {
   noteTimer = setTimeout(() => setText("status", ""), SECONDS_SHOWN * 1000);
 }
 
+/** Take down what was said about an earlier state of the world. */
+export function hush() {
+  setText("status", "");
+}
+
 export function warn(text) {
   if (!disconnected) setText("alert", sentence(text));
 }
@@ -45,6 +50,7 @@ export function watch(connection) {
     const show = () => setText("working", "Working\u2026 Stop ends it.");
     workingTimer = setTimeout(show, MILLISECONDS_BEFORE_WORKING);
   });
+  connection.on("news", (news) => note(news.note));
   connection.on("closed", (reason) => {
     warn(`${sentence(reason || "the server has gone")} Reload the page to start again.`);
     disconnected = true;

@@ -35,7 +35,7 @@ export class Runner {
     this.#slider.addEventListener("input", () => this.changeSpeed(0));
     this.changeSpeed(0);
     connection.on("closed", () => this.stop());
-    this.#tick(0);
+    this.#tick();
   }
 
   start() {
@@ -70,16 +70,17 @@ export class Runner {
     return SPEEDS[this.#slider.valueAsNumber];
   }
 
-  /** At most one step for each repaint of the screen, and none while the tab is hidden. */
-  #tick(now) {
-    requestAnimationFrame((time) => this.#tick(time));
-    if (!this.running || this.held || this.#stepping || now < this.#dueAt) return;
-    const interval = 1000 / this.#speed.rate;
-    this.#dueAt = (now - this.#dueAt > interval ? now : this.#dueAt) + interval;
-    this.#step();
+  #tick() {
+    requestAnimationFrame(() => this.#tick());
+    this.#stepIfDue();
   }
 
-  async #step() {
+  async #stepIfDue() {
+    const now = performance.now();
+    const waiting = this.held || this.#stepping || document.hidden || now < this.#dueAt;
+    if (!this.running || waiting) return;
+    const interval = 1000 / this.#speed.rate;
+    this.#dueAt = this.#dueAt ? Math.max(now, this.#dueAt + interval) : now + interval;
     const by = this.#speed.step ?? this.#doubledStep;
     if (!this.#speed.step) this.#doubledStep *= 2n;
     this.#stepping = true;
@@ -89,6 +90,7 @@ export class Runner {
       this.stop();
       report(reply);
     }
+    this.#stepIfDue(); // a run that is behind does not also wait for the next repaint
   }
 
   #light() {

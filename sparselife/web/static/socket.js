@@ -17,7 +17,7 @@ function unpack(buffer) {
   return { ...header, payload: new Uint8Array(buffer, LENGTH_BYTES + length) };
 }
 
-/** Announces "hello", "label" and "frame" from the server, and its own "busy" and "closed". */
+/** Announces each message from the server by its kind, and its own "busy" and "closed". */
 export class Connection {
   limits = {};
   #socket = new WebSocket(`ws://${location.host}/_page/socket`);

@@ -6,6 +6,7 @@ import { Painter } from "./painter.js";
 
 const ORIGIN = { x: 0n, y: 0n, width: 1n, height: 1n };
 const LARGEST_FITTED_BOARD = 4096n;
+const SPECK = 32n; // pixels
 const LONGEST_COORDINATE = 12;
 
 function readBox(numbers) {
@@ -57,6 +58,14 @@ export class Viewer {
     const sides = [board.width, board.height];
     const isBoard = sides.every((side) => side && (side <= LARGEST_FITTED_BOARD || !bounds));
     this.camera.fit(isBoard ? board : (bounds ?? ORIGIN), { isBoard });
+  }
+
+  /** Fit, if the pattern would otherwise be out of view or a speck. */
+  reveal() {
+    if (!this.frame) return;
+    const { bounds, pixels } = this.frame;
+    const isSpeck = !pixels || (pixels.width < SPECK && pixels.height < SPECK);
+    if (this.#following || (bounds && !pixels) || (this.camera.shift && isSpeck)) this.fit();
   }
 
   pan(dx, dy) {

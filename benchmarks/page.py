@@ -1,0 +1,78 @@
+"""How many distinct generations a second the page draws of a running 512x512 soup.
+
+Run with `python -m benchmarks.page`; it needs Chromium on PATH. The count is taken at each
+repaint, beside the rate of the repaints themselves, which is the most that any page could draw.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import sparselife as sl
+from tests.web.harness import chromium, find_chromium, press, serving, settle
+
+SIDE = 512
+VIEW = {"width": 1280, "height": 800}
+TARGET = 30
+SECONDS = 5
+WARM_UP_GENERATIONS = 100
+FASTEST_SINGLE_STEPS = "60 a second"
+
+# A repaint counts only if both the generation and a sample of the canvas's pixels changed.
+COUNT_REPAINTS = """seconds => new Promise(resolve => {
+  const canvas = document.querySelector("canvas");
+  const sample = () => canvas.getContext("2d")
+    .getImageData(canvas.width / 2 - 256, canvas.height / 2, 512, 2).data.join();
+  const began = performance.now();
+  let [repaints, drawn, generation, pixels] = [0, -1, "", ""];
+  requestAnimationFrame(function look() {
+    const now = [document.getElementById("generation").textContent, sample()];
+    if (now[0] !== generation && now[1] !== pixels) drawn++;
+    [generation, pixels] = now;
+    repaints++;
+    const elapsed = (performance.now() - began) / 1000;
+    if (elapsed < seconds) requestAnimationFrame(look);
+    else resolve([drawn / elapsed, repaints / elapsed]);
+  });
+})"""
+
+
+def measure(page, soup):
+    speed = page.get_by_label("Speed")
+    while speed.get_attribute("aria-valuetext") != FASTEST_SINGLE_STEPS:
+        speed.press("ArrowRight")
+    start = page.get_by_role("button", name="Start")
+    # The first run loads the engines, or compiles them.
+    start.click()
+    while int(page.inner_text("#generation")) < WARM_UP_GENERATIONS:
+        page.wait_for_timeout(100)
+    press(page, "Reset")
+    start.click()
+    rates = page.evaluate(COUNT_REPAINTS, SECONDS)
+    press(page, "Stop")
+    expected = sl.Universe(soup)
+    expected.advance(int(page.inner_text("#generation")))
+    if int(page.inner_text("#population")) != expected.population:
+        sys.exit("the page's population is wrong")
+    return rates
+
+
+def main():
+    if find_chromium() is None:
+        sys.exit("there is no chromium on PATH")
+    soup = sl.soup(SIDE, SIDE, seed="page")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "soup.rle")
+        sl.save(soup, path)
+        with serving(path) as server, chromium() as browser:
+            page = browser.new_page(viewport=VIEW)
+            page.goto(server.address)
+            settle(page)
+            drawn, repaints = measure(page, soup)
+    print(f"{SIDE}x{SIDE} soup in a {VIEW['width']}x{VIEW['height']} view")
+    print(f"distinct generations drawn a second: {drawn:.1f} (target {TARGET})")
+    print(f"repaints a second: {repaints:.1f}; {drawn / repaints:.0%} showed a new generation")
+
+
+if __name__ == "__main__":
+    main()
