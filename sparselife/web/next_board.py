@@ -9,6 +9,7 @@ import attrs
 from fastapi import HTTPException, Request
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from starlette.requests import ClientDisconnect
 
 from sparselife.grid import PLANE, TORUS, Grid
 from sparselife.limits import brief
@@ -16,7 +17,7 @@ from sparselife.pattern import Pattern
 from sparselife.rule import LIFE, Rule
 from sparselife.web.limits import MAX_BOARD_CELLS, MAX_BOARD_SIDE, MAX_BODY_BYTES, MIB
 
-_TOO_LARGE, _UNPROCESSABLE = 413, 422
+_TOO_LARGE, _UNPROCESSABLE, _UNAVAILABLE = 413, 422, 503
 _FAULTS_NAMED = 5
 
 Side = Annotated[int, Field(ge=1, le=MAX_BOARD_SIDE)]
@@ -32,7 +33,15 @@ class Board(BaseModel):
 
 
 async def respond(request: Request) -> JSONResponse:
-    body = await _read_body(request)
+    try:
+        body = await _read_body(request)
+        async with request.app.state.board_workers:
+            return await asyncio.wrap_future(_start_answering(body))
+    except (ClientDisconnect, asyncio.CancelledError):  # uvicorn would print a traceback
+        raise HTTPException(_UNAVAILABLE, "the request was cut short") from None
+
+
+def _start_answering(body: bytes) -> Future[JSONResponse]:
     answer: Future[JSONResponse] = Future()
 
     def work() -> None:
@@ -42,10 +51,9 @@ async def respond(request: Request) -> JSONResponse:
             except Exception as error:
                 answer.set_exception(error)
 
-    async with request.app.state.board_workers:
-        # A pool's thread would make Ctrl-C wait for a big board.
-        threading.Thread(target=work, daemon=True).start()
-        return await asyncio.wrap_future(answer)
+    # A pool's thread would make Ctrl-C wait for a big board.
+    threading.Thread(target=work, daemon=True).start()
+    return answer
 
 
 async def _read_body(request: Request) -> bytes:
