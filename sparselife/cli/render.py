@@ -56,7 +56,7 @@ def execute(args: argparse.Namespace) -> None:
         return
     check_film(args.output, args.frames)
     universe = open_at_start(args)
-    with progress_bar(100, "parts drawn") as show:
+    with progress_bar(100, "percent drawn") as show:
         film(
             universe,
             args.output,
