@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import sparselife as sl
 from tests.web.client import ENDLESS, PATIENCE
-from tests.web.harness import choose, enter, press, settle
+from tests.web.harness import choose, enter, press, serving, settle
 from tests.web.screen import (
     counters,
     downloaded,
@@ -170,6 +170,16 @@ def test_identify(page):
     press(page, "Identify")
     for fact in ("spaceship", "glider", "c/4", "xq4_153"):
         assert fact in page.inner_text("#identity")
+
+
+def test_the_page_says_when_the_server_has_gone(browser):
+    with serving() as server, browser.new_page() as page:
+        page.goto(server.address)
+        settle(page)
+        server.kill()
+        expect(page.get_by_role("alert")).to_contain_text("The server has gone")
+        press(page, "Zoom in", "Step")
+        assert counters(page) == (0, 5)
 
 
 def test_the_mouse_pans_and_zooms_about_the_pointer(page):

@@ -134,7 +134,9 @@ export class Painter {
   #paintCursor() {
     if (!this.cursor) return;
     const { x, y } = this.#camera.pointOf(this.cursor);
-    this.#outline("accent", x - 1, y - 1, this.#camera.dotSize + 3, this.#camera.dotSize + 3);
+    const size = this.#camera.dotSize;
+    this.#outline("ground", x - 3, y - 3, size + 7, size + 7);
+    this.#outline("accent", x - 1, y - 1, size + 3, size + 3);
   }
 
   #outline(colour, x, y, width, height) {

@@ -39,7 +39,7 @@ export class Runner {
   }
 
   start() {
-    if (this.running) return;
+    if (this.running || this.#connection.closed) return;
     this.running = true;
     this.#dueAt = 0;
     this.#doubledStep = 1n;

@@ -47,6 +47,10 @@ export class Connection {
     return this.#unanswered.size > 0;
   }
 
+  get closed() {
+    return this.#socket.readyState > WebSocket.OPEN;
+  }
+
   on(kind, listener) {
     this.#listeners.set(kind, [...(this.#listeners.get(kind) ?? []), listener]);
   }
@@ -60,7 +64,7 @@ export class Connection {
 
   /** Send a command. Its reply comes after the frame that shows what it did. */
   async ask(name, fields = {}, payload = []) {
-    if (this.#socket.readyState > WebSocket.OPEN) return { stopped: true };
+    if (this.closed) return { stopped: true };
     if (this.#unanswered.size >= this.limits.waitingCommands) {
       return { error: "the server is still busy; Stop ends what it is doing" };
     }

@@ -38,7 +38,7 @@ export class Viewer {
     new ResizeObserver(() => this.#measure()).observe(this.canvas);
     addEventListener("resize", () => this.refresh()); // the pixel ratio may change alone
     connection.on("frame", (frame) => this.#take(frame));
-    connection.on("busy", () => this.#markBusy());
+    for (const kind of ["busy", "closed"]) connection.on(kind, () => this.#markBusy());
   }
 
   get following() {
@@ -132,7 +132,8 @@ export class Viewer {
   }
 
   #markBusy() {
-    this.canvas.setAttribute("aria-busy", this.#connection.busy || !this.#upToDate);
+    const { busy, closed } = this.#connection;
+    this.canvas.setAttribute("aria-busy", !closed && (busy || !this.#upToDate));
   }
 
   #describePlace() {
