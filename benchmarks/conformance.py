@@ -118,15 +118,20 @@ class Judge:
         return self.theirs.exists() and squares.read(ours) == squares.read(self.theirs)
 
 
+def stated_rule(path: Path) -> str:
+    data = path.read_bytes()
+    data = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
+    found = re.search(rb"^(?:x.*rule *= *|#R +)(\S+)", data, re.MULTILINE)
+    return found[1].decode() if found else ""
+
+
 def check_file(judge: Judge, path: Path) -> str:
     if path.suffix in SKIPPED_SUFFIXES:
         return "skipped: archives and scripts"
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
-        head = file.read(1 << 16)
-    history = re.search(rb"(rule *= *|#R +)LifeHistory", head)
-    algorithm = "RuleLoader" if history else "HashLife"
-    # HashLife takes exactly the two-state 3x3 rules without B0, so it says what we must open.
-    supported = judge.run_bgolly(path, 0, algorithm)
+    rule = stated_rule(path)
+    algorithm = "RuleLoader" if rule.startswith("LifeHistory") else "HashLife"
+    # Golly's HashLife takes the rules that we must open, and one-dimensional ones besides.
+    supported = judge.run_bgolly(path, 0, algorithm) and not re.fullmatch(r"[Ww][0-9]+", rule)
     try:
         with warnings.catch_warnings(record=True, action="always") as warned:
             universe = sl.Universe.load(path)

@@ -2,6 +2,9 @@
 
 A file passes through `decoding` (gzip, encodings), `pastes` (line ends, forum tags) and
 `detection` to the module of its format, and comes out as a Document.
+
+Regular expressions here are possessive (`*+`, `++`) so that no input makes them backtrack, but
+never on a group, which early releases of Python 3.11 match wrongly.
 """
 
 from sparselife.formats.reading import parse, read

@@ -21,7 +21,7 @@ _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _BAND_HEIGHT = 5
 _SHORT_GAPS = ("", "0", "w", "x")  # by how many empty columns each stands for
 _LONGEST_GAP = len(_SHORT_GAPS) + len(_DIGITS) - 1
-_CODE = re.compile(r"x([spq])([0-9]+)_((?:y[0-9a-z]|[0-9a-xz])++)")
+_CODE = re.compile(r"x([spq])([0-9]+)_((?:y[0-9a-z]|[0-9a-xz])+)")
 
 
 def read(source: Source, start: int) -> Document:

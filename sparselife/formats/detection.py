@@ -41,14 +41,13 @@ _UNKNOWN_VERSION = re.compile(r"^[ \t]*+(\[M[0-9]\]|#Life *+[0-9][0-9.]*+ *+$)",
 _BROKEN_HEADER = re.compile(r"^[ \t]*+[xy][ \t]*+=.*", _FLAGS)
 _CONTENT = re.compile(r"^[ \t]*+([^#\s].*)", _FLAGS)
 _BLOCK_TAG = re.compile(r"^[ \t]*+#P(?![A-Za-z])", re.MULTILINE)
-_RUNS = re.compile(r"(?:[0-9bo.A$\s]++|(?<![^\n \t])#.*+)++(?:!|\Z)")
-_RUN_MARK = re.compile(r"^[ \t]*+(?!#).*?(?:[0-9$]\s*+[bo.A]|[bo.A]\s*+[$!])", re.MULTILINE)
+_RUNS = re.compile(r"(?:[0-9bo.A$\s]++|(?<![^\n \t])#.*+)+(?:!|\Z)")
 _PICTURE_ROW = re.compile(r"[.O*o]++\s*+")
 # A title has a word that no cells could spell, and no sign of being damaged cells or a header.
 _TITLE = re.compile(r"(?=.*?[^\W0-9bo_O]{2})[^$=!#][^$=]*+")
 # Enough to tell cells from more prose: finished RLE, a plaintext name, or two rows with dots.
 _UNMISTAKABLE = re.compile(
-    r"[0-9bo\s]*+\$[0-9bo$\s]*+!|! ?Name:|(?=[O*\s]*+\.)(?=[.\s]*+[O*])(?:[.O*]{2,}+\s*+){2,}+\Z"
+    r"[0-9bo\s]*+\$[0-9bo$\s]*+!|! ?Name:|(?=[O*\s]*+\.)(?=[.\s]*+[O*])(?:[.O*]{2,}+\s*+){2,}\Z"
 )
 _MAX_TITLE_LINES = 20
 
@@ -99,7 +98,7 @@ def _by_cells(source: Source, start: int) -> tuple[Reader, int] | None:
     if apgcode.OPENER.match(line):
         return apgcode.read, start
     runs = _RUNS.match(source.text, offset)
-    if runs and _RUN_MARK.search(runs[0]):
+    if runs and _are_runs(runs[0]):
         return rle.read, content.start()
     if _BLOCK_TAG.search(source.text, 0, offset):
         return life105.read, start
@@ -111,6 +110,14 @@ def _by_cells(source: Source, start: int) -> tuple[Reader, int] | None:
     if re.match(r"[0-9bo]*+[bo]\$|[0-9bo]++\$[0-9bo$]", line):
         return rle.read, content.start()  # which will name the fault
     return None
+
+
+def _are_runs(text: str) -> bool:
+    """Words such as `bob` and numbers such as `3.14` use the same characters as RLE."""
+    cells = re.sub(r"#.*", "", text)
+    if "$" in cells or "!" in cells:
+        return "o" in cells or "A" in cells
+    return "o" in cells and re.search(r"[0-9][bo]", cells) is not None
 
 
 def _under_title(source: Source) -> tuple[Reader, int] | None:

@@ -10,7 +10,7 @@ from sparselife.strips import Strip, population
 
 _BLOCK = re.compile(r"#P(?![A-Za-z])\s*+(.*)")
 _PICTURE_LINE = re.compile(r"^[ \t]*+(?:#P(?![A-Za-z])|[0-9]*+[.*Oo])", re.MULTILINE)
-_COUNTED_ROW = re.compile(r"(?:[0-9]*+[.*])++")
+_COUNTED_ROW = re.compile(r"[0-9.*]++(?<![0-9])")
 _AS_RUNS = str.maketrans(".*", "bo")
 
 

@@ -14,11 +14,11 @@ _WEB_PAGE = re.compile(r"\s*+<(?!pre>|code>)[!?a-z]", re.IGNORECASE)
 _OPENING_TAG = re.compile(
     r"^[ \t]*+(?![#!]|[0-9bo.A-F]++!)"
     r"(?:(?:```|~~~)[`~]*+ *+[a-z]*+ *+$|`++"
-    r"|(?:[^\n$]{0,500}?(?:\[code(?:=\w*)?\]|<pre>|<code>|code: ?select all))++)",
+    r"|(?:[^\n$]{0,500}?(?:\[code(?:=\w*)?\]|<pre>|<code>|code: ?select all))+)",
     re.MULTILINE | re.IGNORECASE,
 )
 _CLOSING_TAG = re.compile(
-    r"^[ \t]*+(?!#(?!L )|!)[^\n]*?(\[/code\]|</code>|</pre>|`++ *+$|~~~)",
+    r"^[ \t]*+(?!#(?!L )|!)[^\n]*?(\[/code\]|</code>|</pre>|(?<!`)`++ *+$|~~~)",
     re.MULTILINE | re.IGNORECASE,
 )
 

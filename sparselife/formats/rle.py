@@ -14,8 +14,11 @@ from sparselife.formats.states import StatedRule, read_rule, rule_in_tag
 from sparselife.geometry import Box, Cell
 from sparselife.grid import Grid
 
+# Some programs add settings of their own, such as `fps = 10`, to the header.
+_OTHER_FIELD = r", *+(?!rule)[a-z]++ *+= *+-?[0-9]++"
 HEADER = re.compile(
     r"^[ \t]*+x\s*+=\s*+(?P<width>-?[0-9]++)[\s,;]*+y\s*+=\s*+(?P<height>-?[0-9]++)"
+    rf"(?:{_OTHER_FIELD})*"
     r"(?:[\s,;]*+rule\s*+[=:][ \t]*+(?P<rule>.*)|[ \t]*+[,;]?)",
     re.MULTILINE | re.IGNORECASE,
 )
@@ -30,7 +33,7 @@ _LINE_OF_CELLS = re.compile(r"(?=.*[bo])[0-9bo]*+\$[0-9bo$]*+!?")
 _COMMENT_OR_END = re.compile(r"[#!]")
 _NOT_CELLS = r"^[^\S\n]*+#.*|\n|[^\S\n]+"
 _CORNER_TAG = re.compile(r"#[PR]\s*+([+-]?[0-9]++)[\s,]++([+-]?[0-9]++)")
-_EXTENDED_FIELD = re.compile(r"\b(pos|gen)\s*+=\s*+((?:,\s*+|[^\s,])*+)", re.IGNORECASE)
+_EXTENDED_FIELD = re.compile(r"\b(pos|gen)\s*+=\s*+([^\s,]*+(?:,\s*+\S*+)?)", re.IGNORECASE)
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"  # states 1 to 24
 _PREFIX = re.compile(r"[p-y](?=[A-X])")
 _PREFIXED_STATE = re.compile(r"[p-y][A-X]")
@@ -110,6 +113,7 @@ def _read_header(source: Source, start: int) -> tuple[int, int, str, int]:
     rule, end = header["rule"] or "", header.end()
     if ("$" in rule or "!" in rule) and (cells := _CELLS_AFTER_RULE.search(rule)):
         rule, end = rule[: cells.start()], header.start("rule") + cells.start()
+    rule = re.split(rf"{_OTHER_FIELD}|\s#", rule, maxsplit=1)[0]
     return width, height, rule.rstrip(" \t,;"), end
 
 
