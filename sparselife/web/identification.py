@@ -1,7 +1,7 @@
 """Identify a world's pattern in a child process, which runs this module.
 
-`identify` cannot be interrupted, and an exploding rule can keep it busy for hours. A process can
-be ended: by Stop, by closing the tab, or when its time is up.
+`identify` cannot be interrupted, and a big pattern can keep it busy for minutes. A process can be
+ended: by Stop, by closing the tab, or when its time is up.
 """
 
 import json
@@ -76,13 +76,15 @@ def _answer(pattern: Pattern) -> Header:
     except SparseLifeError as error:
         return {"error": str(error)}
     if identity.kind is Kind.UNKNOWN:
-        return _unknown(f"it does not recur within {IDENTIFY_GENERATIONS:,} generations")
+        return _unknown(
+            f"these cells were not seen to recur in {IDENTIFY_GENERATIONS:,} generations"
+        )
     facts = {
         "Name": identity.name,
         "Period": identity.period,
         "Speed": identity.speed,
         "Displacement": identity.displacement if identity.kind is Kind.SPACESHIP else None,
-        "Heat": None if identity.heat is None else f"{float(identity.heat):.4g}",
+        "Heat": None if identity.heat is None else f"{identity.heat:.4g}",
         "apgcode": identity.apgcode,
     }
     known = [(term, str(value)) for term, value in facts.items() if value is not None]

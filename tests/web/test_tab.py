@@ -141,6 +141,12 @@ def test_a_vast_world_refuses_edits_and_downloads_as_macrocell(tab):
     assert (tab.generation, tab.population) == (10**12, population)
 
 
+@pytest.mark.parametrize(("name", "kind"), [("gosper-glider-gun", "gun"), ("diehard", "unknown")])
+def test_identify_says_the_kind(tab, name, kind):
+    tab.ask("pick", name=name)
+    assert tab.ask("identify")["title"] == kind
+
+
 def test_identifying_can_be_stopped(tab):
     tab.upload(ENDLESS)
     tab.send("identify")
