@@ -232,6 +232,15 @@ class Pattern:
 _FIELDS = tuple(field.name for field in attrs.fields(Pattern))
 
 
+def require_pattern(value: object) -> Pattern:
+    if not isinstance(value, Pattern):
+        raise TypeError(
+            f"expected a Pattern, not {value!r:.60}; load(), named() and a Universe's pattern() "
+            "each give one"
+        )
+    return value
+
+
 def _checked_cells(cells: Iterable[Any]) -> Cells:
     if isinstance(cells, str | bytes):
         raise TypeError("cells must be (x, y) pairs, not text; loads() reads a pattern from text")

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from sparselife.universe import Universe
 
 __all__ = [
+    "SOUP_PREFIX",
     "add_engine_arguments",
     "add_pattern_arguments",
     "count",
@@ -33,6 +34,7 @@ __all__ = [
 ]
 
 STANDARD_INPUT = "-"
+SOUP_PREFIX = "soup:"
 _APGCODE = r"(?:x[spq][0-9]+|yl[0-9]+|ov|zz)_\w*"
 _LIKE_A_PATH = r"[/\\]|\.\w+$"
 
@@ -43,7 +45,7 @@ def add_pattern_arguments(parser: argparse.ArgumentParser, optional: bool = Fals
         "pattern",
         metavar="PATTERN",
         nargs="?" if optional else None,
-        help="a file, a name from `sparselife list`, an apgcode, or - for standard input",
+        help="a file, a name from `sparselife list`, an apgcode, soup:SEED, or - for standard input",
     )
     parser.add_argument(
         "--rule", metavar="R", help="use this rule instead, such as B36/S23 or B3/S23:T80,60"
@@ -116,6 +118,10 @@ def _read(text: str | None, max_cells: int) -> Document:
         return formats.read(getattr(sys.stdin, "buffer", sys.stdin), max_cells=max_cells)
     if os.path.exists(text) and not os.path.isdir(text):
         return formats.read(text, max_cells=max_cells)
+    if text.startswith(SOUP_PREFIX):
+        from sparselife.boards import soup_strips
+
+        return Document(soup_strips(text.removeprefix(SOUP_PREFIX)), Rule.parse(LIFE))
     if re.fullmatch(_APGCODE, text):
         return formats.parse(text, source="the apgcode", max_cells=max_cells)
     return formats.read(_catalogue_file_or_path(text), max_cells=max_cells)

@@ -1,15 +1,39 @@
-"""`sparselife census`."""
+"""`sparselife census`: how long a pattern lives, and what it leaves."""
 
 import argparse
+import json
 
-from sparselife.errors import SparseLifeError
+import attrs
 
-HELP = "not written yet"
+from sparselife.cli.arguments import add_pattern_arguments, count, open_pattern
+from sparselife.cli.tables import table
+
+HELP = "run a pattern until it settles, and count what it leaves"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    pass
+    add_pattern_arguments(parser)
+    parser.add_argument(
+        "--limit",
+        metavar="N",
+        type=count,
+        default=100_000,
+        help="the longest lifespan to wait for (default: 100000)",
+    )
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
 def execute(args: argparse.Namespace) -> None:
-    raise SparseLifeError("census is not written yet")
+    from sparselife.analysis.settle import settle
+    from sparselife.catalog import common_name
+
+    pattern = open_pattern(args)
+    ash = settle(pattern, limit=args.limit)
+    names = {code: common_name(code, pattern.rule) for code in ash.census}
+    if args.json:
+        print(json.dumps(attrs.asdict(ash) | {"names": names}))
+        return
+    print(f"lifespan    {ash.lifespan}\npopulation  {ash.population}")
+    if ash.census:
+        rows = [(str(number), names[code] or "", code) for code, number in ash.census.items()]
+        print("\n" + table(("count", "name", "apgcode"), rows, numbers=1))

@@ -1,15 +1,36 @@
-"""`sparselife identify`."""
+"""`sparselife identify`: say what a pattern is."""
 
 import argparse
+import json
 
-from sparselife.errors import SparseLifeError
+import attrs
 
-HELP = "not written yet"
+from sparselife.cli.arguments import add_pattern_arguments, count, open_pattern
+
+HELP = "say whether a pattern is a still life, oscillator, spaceship or gun"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    pass
+    add_pattern_arguments(parser)
+    parser.add_argument(
+        "--limit",
+        metavar="N",
+        type=count,
+        default=10_000,
+        help="the longest period to look for (default: 10000)",
+    )
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
 def execute(args: argparse.Namespace) -> None:
-    raise SparseLifeError("identify is not written yet")
+    from sparselife.analysis.identify import Kind, identify
+
+    identity = identify(open_pattern(args), limit=args.limit)
+    if args.json:
+        print(json.dumps(attrs.asdict(identity)))
+        return
+    for field, value in attrs.asdict(identity, recurse=False).items():
+        if value is not None:
+            print(f"{field:14}{round(value, 2) if field == 'heat' else value}")
+    if identity.kind == Kind.UNKNOWN:
+        print("It was not seen to repeat as it stands; `sparselife census` tells what it becomes.")

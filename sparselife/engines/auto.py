@@ -21,6 +21,7 @@ from sparselife.engines.recurrence import Recurrence
 from sparselife.errors import LimitError, SparseLifeWarning
 from sparselife.extras import install_hint
 from sparselife.geometry import Box, Cells, translated
+from sparselife.pieces import Piece
 from sparselife.quadtree import Quadtree
 from sparselife.rule import Rule
 from sparselife.shades import Shades
@@ -171,6 +172,14 @@ class AutoEngine(Engine):
 
     def cells(self, box: Box | None = None) -> Cells:
         return self._holder.engine.cells(box)
+
+    def pieces(self) -> list[Piece]:
+        return self._holder.engine.pieces()
+
+    def sample_populations(self, stride: int, count: int, steady: int, most: int) -> list[int]:
+        if self._holder.name == TILES:
+            return self._holder.engine.sample_populations(stride, count, steady, most)
+        return super().sample_populations(stride, count, steady, most)
 
     def export(self) -> Body:
         return self._holder.engine.export()

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 
 from sparselife.body import Body
 from sparselife.geometry import Box, Cells
+from sparselife.pieces import INTERACTING, Piece, pieces_of
 from sparselife.shades import Shades
 
 
@@ -38,6 +39,25 @@ class Engine(ABC):
 
     @abstractmethod
     def shades(self, box: Box, cells_per_pixel: int) -> Shades: ...
+
+    # The rest follow from those, though an engine may know a quicker way.
+
+    def pieces(self) -> list[Piece]:
+        """The groups of cells that are close enough to interact."""
+        return pieces_of(self.cells(), INTERACTING)
+
+    def sample_populations(self, stride: int, count: int, steady: int, most: int) -> list[int]:
+        """Run `stride` generations and note the population, up to `count` times.
+
+        Stops once `steady` samples in a row are equal, or one is more than `most`.
+        """
+        samples: list[int] = []
+        while len(samples) < count:
+            self.run(stride)
+            samples.append(self.population())
+            if samples[-1] > most or samples[-steady:] == [samples[-1]] * steady:
+                break
+        return samples
 
     def run(self, generations: int) -> None:
         target = self.generation + generations

@@ -16,12 +16,14 @@ from sparselife.engines.machine import out_of_memory
 from sparselife.engines.native import library
 from sparselife.engines.packed.batch import REACH, REACH_LEVEL, Batch
 from sparselife.engines.packed.engine import PackedEngine, zeros
+from sparselife.engines.packed.pieces import cut
 from sparselife.engines.packed.window import COUNT, Window
 from sparselife.engines.tiles import state, storage
 from sparselife.engines.tiles.state import CHUNK, VISITS_AT_ONCE
 from sparselife.errors import LimitError
 from sparselife.geometry import Box
 from sparselife.grid import TORUS
+from sparselife.pieces import Piece
 from sparselife.rule import Rule
 from sparselife.shades import Shades, shade_cells
 from sparselife.strips import Strip
@@ -98,6 +100,20 @@ class TilesEngine(PackedEngine):
         if outcome == state.FULL and self._generation < target:
             self._make_room()
 
+    def sample_populations(self, stride: int, count: int, steady: int, most: int) -> list[int]:
+        sampler = state.Sampler(stride=stride, count=count, steady=steady, most=most)
+        sampler.samples = np.empty(count, np.int64)
+        start, self._world.remaining = self._generation, stride
+        outcome = state.PAUSED
+        while outcome != state.DONE:
+            with uninterrupted():
+                outcome = self._native.take_samples(self._world, sampler, _VISITS_PER_SLICE)
+                self._generation = start + (sampler.taken + 1) * stride - self._world.remaining
+            if outcome == state.FULL:
+                self._make_room()
+        samples: list[int] = sampler.samples[: sampler.taken].tolist()
+        return samples
+
     @contextmanager
     def _helpers(self, expected_visits: int) -> Iterator[None]:
         """Threads last for one slice of work, so none is left running to trouble a fork."""
@@ -162,10 +178,14 @@ class TilesEngine(PackedEngine):
 
     def batches(self, box: Box | None = None) -> Iterator[Batch]:
         window, world = _window_on(box), self._world
-        for first in range(1, world.used, _TILES_PER_BATCH):
+        for first in range(0, world.used, _TILES_PER_BATCH):
             last = min(first + _TILES_PER_BATCH, world.used)
             window.prepare_list((last - first) * TILE_SIDE)
             yield Batch(window.strips[: self._native.show_tiles(world, window, first, last)])
+
+    def pieces(self) -> list[Piece]:
+        strips = np.concatenate([batch.strips for batch in self.batches()])
+        return cut(self._native.cut_pieces, strips, self.population())
 
     def export(self) -> list[Strip]:
         return [strip for batch in self.batches() for strip in batch.plain_strips()]

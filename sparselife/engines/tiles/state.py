@@ -13,7 +13,7 @@ SLOTS_PER_TILE = 2
 LINE = 8
 REQUESTS, CHUNKS_DONE, VISITS, DISMISSED, STRIPES = range(0, 5 * LINE, LINE)
 
-PAUSED, FULL, ASLEEP = range(3)  # why `advance` returned
+PAUSED, FULL, ASLEEP, DONE = range(4)  # why compiled code returned
 
 
 class Tiles(Struct):
@@ -54,3 +54,15 @@ class Tiles(Struct):
     visiting: Words
     reports: Words
     squares: Words
+
+
+class Sampler(Struct):
+    """The arguments and results of `Engine.sample_populations`."""
+
+    stride: int
+    count: int
+    steady: int
+    most: int
+    samples: Longs
+    taken: int
+    equal: int  # how many of the latest samples are the same

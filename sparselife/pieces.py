@@ -1,0 +1,41 @@
+"""Cutting a set of cells into the pieces that lie apart from each other."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sparselife.geometry import Cell, Cells, corner_of, translated
+
+TOUCHING = 1
+INTERACTING = 2  # cells this close have a neighbour in common
+
+
+class Piece(NamedTuple):
+    """A shape whose corner is (0, 0), and where that corner lies."""
+
+    shape: Cells
+    x: int
+    y: int
+
+    @classmethod
+    def of(cls, cells: Iterable[Cell]) -> "Piece":
+        listed = list(cells)
+        x, y = corner_of(listed)
+        return cls(translated(listed, -x, -y), x, y)
+
+    @property
+    def cells(self) -> Cells:
+        return translated(self.shape, self.x, self.y)
+
+
+def pieces_of(cells: Iterable[Cell], reach: int) -> list[Piece]:
+    """Group the cells that are joined by steps of at most `reach` in x and in y."""
+    steps = [(dx, dy) for dx in range(-reach, reach + 1) for dy in range(-reach, reach + 1)]
+    unplaced, pieces = set(cells), []
+    while unplaced:
+        members = [unplaced.pop()]
+        for x, y in members:
+            near = unplaced.intersection([(x + dx, y + dy) for dx, dy in steps])
+            unplaced -= near
+            members += near
+        pieces.append(Piece.of(members))
+    return pieces
