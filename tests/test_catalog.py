@@ -99,7 +99,7 @@ def puffer(pattern, motion, period, output):
     snapshots = [pattern.advance(200)]
     while len(snapshots) < 4:
         snapshots.append(snapshots[-1].advance(period))
-    assert len(snapshots[-1]) > 2 * len(pattern)
+    assert len(pattern.advance(2000)) > 2 * len(snapshots[0]), "it leaves a trail"
     for before, after in pairwise(snapshots):
         assert front(after) == front(before).translate(dx, dy)
         if output:
