@@ -45,7 +45,7 @@ def add_pattern_arguments(parser: argparse.ArgumentParser, optional: bool = Fals
         "pattern",
         metavar="PATTERN",
         nargs="?" if optional else None,
-        help="a file, a name from `sparselife list`, an apgcode, soup:SEED, or - for standard input",
+        help="a file, a name from `sparselife list`, an apgcode, soup:SEED, or - for stdin",
     )
     parser.add_argument(
         "--rule", metavar="R", help="use this rule instead, such as B36/S23 or B3/S23:T80,60"

@@ -167,3 +167,7 @@ def test_small_commands_import_nothing_heavy(arguments):
     )
     output = subprocess.check_output([sys.executable, "-c", script, *arguments.split()], text=True)
     assert output.splitlines()[-1] == "[]"
+
+
+def test_a_soup_is_named_by_its_seed(capsys):
+    assert population(capsys, "soup:sparselife0") == 127
