@@ -1,9 +1,5 @@
-"""Drawing costs what the picture costs: the gun's whole bounds, early and a million times later.
+"""Drawing costs what the picture costs: the gun's bounds, early and a million times later."""
 
-Run with `python -m benchmarks.drawing`. It exits with 1 if the target is missed.
-"""
-
-import sys
 import time
 from fractions import Fraction
 from io import BytesIO
@@ -11,6 +7,7 @@ from io import BytesIO
 from PIL import Image
 
 import sparselife as sl
+from benchmarks.tools import against, print_table, spell
 
 PIXELS = 1000
 EARLY, LATE = 10**6, 10**12
@@ -41,13 +38,11 @@ def check_shows_the_stream(png: bytes) -> None:
         raise SystemExit(f"not a picture of the stream: {image.size}, {sum(lit)} pixels lit")
 
 
-def main() -> int:
+def drawing():
     early, late = seconds_to_draw(EARLY), seconds_to_draw(LATE)
-    print(f"generation 10^6   {early * 1000:7.1f} ms")
-    print(f"generation 10^12  {late * 1000:7.1f} ms")
-    print(f"ratio             {late / early:7.2f}    (target: at most {TARGET_RATIO})")
-    return int(late > TARGET_RATIO * early)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    ratio = against(late / early, most=TARGET_RATIO, what="drawing")
+    print_table(
+        f"Drawing the gun's whole bounds at {PIXELS}x{PIXELS}",
+        ("Generation 10^6", "Generation 10^12", "Ratio"),
+        [(spell(early), spell(late), ratio)],
+    )

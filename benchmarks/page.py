@@ -1,7 +1,7 @@
 """How many distinct generations a second the page draws of a running 512x512 soup.
 
-Run with `python -m benchmarks.page`; it needs Chromium on PATH. The count is taken at each
-repaint, beside the rate of the repaints themselves, which is the most that any page could draw.
+It needs Chromium on PATH. The count is taken at each repaint, beside the rate of the repaints
+themselves, which is the most that any page could draw.
 """
 
 import sys
@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 import sparselife as sl
+from benchmarks.tools import against, print_table
 from tests.web.harness import chromium, find_chromium, press, serving, settle
 
 SIDE = 512
@@ -57,7 +58,7 @@ def measure(page, soup):
     return rates
 
 
-def main():
+def page():
     if find_chromium() is None:
         sys.exit("there is no chromium on PATH")
     soup = sl.soup(SIDE, SIDE, seed="page")
@@ -65,14 +66,13 @@ def main():
         path = Path(folder, "soup.rle")
         sl.save(soup, path)
         with serving(path) as server, chromium() as browser:
-            page = browser.new_page(viewport=VIEW)
-            page.goto(server.address)
-            settle(page)
-            drawn, repaints = measure(page, soup)
-    print(f"{SIDE}x{SIDE} soup in a {VIEW['width']}x{VIEW['height']} view")
-    print(f"distinct generations drawn a second: {drawn:.1f} (target {TARGET})")
-    print(f"repaints a second: {repaints:.1f}; {drawn / repaints:.0%} showed a new generation")
-
-
-if __name__ == "__main__":
-    main()
+            tab = browser.new_page(viewport=VIEW)
+            tab.goto(server.address)
+            settle(tab)
+            drawn, repaints = measure(tab, soup)
+    against(drawn, least=TARGET, what="generations drawn a second")
+    print_table(
+        f"The page: a running {SIDE}x{SIDE} soup in a {VIEW['width']}x{VIEW['height']} view",
+        ("Distinct generations drawn a second", "Repaints a second"),
+        [(f"{drawn:.1f}", f"{repaints:.1f}")],
+    )

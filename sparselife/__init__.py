@@ -58,14 +58,16 @@ _LAZY_NAMES = {
     "analysis.identify": ("identify", "Identity", "Kind"),
     "analysis.settle": ("settle", "Ash"),
     "analysis.find": ("find",),
-    "analysis.search": ("soup_search", "Haul"),
+    "analysis.search": ("soup_search",),
+    "analysis.haul": ("Haul",),
     "views": ("draw", "animate", "populations"),
 }
 
 if TYPE_CHECKING:
     from sparselife.analysis.find import find
+    from sparselife.analysis.haul import Haul
     from sparselife.analysis.identify import Identity, Kind, identify
-    from sparselife.analysis.search import Haul, soup_search
+    from sparselife.analysis.search import soup_search
     from sparselife.analysis.settle import Ash, settle
     from sparselife.boards import next_generation, soup
     from sparselife.catalog import named, names

@@ -14,7 +14,7 @@ LIFE = "B3/S23"
 _LONGEST_RULE = 500
 
 
-@attrs.frozen(repr=False)
+@attrs.frozen(repr=False, cache_hash=True)
 class Rule:
     """A two-state rule on a 3x3 neighbourhood, with its grid. Make one with `Rule.parse`.
 

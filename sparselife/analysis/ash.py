@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from sparselife.analysis.encounters import first_disturbance
 from sparselife.analysis.objects import explain, explain_as_one
-from sparselife.analysis.orbit import Effort, Placed
+from sparselife.analysis.orbit import QUICK, Effort, Placed
 from sparselife.analysis.separation import codes_in
 from sparselife.engines.base import Engine
 from sparselife.rule import Rule
@@ -21,9 +21,10 @@ _FIRST_STEADY, _LONGEST_STEADY = 4, 32  # equal samples in a row that prompt a q
 _FIRST_REVIEW = 256  # samples after which a longer cycle is first looked for
 _SAMPLES_AT_ONCE = 256
 _GRACE = 20  # samples beyond the limit, to recognise what settled just within it
-_QUICK = Effort(generations=60, cell_steps=5_000)
 _THOROUGH_CELL_STEPS = 2_000_000
-_LAST_TRY = Effort(generations=2_000, cell_steps=400_000)
+# At the limit there is one try whatever the samples say, unless the world has plainly been growing.
+_LAST_TRY = Effort(generations=2_000, cell_steps=200_000)
+_MOST_NEW_CELLS_IN_LAST_TRY = 4_000
 
 
 class Settled(NamedTuple):
@@ -58,7 +59,7 @@ def run_to_ash(
             return None
         objects = None
         if samples[-steady:] == [samples[-1]] * steady:
-            objects = _prove(world, rule, _QUICK, thorough=False)
+            objects = _prove(world, rule, QUICK, thorough=False)
             steady = min(2 * steady, _LONGEST_STEADY)
         if objects is None and len(samples) == review:
             review += review // 2
@@ -70,6 +71,8 @@ def run_to_ash(
             return Settled(world.generation, objects)
         if watch is not None:
             watch()
+    if samples[-1] > 2 * samples[0] + _MOST_NEW_CELLS_IN_LAST_TRY:
+        return None
     objects = _prove(world, rule, _LAST_TRY, thorough=True)
     return None if objects is None else Settled(world.generation, objects)
 

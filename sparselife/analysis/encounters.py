@@ -1,6 +1,7 @@
 """Whether objects that each repeat alone ever get in each other's way."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from sparselife.analysis.orbit import Orbit, Placed
@@ -64,7 +65,8 @@ def encounters(objects: Sequence[Placed], since: int) -> Iterator[Encounter]:
     fleets = list(by_motion.values())
     for index, fleet in enumerate(fleets):
         for other in fleets[index + 1 :]:
-            yield from _between(*sorted((fleet, other), key=len), since)
+            few, many = sorted((fleet, other), key=len)
+            yield from _between(few, many, since)
 
 
 def _between(
@@ -92,15 +94,16 @@ def companions(objects: Sequence[Placed]) -> Iterator[tuple[int, int]]:
             _, other_top, _, other_bottom, other = boxes[position]
             position += 1
             near = other_top <= bottom + INTERACTING and top <= other_bottom + INTERACTING
-            if near and _keep_company(objects[index], objects[other]):
+            a, b = objects[index], objects[other]
+            if near and _keep_company(a.orbit, b.orbit, b.x - a.x, b.y - a.y):
                 yield index, other
 
 
-def _keep_company(a: Placed, b: Placed) -> bool:
-    if a.orbit.moves or b.orbit.moves:
-        return relative_motion(a.orbit, b.orbit)[:2] == (0, 0)
-    dx, dy = b.x - a.x, b.y - a.y
-    return not a.orbit.footprint.isdisjoint([(x + dx, y + dy) for x, y in b.orbit.footprint])
+@lru_cache(maxsize=4096)
+def _keep_company(a: Orbit, b: Orbit, dx: int, dy: int) -> bool:
+    if a.moves or b.moves:
+        return relative_motion(a, b)[:2] == (0, 0)
+    return not a.footprint.isdisjoint([(x + dx, y + dy) for x, y in b.footprint])
 
 
 def first_disturbance(objects: Sequence[Placed]) -> int | None:

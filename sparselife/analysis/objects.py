@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from sparselife.analysis.encounters import Extent, companions, extent_of
-from sparselife.analysis.orbit import Effort, Placed, orbit_of, place
+from sparselife.analysis.orbit import QUICK, Effort, Placed, orbit_of, place
 from sparselife.pieces import Piece
 from sparselife.rule import Rule
 
@@ -19,7 +19,7 @@ def explain(pieces: Sequence[Piece], rule: Rule, effort: Effort) -> list[Placed]
     """
     objects, strays = [], []
     for piece in pieces:
-        if orbit := orbit_of(piece.shape, rule, effort):
+        if orbit := orbit_of(piece.shape, rule, QUICK):
             objects.append(Placed(orbit, piece.x, piece.y))
         else:
             strays.append(piece)
@@ -31,7 +31,7 @@ def explain(pieces: Sequence[Piece], rule: Rule, effort: Effort) -> list[Placed]
         pairs = list(companions(objects))
         if not pairs:
             return objects
-        groups = linked_groups(pairs)
+        groups = _linked_groups(pairs)
         strays = [_joined(_piece(objects[index]) for index in group) for group in groups]
         grouped = set().union(*groups)
         objects = [placed for index, placed in enumerate(objects) if index not in grouped]
@@ -46,8 +46,8 @@ def _adopt(
         if found:
             break
         box = _box(stray)
-        near_objects = [placed for placed in objects if within(box, extent_of(placed), reach)]
-        near_strays = [piece for piece in strays if within(box, _box(piece), reach)]
+        near_objects = [placed for placed in objects if _within(box, extent_of(placed), reach)]
+        near_strays = [piece for piece in strays if _within(box, _box(piece), reach)]
         if near_objects or near_strays:
             objects[:] = [placed for placed in objects if placed not in near_objects]
             strays[:] = [piece for piece in strays if piece not in near_strays]
@@ -60,18 +60,18 @@ def _adopt(
 
 def explain_as_one(pieces: Sequence[Piece], rule: Rule, effort: Effort) -> list[Placed] | None:
     """Treat all but the spaceships outside it as one object, as a wide glider loop needs."""
-    placements = [(piece, place(piece, rule, effort)) for piece in pieces]
+    placements = [(piece, place(piece, rule, QUICK)) for piece in pieces]
     core = [piece for piece, placed in placements if not (placed and placed.orbit.moves)]
     if not core:
         return None
     box = _box(_joined(core))
-    inside = [piece for piece in pieces if within(box, _box(piece), 0)]
-    outside = [piece for piece in pieces if not within(box, _box(piece), 0)]
+    inside = [piece for piece in pieces if _within(box, _box(piece), 0)]
+    outside = [piece for piece in pieces if not _within(box, _box(piece), 0)]
     whole = _joined(inside)
     return explain([whole, *outside], rule, effort) if place(whole, rule, effort) else None
 
 
-def linked_groups(pairs: Iterable[tuple[int, int]]) -> list[set[int]]:
+def _linked_groups(pairs: Iterable[tuple[int, int]]) -> list[set[int]]:
     groups: dict[int, set[int]] = {}
     for a, b in pairs:
         small, large = sorted((groups.setdefault(a, {a}), groups.setdefault(b, {b})), key=len)
@@ -81,7 +81,7 @@ def linked_groups(pairs: Iterable[tuple[int, int]]) -> list[set[int]]:
     return list({id(group): group for group in groups.values()}.values())
 
 
-def within(a: Extent, b: Extent, reach: int) -> bool:
+def _within(a: Extent, b: Extent, reach: int) -> bool:
     return all(a[axis] - reach <= b[axis + 2] and b[axis] <= a[axis + 2] + reach for axis in (0, 1))
 
 

@@ -22,6 +22,9 @@ class Effort(NamedTuple):
     cell_steps: int
 
 
+QUICK = Effort(generations=60, cell_steps=5_000)
+
+
 class Orbit:
     """The first phase has its corner at (0, 0); the others lie where it evolves them."""
 
@@ -70,7 +73,7 @@ def orbit_of(shape: Cells, rule: Rule, effort: Effort) -> Orbit | None:
 
 def place(piece: Piece, rule: Rule, effort: Effort) -> Placed | None:
     orbit = orbit_of(piece.shape, rule, effort)
-    return orbit and Placed(orbit, piece.x, piece.y)
+    return None if orbit is None else Placed(orbit, piece.x, piece.y)
 
 
 def _follow(shape: Cells, rule: Rule, effort: Effort) -> Orbit | None:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import closing
 from time import monotonic
@@ -18,6 +18,7 @@ from sparselife.analysis.codes import require_unbounded
 from sparselife.analysis.haul import Haul, Tally, load_checkpoint, save_checkpoint
 from sparselife.boards import seed_text, soup_strips
 from sparselife.engines import choice, create_engine, machine
+from sparselife.engines.base import Engine
 from sparselife.engines.interrupts import uninterrupted
 from sparselife.errors import LimitError
 from sparselife.limits import integer
@@ -80,13 +81,23 @@ def soup_search(
 def search_batch(seed: str, rule: Rule, first: int, last: int) -> tuple[Tally, float]:
     """The tally of some soups, and the seconds it took. This is what an executor runs."""
     tally, started = Tally(), monotonic()
-    engine = choice.TILES if choice.fast_installed() else "auto"
-    for number in range(first, last):
-        soup_seed = f"{seed}{number}"
-        world = create_engine(engine, soup_strips(soup_seed), rule, threads=1)
+    seeds = [f"{seed}{number}" for number in range(first, last)]
+    for soup_seed, world in zip(seeds, _worlds(seeds, rule), strict=True):
         settled = run_to_ash(world, rule, SOUP_GENERATIONS, SOUP_CELLS)
         tally.add_soup(soup_seed, None if settled is None else settled.codes())
     return tally, monotonic() - started
+
+
+def _worlds(seeds: list[str], rule: Rule) -> Iterator[Engine]:
+    if not choice.fast_installed():
+        yield from (create_engine("auto", soup_strips(seed), rule) for seed in seeds)
+        return
+    from sparselife.engines.tiles.engine import TilesEngine
+
+    world = TilesEngine((), rule, threads=1, max_memory=machine.default_max_memory())
+    for seed in seeds:
+        world.restart(soup_strips(seed))
+        yield world
 
 
 def _batches(

@@ -6,20 +6,20 @@ were crowding out. The objects are the finest grouping of islands in which that 
 a bi-block is two blocks, while a pulsar, whose quarters restrain each other, is one.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+import sys
+from collections import defaultdict
 from functools import lru_cache
 
 from sparselife.analysis.codes import census_code
-from sparselife.analysis.objects import linked_groups
 from sparselife.analysis.orbit import Effort, Orbit, orbit_of
-from sparselife.geometry import Cell
+from sparselife.geometry import Cell, Cells, normalized, translated
 from sparselife.neighbourhood import ARRANGEMENTS, NEIGHBOURHOOD
-from sparselife.pieces import Piece
 from sparselife.rule import Rule
+from sparselife.step import candidates
 
 # The islands around one dead cell, each with the arrangement of its cells there.
-Crowd = frozenset[tuple[int, int]]
+Crowd = tuple[tuple[int, int], ...]
+Island = list[set[Cell]]  # its cells in each phase
 Grouping = tuple[int, ...]  # for each island, its group
 
 _MOST_GROUPINGS = 2_000  # tried for one object, before settling for the best so far
@@ -28,66 +28,70 @@ _MOST_GROUPINGS = 2_000  # tried for one object, before settling for the best so
 @lru_cache(maxsize=4096)
 def codes_in(orbit: Orbit) -> tuple[str, ...]:
     """The apgcode of each separate object in an orbit."""
-    codes = []
-    for part in _parts(orbit):
-        own = orbit_of(Piece.of(part).shape, orbit.rule, Effort(orbit.period, 1 << 62))
-        assert own is not None
-        codes.append(census_code(own))
-    return tuple(codes)
-
-
-def _parts(orbit: Orbit) -> list[list[Cell]]:
     islands = _islands(orbit)
-    grouping = _finest_grouping(len(set(islands.values())), _crowds(orbit, islands), orbit.rule)
-    parts = defaultdict(list)
-    for x, y in orbit.phases[0]:
-        parts[grouping[islands[0, x, y]]].append((x, y))
-    return list(parts.values())
+    grouping = _finest_grouping(len(islands), _crowds(islands, orbit.rule), orbit.rule)
+    parts: dict[int, list[Cell]] = defaultdict(list)
+    for group, island in zip(grouping, islands, strict=True):
+        parts[group] += island[0]
+    return tuple(_code(normalized(part), orbit.rule, orbit.period) for part in parts.values())
+
+
+@lru_cache(maxsize=4096)
+def _code(shape: Cells, rule: Rule, period: int) -> str:
+    orbit = orbit_of(shape, rule, Effort(period, cell_steps=sys.maxsize))
+    assert orbit is not None, "a part that evolves alone repeats when the whole does"
+    return census_code(orbit)
 
 
 @lru_cache(maxsize=64)
-def _neighbours(rule: Rule) -> list[Cell]:
-    """The offsets that can make a difference under a rule, one way or the other."""
+def _neighbourhood(rule: Rule) -> set[Cell]:
+    """A cell itself, and the offsets that can make a difference under a rule, either way."""
     table = rule._table
-    return [
+    return {(0, 0)} | {
         offset
         for dx, dy, bit in NEIGHBOURHOOD
         if any(table[index] != table[index ^ bit] for index in range(ARRANGEMENTS))
         for offset in ((dx, dy), (-dx, -dy))
-    ]
-
-
-def _islands(orbit: Orbit) -> dict[tuple[int, int, int], int]:
-    """The island of each live (phase, x, y)."""
-    places = [(time, x, y) for time, phase in enumerate(orbit.phases) for x, y in sorted(phase)]
-    numbers = {spot: number for number, spot in enumerate(places)}
-    offsets = {(0, 0), *_neighbours(orbit.rule)}
-
-    def links() -> Iterator[tuple[int, int]]:
-        for (time, x, y), number in numbers.items():
-            back_x, back_y = orbit.displacement if time == orbit.period - 1 else (0, 0)
-            later = ((time + 1) % orbit.period, x - back_x, y - back_y)
-            for when, u, v in ((time, x, y), later):
-                for dx, dy in offsets:
-                    if (other := numbers.get((when, u + dx, v + dy))) is not None:
-                        yield number, other
-
-    groups = sorted(linked_groups(links()), key=min)
-    return {places[number]: island for island, group in enumerate(groups) for number in group}
-
-
-def _crowds(orbit: Orbit, islands: dict[tuple[int, int, int], int]) -> list[Crowd]:
-    seen: dict[tuple[int, int, int], Counter[int]] = defaultdict(Counter)
-    for (time, x, y), island in islands.items():
-        for dx, dy, bit in NEIGHBOURHOOD:
-            seen[time, x - dx, y - dy][island] += bit
-    alive_next = orbit.rule._table
-    crowds = {
-        frozenset(around.items())
-        for around in seen.values()
-        if len(around) > 1 and not alive_next[around.total()]
     }
-    return sorted(crowds, key=lambda crowd: (len(crowd), sorted(crowd)))
+
+
+def _islands(orbit: Orbit) -> list[Island]:
+    """Flood through space and time. Every cell has a parent, so each island has a first phase."""
+    unplaced, offsets = [set(phase) for phase in orbit.phases], _neighbourhood(orbit.rule)
+    drift_x, drift_y = orbit.displacement
+    islands = []
+    while unplaced[0]:
+        island: Island = [set() for _ in unplaced]
+        pending = [(0, {min(unplaced[0])})]
+        while pending:
+            time, cells = pending.pop()
+            around = {(x + dx, y + dy) for x, y in cells for dx, dy in offsets}
+            for when in (time - 1, time, time + 1):
+                laps, phase = divmod(when, orbit.period)
+                moved = laps and orbit.moves
+                spots = translated(around, -laps * drift_x, -laps * drift_y) if moved else around
+                if found := unplaced[phase] & spots:
+                    unplaced[phase] -= found
+                    island[phase] |= found
+                    pending.append((phase, found))
+        islands.append(island)
+    return islands
+
+
+def _crowds(islands: list[Island], rule: Rule) -> list[Crowd]:
+    """The surroundings of each cell that stays dead and has more than one island around it."""
+    crowds = set()
+    for phase in zip(*islands, strict=True):
+        seen = defaultdict(list)
+        for island, cells in enumerate(phase):
+            for cell, arrangement in candidates(cells).items():
+                seen[cell].append((island, arrangement))
+        crowds |= {
+            tuple(crowd)
+            for crowd in seen.values()
+            if len(crowd) > 1 and not rule._table[sum(arrangement for _, arrangement in crowd)]
+        }
+    return sorted(crowds, key=lambda crowd: (len(crowd), crowd))
 
 
 def _finest_grouping(count: int, crowds: list[Crowd], rule: Rule) -> Grouping:
@@ -107,8 +111,8 @@ def _finest_grouping(count: int, crowds: list[Crowd], rule: Rule) -> Grouping:
 def _mergers_needed(grouping: Grouping, crowds: list[Crowd], rule: Rule) -> list[tuple[int, int]]:
     """Pairs of groups of which one must merge, to stop some wrong birth; none if all is well."""
     for crowd in crowds:
-        arrangements: Counter[int] = Counter()
-        for island, arrangement in sorted(crowd):
+        arrangements: dict[int, int] = defaultdict(int)
+        for island, arrangement in crowd:
             arrangements[grouping[island]] += arrangement
         for group, arrangement in arrangements.items():
             if rule._table[arrangement]:

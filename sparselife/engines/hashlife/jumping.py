@@ -165,7 +165,7 @@ def _middle_band(tree: Tree, leaves: Quadrants, band: int) -> int:
     sw, se = tree.longs[leaves[2] * ROW_LONGS + band], tree.longs[leaves[3] * ROW_LONGS + band]
     north = nw >> 8 & _WEST_HALVES | (ne & _WEST_HALVES) << 8
     south = sw >> 8 & _WEST_HALVES | (se & _WEST_HALVES) << 8
-    return north >> 32 & _NORTH_HALF | south << 32
+    return int(north >> 32 & _NORTH_HALF | south << 32)
 
 
 @compiled

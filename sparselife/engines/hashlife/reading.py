@@ -20,6 +20,7 @@ from sparselife.engines.hashlife.state import (
 )
 from sparselife.engines.hashlife.store import Store
 from sparselife.engines.kernel.layout import BANDS, LEAF_LANES, LEAF_SIDE
+from sparselife.engines.native.struct import Words
 from sparselife.engines.packed.batch import REACH_LEVEL, Batch
 from sparselife.engines.packed.window import COUNT, Window
 from sparselife.geometry import Box
@@ -44,15 +45,15 @@ class Reader:
 
     def __init__(self, store: Store) -> None:
         self._native, self._tree = store.native, store.tree
-        self._words, self._floats = memoryview(self._tree.words), memoryview(self._tree.floats)
+        self._words, self._floats = self._tree.words.data, self._tree.floats.data
         self._native.measure(self._tree, self._tree.root, self._tree.level)
 
     def _quadrants(self, node: int) -> Sequence[int]:
         return self._words[node * ROW_WORDS : node * ROW_WORDS + 4]
 
-    def _leaf_rows(self, leaves: int | Sequence[int]) -> NDArray[np.uint16]:
-        banded = self._tree.words.view(np.uint16).reshape(-1, BANDS, LEAF_LANES)[np.asarray(leaves)]
-        return banded.swapaxes(-1, -2).reshape(*banded.shape[:-2], LEAF_SIDE)
+    def _leaf_rows(self, leaves: int | Words) -> NDArray[np.uint16]:
+        banded = self._tree.words.view(np.uint16).reshape(-1, BANDS, LEAF_LANES)[leaves]
+        return np.reshape(banded.swapaxes(-1, -2), (*banded.shape[:-2], LEAF_SIDE))
 
     def _small_population(self, node: int, level: int) -> int | None:
         """A node's population, if its density tells it exactly."""
@@ -125,7 +126,7 @@ class Reader:
             yield Batch(window.strips[:listed], (x, y))
 
     def shades(self, box: Box, cells_per_pixel: int) -> Shades:
-        """Exact while pixels are small; beyond that, whole nodes go to the pixel of their middle."""
+        """Exact while pixels are small; beyond that, a whole node goes where its middle is."""
         window = Window()
         window.prepare_paint(box, cells_per_pixel)
         level = min((cells_per_pixel // _NODES_ACROSS_PIXEL).bit_length() - 1, self._tree.level)

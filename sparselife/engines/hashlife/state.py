@@ -67,7 +67,7 @@ class Draft(Struct):
 
 
 class Coarse(Struct):
-    """Where whole nodes of `level` fall in a picture, in fixed point, like the offsets of its window."""
+    """Where whole nodes of `level` fall in a picture, in fixed point, as are its offsets."""
 
     level: int
     pixels_per_node: int

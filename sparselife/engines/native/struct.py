@@ -1,5 +1,6 @@
 """State that Python and compiled code share."""
 
+import ctypes
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
@@ -35,10 +36,9 @@ class Struct:
             )
 
     def __init__(self, **fields: Any) -> None:
-        words = np.zeros(2 * len(self.layout), np.int64)
-        self._words = memoryview(words)
+        self._words = (ctypes.c_int64 * (2 * len(self.layout)))()
         self._arrays: dict[str, NDArray[Any]] = {}
-        self._as_parameter_ = words.ctypes.data
+        self._as_parameter_ = ctypes.addressof(self._words)
         for name, value in fields.items():
             setattr(self, name, value)
 
@@ -50,7 +50,8 @@ def _declared_fields(cls: type) -> Iterator[tuple[str, str | None]]:
 
 def _int_field(word: int) -> property:
     def get(struct: Struct) -> int:
-        return struct._words[word]
+        value: int = struct._words[word]
+        return value
 
     def put(struct: Struct, value: int) -> None:
         struct._words[word] = value
@@ -59,14 +60,17 @@ def _int_field(word: int) -> property:
 
 
 def _array_field(name: str, word: int, element: str) -> property:
+    dtype = np.dtype(element)
+
     def get(struct: Struct) -> NDArray[Any]:
         return struct._arrays[name]
 
     def put(struct: Struct, array: NDArray[Any]) -> None:
-        assert array.dtype == element
-        assert array.flags.c_contiguous
+        assert array.dtype == dtype
+        # from_buffer refuses an array that is not contiguous, and is quicker than array.ctypes.
+        address = ctypes.addressof(ctypes.c_char.from_buffer(array.data)) if array.size else 0
         struct._arrays[name] = array
-        struct._words[word] = array.ctypes.data
+        struct._words[word] = address
         struct._words[word + 1] = array.size
 
     return property(get, put)

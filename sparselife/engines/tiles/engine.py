@@ -14,7 +14,7 @@ from sparselife.engines.kernel import kernel_for
 from sparselife.engines.kernel.layout import DIRECTIONS, REPORT_WORDS, SIDE, TILE_SIDE
 from sparselife.engines.machine import out_of_memory
 from sparselife.engines.native import library
-from sparselife.engines.packed.batch import REACH, REACH_LEVEL, Batch
+from sparselife.engines.packed.batch import REACH, REACH_LEVEL, STRIP_WORDS, Batch
 from sparselife.engines.packed.engine import PackedEngine, zeros
 from sparselife.engines.packed.pieces import cut
 from sparselife.engines.packed.window import COUNT, Window
@@ -60,6 +60,11 @@ class TilesEngine(PackedEngine):
     def check_could_hold(population: int, max_memory: int) -> None:
         if population // TILE_SIDE**2 * storage.TILE_BYTES > max_memory:
             raise out_of_memory("tiles", max_memory)
+
+    def restart(self, strips: list[Strip]) -> None:
+        """Start afresh on a few strips, each at most 32 cells wide: quicker than a new engine."""
+        self._world = storage.emptied(self._world)
+        self._load([Batch(np.array(strips, np.int64).reshape(-1, STRIP_WORDS))])
 
     def _load(self, batches: Iterable[Batch]) -> None:
         try:

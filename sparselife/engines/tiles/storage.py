@@ -31,17 +31,31 @@ def allocate(capacity: int) -> Tiles:
     return Tiles(capacity=capacity, used=1, **arrays)
 
 
-def relocated(old: Tiles, capacity: int) -> Tiles:
-    """A copy of the world with its tiles in reading order, which keeps neighbours close in memory.
-
-    Its slots have yet to be rebuilt. The old world stays whole, so this may be interrupted.
-    """
+def _successor(old: Tiles, capacity: int) -> Tiles:
+    """A world with no tiles, and all else as before."""
     new = allocate(capacity)
     own = {"capacity", "used", "spare_count", *(name for name, _, _ in _ARRAYS)}
     for name in Tiles.layout.keys() - own:
         setattr(new, name, getattr(old, name))
     new.shared = zeros(old.shared.size, np.int64)
+    return new
 
+
+def emptied(world: Tiles) -> Tiles:
+    if world.capacity > CHUNK:
+        world = _successor(world, CHUNK)
+    for array in (world.cells, world.kinds, world.awake, world.slots, world.shared):
+        array.fill(0)
+    world.used, world.spare_count, world.roused = 1, 0, 0
+    return world
+
+
+def relocated(old: Tiles, capacity: int) -> Tiles:
+    """A copy of the world with its tiles in reading order, which keeps neighbours close in memory.
+
+    Its slots have yet to be rebuilt. The old world stays whole, so this may be interrupted.
+    """
+    new = _successor(old, capacity)
     (kept,) = (old.kinds != FREE).nonzero()
     order = np.concatenate([[0], kept[np.lexsort(old.places.reshape(-1, 2)[kept].T)]])
     new.used = len(order)

@@ -1,0 +1,36 @@
+"""Print the tables of docs/performance.md: `python -m benchmarks [SECTION ...]`.
+
+A wrong answer stops the run. Missed targets are listed at the end, and make the exit code 1.
+"""
+
+import sys
+
+import sparselife as sl
+from benchmarks import analysis, costs, drawing, engines, page, rules, tools
+
+SECTIONS = {
+    section.__name__: section
+    for section in (
+        engines.tiles,
+        engines.hashlife,
+        engines.auto,
+        rules.rules,
+        costs.startup,
+        costs.scaling,
+        costs.memory,
+        analysis.search,
+        drawing.drawing,
+        page.page,
+    )
+}
+
+names = sys.argv[1:] or SECTIONS
+if not SECTIONS.keys() >= set(names):
+    sys.exit(f"the sections are: {' '.join(SECTIONS)}")
+for engine in ("tiles", "hashlife"):
+    sl.Universe(sl.named("glider"), engine=engine).advance(2)
+for name in names:
+    SECTIONS[name]()
+for miss in tools.misses:
+    print("MISSED", miss)
+sys.exit(bool(tools.misses))

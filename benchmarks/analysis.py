@@ -1,0 +1,98 @@
+"""The soup search beside Catagolue's census and lifelib's speed, and `settle` beside a plain run."""
+
+import json
+import subprocess
+import sys
+
+import sparselife as sl
+from benchmarks import tools
+from benchmarks.tools import MEMORY_PROBES, against, in_new_process, print_table, spell
+
+SOUPS, SEED = 20_000, "sparselife"
+LIDKA_LIFESPAN = 29_053
+
+# Percentages of all objects in Catagolue's census of B3/S23 soups.
+CATAGOLUE = {
+    "xs4_33": 30.89,
+    "xp2_7": 28.69,
+    "xs6_696": 16.37,
+    "xq4_153": 8.79,
+    "xs7_2596": 4.83,
+    "xs5_253": 4.46,
+    "xs6_356": 3.08,
+    "xs4_252": 0.97,
+    "xs8_6996": 0.95,
+    "xs7_25ac": 0.31,
+}
+
+LIFELIB_SOUPS = """
+import json, time, lifelib, sparselife as sl
+tree = lifelib.load_rules("b3s23").lifetree(n_layers=1, memory=4000)
+texts = [sl.dumps(sl.Pattern(sl.soup(16, 16, seed=f"{seed}{{n}}").cells)) for n in range({count})]
+soups = [tree.pattern(text) for text in texts]
+started = time.perf_counter()
+later = [soup[8192] for soup in soups]
+elapsed = time.perf_counter() - started
+assert later[0].population == len(sl.loads(texts[0]).advance(8192))
+print(json.dumps(elapsed))
+"""
+PEAK = """
+import sparselife as sl
+sl.soup_search({count}, seed="memory")
+print(peak())
+"""
+
+
+def command(workers):
+    """The whole command's time, start-up included, and its haul."""
+    words = ["search", str(SOUPS), "--seed", SEED, "--workers", str(workers), "--json"]
+    runs = []
+    time = tools.best(
+        lambda: runs.append(subprocess.check_output([sys.executable, "-m", "sparselife", *words])),
+        repeats=2,
+    )
+    return time, json.loads(runs[0])
+
+
+def census_table(census):
+    total = sum(census.values())
+    tools.check(set(list(census)[:10]), set(CATAGOLUE), "the ten commonest objects")
+    rows = []
+    for code, expected in CATAGOLUE.items():
+        share = 100 * census[code] / total
+        against(abs(share - expected), most=0.5, what=f"points off for {code}")
+        rows.append((sl.identify(sl.loads(code)).name, f"{share:.2f}%", f"{expected:.2f}%"))
+    against(total / SOUPS, least=21, most=23, what="objects a soup")
+    rows.append(("objects a soup", f"{total / SOUPS:.1f}", "about 21.8"))
+    print_table(f"Census of {SOUPS:,} soups", ("Object", "Ours", "Catagolue"), rows)
+
+
+def settle_row():
+    lidka = sl.named("lidka")
+    tools.check(sl.settle(lidka).lifespan, LIDKA_LIFESPAN, "Lidka's lifespan")
+    plain = tools.best(lambda: sl.Universe(lidka, engine="tiles").advance(LIDKA_LIFESPAN))
+    full = tools.best(lambda: sl.settle(lidka))
+    ratio = against(full / plain, most=20, what="settle")
+    return "`settle` on Lidka", f"{spell(full)}, {ratio} its plain run on tiles"
+
+
+def search():
+    (one, haul), (two, same_haul) = command(1), command(2)
+    tools.check(same_haul == haul, True, "the haul of two workers")
+    census_table(haul["census"])
+    gain = against(one / two, least=1.7, what="two workers")
+    rows = [
+        ("One worker", f"{SOUPS / one:,.0f} soups a second"),
+        ("Two workers", f"{SOUPS / two:,.0f} soups a second, {gain} one"),
+    ]
+    if tools.have_lifelib():
+        peer = in_new_process(LIFELIB_SOUPS.format(seed=SEED, count=SOUPS))
+        lead = against(peer / one, least=3, what="search over lifelib")
+        speed = f"{SOUPS / peer:,.0f} soups a second; one worker is {lead} that"
+        rows.append(("lifelib, only advancing them 8,192 generations", speed))
+    few, many = (in_new_process(MEMORY_PROBES + PEAK.format(count=n)) for n in (SOUPS, 10 * SOUPS))
+    against(many / few, most=1.2, what="memory of a longer search")
+    rows.append(
+        ("Peak memory, and with ten times the soups", f"{few / 1e6:.0f} MB, {many / 1e6:.0f} MB")
+    )
+    print_table("Search and settle", ("Measure", "Result"), [*rows, settle_row()])
