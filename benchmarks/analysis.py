@@ -1,4 +1,4 @@
-"""The soup search beside Catagolue's census and lifelib's speed, and `settle` beside a plain run."""
+"""The soup search beside Catagolue and lifelib, and `settle` beside a plain run."""
 
 import json
 import subprocess

@@ -54,7 +54,7 @@ def in_new_process(code, **environment):
         [sys.executable, "-c", code],
         env=os.environ | environment,
         check=True,
-        stdout=subprocess.PIPE,
+        capture_output=True,
         text=True,
     ).stdout
     return json.loads(output.splitlines()[-1])

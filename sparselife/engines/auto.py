@@ -29,7 +29,7 @@ from sparselife.shades import Shades
 if TYPE_CHECKING:
     from sparselife.engines.race import Defence
 
-_MOST_CELLS_TO_UNPACK = 50_000  # from a file, onto sets
+_MOST_CELLS_TO_START_ON_SETS = 50_000
 _LOOK_FOR_CYCLE = 0.003  # seconds on sets before a small pattern may leave them
 _LONG_JOB = 2.0  # seconds
 _BOUNDED_STRIDE = 5_040  # generations between looks for a cycle on tiles; many periods divide it
@@ -56,7 +56,7 @@ class AutoEngine(Engine):
         ]
         self._time_on_sets = 0.0
         self._tiny_calls = 0
-        if isinstance(body, frozenset) or bodies.population(body) <= _MOST_CELLS_TO_UNPACK:
+        if bodies.population(body) <= _MOST_CELLS_TO_START_ON_SETS:
             self._move(body, 0, [SETS, *self._fast])
         else:
             self._move(body, 0, self._fast[:: -1 if isinstance(body, Quadtree) else 1] or [SETS])
@@ -73,7 +73,7 @@ class AutoEngine(Engine):
                 self._hold(name, engine, generation)
                 return
 
-    def _hold(self, name: str, engine: Engine, offset: int) -> None:
+    def _hold(self, name: str, engine: Engine, offset: int, elapsed: float = 0.0) -> None:
         bounded = self._rule._grid.bounded
         self._time_on_sets, self._tiny_calls = 0.0, 0
         if name == SETS or bounded:
@@ -83,7 +83,7 @@ class AutoEngine(Engine):
         else:
             from sparselife.engines.race import Defence
 
-            defence = Defence(name, engine, self._rule, self._threads)
+            defence = Defence(name, engine, self._rule, self._threads, elapsed)
             self._holder = _Holder(name, engine, offset, defence=defence)
 
     def switch_to(self, *names: str) -> None:
@@ -156,7 +156,7 @@ class AutoEngine(Engine):
 
     def _defend(self, defence: Defence, remaining: int) -> None:
         if winner := defence.work(remaining):
-            self._hold(defence.rival, winner, self.generation)
+            self._hold(defence.rival, winner, self.generation, defence.elapsed)
         tiny = costs.on_sets(0, remaining) < costs.FAST_CALL
         self._tiny_calls = self._tiny_calls + 1 if tiny else 0
         if self._tiny_calls > _TINY_CALLS_BEFORE_SETS:

@@ -2,15 +2,15 @@
 
 Which is faster depends on the pattern and changes as it evolves, so it is measured. Now and then
 the other engine is given a copy of the cells and a little time, while the holder stands still.
-If it gets on faster than the holder did, it takes over; if not, it is dropped, and nothing is
-lost but that time. Races grow longer, since hashlife can be slow to warm up, and so do the rests
-between them, which keeps their cost to a small share of the run.
+If it gets on faster than the holder did, it takes over. If not, it is dropped, and the holder
+gets a rest several times as long as the race, which keeps racing a small share of the run.
+
+Hashlife is slow at first and may then be faster without limit. So whatever the rates, it has the
+benefit of the doubt for a share of the time that tiles would need to finish.
 """
 
 from contextlib import suppress
 from time import perf_counter
-
-import attrs
 
 from sparselife.engines import choice, costs
 from sparselife.engines.base import Engine
@@ -20,109 +20,132 @@ from sparselife.engines.packed.engine import PackedEngine
 from sparselife.errors import LimitError
 from sparselife.rule import Rule
 
-_SHORTEST_RACE = 0.004  # seconds
-_LONGEST_TILES_RACE = 0.05
+# In seconds.
+_SHORTEST_MEASUREMENT = 0.002
+_SHORTEST_RACE, _LONGEST_RACE = 0.01, 0.1
 _FIRST_HASHLIFE_REST = 0.03
-_SHARE_OF_REMAINDER = 0.15  # the most that a race may take of what tiles would still need
-_REST_AFTER_LOSS = 8  # times the cost of the race
-_REST_WHEN_HOPELESS = 1.5
-_HOPELESS = 50  # tiles will not finish if it needs this many times as long again
+_LONGEST_FIRST_DOUBT = 2.0  # later ones may last as long as the whole run so far
+
+_DOUBT_SHARE = 0.2
+_REST_AFTER_RACE = 5  # times its cost
 
 
-@attrs.define
-class _Race:
-    challenger: PackedEngine | None
-    allowed: float
-    setting_up: float
-    running: float = 0.0
+class _Runner:
+    """An engine and a stopwatch."""
+
+    def __init__(self, engine: Engine) -> None:
+        assert isinstance(engine, PackedEngine)
+        self.engine, self.elapsed = engine, 0.0
+        self._rate = 0.0
+        self._lap = (engine.generation, 0.0)
+
+    def work(self, target: int, *, briefly: bool) -> None:
+        engine, started = self.engine, perf_counter()
+        engine.work(target, briefly=briefly)
+        self.elapsed += perf_counter() - started
+        gained, took = engine.generation - self._lap[0], self.elapsed - self._lap[1]
+        if gained and (took > _SHORTEST_MEASUREMENT or not self._rate):
+            self._rate, self._lap = costs.rate_of(gained, took), (engine.generation, self.elapsed)
+
+    @property
+    def rate(self) -> float:
+        """Generations a second, lately. A jump that drags on brings it down."""
+        gained = self.engine.generation + self.engine.under_way - self._lap[0]
+        at_best = costs.rate_of(max(gained, 1), self.elapsed - self._lap[1])
+        return min(self._rate or at_best, at_best) if self.engine.under_way else self._rate or 1.0
 
 
 class Defence:
-    """One engine's time in charge."""
+    """One engine's time in charge, which begins after `earlier` seconds on others."""
 
-    def __init__(self, name: str, engine: Engine, rule: Rule, threads: int) -> None:
-        assert isinstance(engine, PackedEngine)
+    def __init__(
+        self, name: str, engine: Engine, rule: Rule, threads: int, earlier: float = 0.0
+    ) -> None:
         self.rival = HASHLIFE if name == TILES else TILES
-        self._engine, self._rule, self._threads = engine, rule, threads
-        self._elapsed = self._last_allowed = 0.0
-        self._next_race = 0.0 if name == TILES else _FIRST_HASHLIFE_REST
-        self._lap = (engine.generation, 0.0)  # where the present measurement began
-        self._rate = 1.0  # generations a second
-        self._race: _Race | None = None
+        self._holder, self._rule, self._threads = _Runner(engine), rule, threads
+        self._earlier = earlier
+        self._next_race = 2 * earlier if name == TILES else _FIRST_HASHLIFE_REST
+        self._challenger: _Runner | None = None
+        self._allowed = self._race_cost = 0.0
+
+    @property
+    def elapsed(self) -> float:
+        return self._earlier + self._holder.elapsed
 
     def work(self, remaining: int) -> PackedEngine | None:
         """Work for a moment. A winning challenger is returned; its generation 0 is the holder's."""
-        race, self._race = self._race, None
-        if race is None and self._elapsed > self._next_race:
-            race = self._new_race(remaining)
-        if race is None:
-            self._run_holder(remaining)
+        holder = self._holder
+        # Off the books while it runs, so that an interruption calls the race off.
+        challenger, self._challenger = self._challenger, None
+        if challenger is None and self._race_due(remaining):
+            challenger = self._challenge(remaining)
+        if challenger is None or challenger.engine.generation >= remaining:
+            briefly = holder.elapsed < _SHORTEST_MEASUREMENT
+            holder.work(holder.engine.generation + remaining, briefly=briefly)
             return None
-        if self._challenger_wins(race, remaining):
-            assert race.challenger is not None
-            race.challenger.max_memory = self._engine.max_memory
-            return race.challenger
-        if race.challenger is not None and race.running < race.allowed:
-            self._race = race
-        else:
-            hopeless = costs.at_rate(remaining, self._rate) > _HOPELESS * self._elapsed
-            rest = _REST_WHEN_HOPELESS if hopeless else _REST_AFTER_LOSS
-            resumes = self._elapsed + rest * (race.setting_up + race.running)
-            self._next_race, self._last_allowed = max(self._next_race, resumes), race.allowed
+        with suppress(LimitError):
+            challenger.work(remaining, briefly=True)
+            if self._wins(challenger, remaining):
+                challenger.engine.max_memory = holder.engine.max_memory
+                return challenger.engine
+            if challenger.elapsed < min(self._allowed, _LONGEST_RACE):
+                self._challenger = challenger
+                return None
+        self._rest(challenger.elapsed)
         return None
 
-    def _run_holder(self, remaining: int) -> None:
-        engine, started = self._engine, perf_counter()
-        if self.rival == HASHLIFE:
-            self._lap = (engine.generation, self._elapsed)
-        engine.work(engine.generation + remaining, briefly=self._elapsed < _SHORTEST_RACE)
-        self._elapsed += perf_counter() - started
-        lap_generation, lap_time = self._lap
-        if gained := engine.generation + engine.under_way - lap_generation:
-            self._rate = costs.rate_of(gained, self._elapsed - lap_time)
+    def _race_due(self, remaining: int) -> bool:
+        """A rest is cut short if tiles has slowed so much that hashlife deserves twice as long."""
+        if self._holder.elapsed > self._next_race:
+            return True
+        outgrown = 0 < 2 * self._allowed < self._doubt(remaining, self._holder.rate)
+        return self.rival == HASHLIFE and outgrown
 
-    def _new_race(self, remaining: int) -> _Race | None:
-        needed = costs.at_rate(remaining, self._rate)
+    def _rest(self, running: float) -> None:
+        rest = _REST_AFTER_RACE * (self._race_cost + running)
+        self._next_race = max(self._next_race, self._holder.elapsed + rest)
+
+    def _doubt(self, remaining: int, tiles_rate: float) -> float:
+        longest = max(_LONGEST_FIRST_DOUBT, self._earlier)
+        return min(_DOUBT_SHARE * costs.at_rate(remaining, tiles_rate), longest)
+
+    def _wins(self, challenger: _Runner, remaining: int) -> bool:
+        if challenger.engine.generation == remaining:
+            return True
+        faster = challenger.elapsed > _SHORTEST_MEASUREMENT and challenger.rate > self._holder.rate
         if self.rival == HASHLIFE:
-            allowed, saving = self._time_for_hashlife(needed), needed
+            # A longer doubt is spent in charge, where its progress is seen and kept.
+            return faster or min(challenger.elapsed, self._allowed) > _LONGEST_RACE
+        return faster and self._holder.elapsed > self._doubt(remaining, challenger.rate)
+
+    def _challenge(self, remaining: int) -> _Runner | None:
+        holder = self._holder
+        needed = costs.at_rate(remaining, holder.rate)
+        if self.rival == HASHLIFE:
+            self._allowed = max(self._doubt(remaining, holder.rate), _SHORTEST_RACE)
+            promising = needed > _REST_AFTER_RACE * costs.to_move_tiles(holder.engine.memory)
         else:
-            allowed, saving = self._time_for_tiles(), needed + self._elapsed
-        if not allowed or not costs.worth_starting(self.rival, self._rule, saving):
+            self._allowed, self._next_race = 2 * _SHORTEST_MEASUREMENT, 2 * holder.elapsed
+            promising, needed = self._tiles_might_win(remaining), needed + holder.elapsed
+        if not promising or not costs.worth_starting(self.rival, self._rule, needed):
             return None
         library.load(self.rival)
-        engine, started = self._engine, perf_counter()
+        spare_memory, started = holder.engine.max_memory - holder.engine.memory, perf_counter()
         challenger = None
         with suppress(LimitError):
-            spare_memory = engine.max_memory - engine.memory
-            challenger = choice.start(self.rival, engine, self._rule, self._threads, spare_memory)
-        assert challenger is None or isinstance(challenger, PackedEngine)
-        return _Race(challenger, allowed, perf_counter() - started)
+            engine = choice.start(
+                self.rival, holder.engine, self._rule, self._threads, spare_memory
+            )
+            challenger = _Runner(engine)
+        self._race_cost = perf_counter() - started
+        if challenger is None:
+            self._rest(holder.elapsed)
+        return challenger
 
-    def _time_for_hashlife(self, needed: float) -> float:
-        moving, most = costs.to_move_tiles(self._engine.memory), needed * _SHARE_OF_REMAINDER
-        if most < moving:
-            return 0
-        return min(most, max(_SHORTEST_RACE, moving / 2, 2 * self._last_allowed))
-
-    def _time_for_tiles(self) -> float:
-        self._next_race, self._lap = 2 * self._elapsed, (self._engine.generation, self._elapsed)
-        population = self._engine.population()
-        affordable = costs.to_move(population) * _REST_AFTER_LOSS < self._elapsed
-        if affordable and costs.best_tiles_rate(population) > self._rate:
-            return min(self._elapsed / 20, _LONGEST_TILES_RACE)
-        return 0
-
-    def _challenger_wins(self, race: _Race, remaining: int) -> bool:
-        challenger, started = race.challenger, perf_counter()
-        try:
-            if challenger is not None and challenger.generation < remaining:
-                challenger.work(remaining, briefly=True)
-        except LimitError:
-            challenger = None
-        race.running += perf_counter() - started
-        # An interrupted run may be resumed with a nearer target than the challenger has reached.
-        if challenger is None or challenger.generation > remaining:
-            race.challenger = None
-            return False
-        ahead = costs.rate_of(challenger.generation, race.running) > self._rate
-        return challenger.generation == remaining or (ahead and race.running > race.allowed / 2)
+    def _tiles_might_win(self, remaining: int) -> bool:
+        holder, population = self._holder, self._holder.engine.population()
+        best_rate = costs.best_tiles_rate(population)
+        waited = max(
+            _REST_AFTER_RACE * costs.to_move(population), self._doubt(remaining, best_rate)
+        )
+        return best_rate > holder.rate and holder.elapsed > waited

@@ -102,6 +102,14 @@ def _chunks_before(world: Tiles, stripe: int) -> int:
 
 
 @compiled
+def _chunk_number(world: Tiles, stripe: int, left: int) -> int:
+    """Neighbouring stripes run towards each other, so few tiles change cores between steps."""
+    if stripe % 2:
+        return _chunks_before(world, stripe) + left - 1
+    return _chunks_before(world, stripe + 1) - left
+
+
+@compiled
 def _share_step(world: Tiles) -> int:
     world.shared[state.CHUNKS_DONE] = world.shared[state.VISITS] = 0
     for stripe in range(world.threads):
@@ -123,7 +131,7 @@ def _take_chunks(world: Tiles, thread: int) -> bool:
         while atomic_load(world.shared, on_offer) > 0:
             left = atomic_add(world.shared, on_offer, -1)
             if left > 0:
-                first = (_chunks_before(world, stripe + 1) - left) * CHUNK
+                first = _chunk_number(world, stripe, left) * CHUNK
                 visits += _visit_range(world, thread, first, first + CHUNK)
                 chunks += 1
     if chunks:
