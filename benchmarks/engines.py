@@ -54,7 +54,15 @@ def tiles():
     rows, ratios = [], []
     for name, generations in TILES_WORKLOADS:
         peer, population = golly_run("QuickLife", path_of(name), generations)
-        one, two = (ours(name, generations, "QuickLife", engine="tiles", threads=n) for n in (1, 2))
+        # Taking turns lets a noisy spell of the machine fall on both alike.
+        turns = [
+            [
+                time_run(path_of(name), generations, population, engine="tiles", threads=n)
+                for n in (1, 2)
+            ]
+            for _ in range(3)
+        ]
+        one, two = map(min, zip(*turns, strict=True))
         ratios.append(peer / one)
         lead = against(peer / one, least=2, what=f"tiles on {name}")
         gain = against(one / two, least=1.5 if name == SOUP else 1 / 1.1, what=f"threads on {name}")

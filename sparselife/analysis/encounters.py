@@ -1,10 +1,11 @@
 """Whether objects that each repeat alone ever get in each other's way."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from sparselife.analysis.orbit import Orbit, Placed
+from sparselife.analysis.orbit import Motion, Orbit, Placed
 from sparselife.geometry import Cells
 from sparselife.pieces import INTERACTING
 from sparselife.step import step
@@ -31,13 +32,13 @@ def enclosing(extents: Iterable[Extent]) -> Extent:
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
-def relative_motion(a: Orbit, b: Orbit) -> tuple[int, int, int]:
+def _relative_motion(a: Orbit, b: Orbit) -> Motion:
     """How far b moves in x and y, as seen from a, and in how many generations."""
     (ax, ay), (bx, by) = a.displacement, b.displacement
     return bx * a.period - ax * b.period, by * a.period - ay * b.period, a.period * b.period
 
 
-def times_near(a: Extent, b: Extent, motion: tuple[int, int, int]) -> tuple[int, int] | None:
+def times_near(a: Extent, b: Extent, motion: Motion) -> tuple[int, int] | None:
     """The first and last time at which box b, moving so from time 0, is within reach of box a."""
     firsts, lasts = [], []
     for axis in (0, 1):
@@ -57,11 +58,9 @@ def times_near(a: Extent, b: Extent, motion: tuple[int, int, int]) -> tuple[int,
 
 def encounters(objects: Sequence[Placed], since: int) -> Iterator[Encounter]:
     """The encounters of objects with different velocities that are not over before `since`."""
-    by_motion: dict[tuple[tuple[int, int], int], list[tuple[Placed, Extent]]] = {}
+    by_motion: dict[Motion, list[tuple[Placed, Extent]]] = defaultdict(list)
     for placed in objects:
-        orbit = placed.orbit
-        motion = (orbit.displacement, orbit.period if orbit.moves else 1)
-        by_motion.setdefault(motion, []).append((placed, extent_of(placed)))
+        by_motion[placed.orbit.velocity].append((placed, extent_of(placed)))
     fleets = list(by_motion.values())
     for index, fleet in enumerate(fleets):
         for other in fleets[index + 1 :]:
@@ -72,10 +71,8 @@ def encounters(objects: Sequence[Placed], since: int) -> Iterator[Encounter]:
 def _between(
     few: list[tuple[Placed, Extent]], many: list[tuple[Placed, Extent]], since: int
 ) -> Iterator[Encounter]:
-    whole = enclosing(extent for _, extent in many)
-    motion = relative_motion(many[0][0].orbit, few[0][0].orbit)
-    if not (motion[0] or motion[1]):
-        return
+    whole = enclosing([extent for _, extent in many])
+    motion = _relative_motion(many[0][0].orbit, few[0][0].orbit)
     for placed, extent in few:
         times = times_near(whole, extent, motion)
         if times is None or times[1] < since:
@@ -102,12 +99,14 @@ def companions(objects: Sequence[Placed]) -> Iterator[tuple[int, int]]:
 @lru_cache(maxsize=4096)
 def _keep_company(a: Orbit, b: Orbit, dx: int, dy: int) -> bool:
     if a.moves or b.moves:
-        return relative_motion(a, b)[:2] == (0, 0)
+        return a.velocity == b.velocity
     return not a.footprint.isdisjoint([(x + dx, y + dy) for x, y in b.footprint])
 
 
 def first_disturbance(objects: Sequence[Placed]) -> int | None:
     """The first time from 0 on at which the objects no longer evolve as each would alone."""
+    if not any(placed.orbit.moves for placed in objects):
+        return None
     meetings = sorted(encounters(objects, 0), key=lambda meeting: meeting.first)
     for meeting in meetings:
         for time in range(max(meeting.first, 0), meeting.last + 1):

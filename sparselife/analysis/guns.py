@@ -61,14 +61,13 @@ def _extent(box: Box) -> Extent:
 
 
 def _has_left(ship: Placed, reach: Box) -> bool:
-    motion = (*ship.orbit.displacement, ship.orbit.period)
-    times = encounters.times_near(_extent(reach), encounters.extent_of(ship), motion)
+    times = encounters.times_near(_extent(reach), encounters.extent_of(ship), ship.orbit.velocity)
     return times is None or times[1] < 0
 
 
 def _never_collide(ships: list[Placed], period: int, shots: int, rule: Rule) -> bool:
     """Whether a shot is safe from those that left up to `shots` periods before it."""
-    if len({(ship.orbit.displacement, ship.orbit.period) for ship in ships}) == 1:
+    if len({ship.orbit.velocity for ship in ships}) == 1:
         return True  # a single stream, which has been seen to keep its distance
     fleet = [Piece.of(ship.cells_at(age * period)) for age in range(shots) for ship in ships]
     objects = explain(fleet, rule, _SHIP_EFFORT)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from math import gcd
 from typing import NamedTuple
 
 from sparselife.geometry import Cell, Cells, corner_of, translated
@@ -14,6 +15,8 @@ from sparselife.step import candidates, step
 _MOST_REMEMBERED = 4096
 _LARGEST_REMEMBERED = 200  # cells
 
+Motion = tuple[int, int, int]  # so far in x and y, in so many generations
+
 
 class Effort(NamedTuple):
     """When to stop waiting for a shape to come back."""
@@ -22,7 +25,7 @@ class Effort(NamedTuple):
     cell_steps: int
 
 
-QUICK = Effort(generations=60, cell_steps=5_000)
+QUICK = Effort(generations=12, cell_steps=400)
 
 
 class Orbit:
@@ -32,6 +35,12 @@ class Orbit:
         self.phases, self.displacement, self.rule = phases, displacement, rule
         self.period = len(phases)
         self.moves = displacement != (0, 0)
+        common = gcd(*displacement, self.period)
+        self.velocity = (
+            displacement[0] // common,
+            displacement[1] // common,
+            self.period // common,
+        )
         # Left, top, right and bottom of a box that holds every phase as it glides along.
         (left, right), (top, bottom) = self._extent(0), self._extent(1)
         self.extent = (left, top, right, bottom)

@@ -23,7 +23,7 @@ from sparselife.rule import Rule
 # In seconds.
 _SHORTEST_MEASUREMENT = 0.002
 _SHORTEST_RACE, _LONGEST_RACE = 0.01, 0.1
-_FIRST_HASHLIFE_REST = 0.03
+_FIRST_TILES_REST, _FIRST_HASHLIFE_REST = 0.003, 0.03
 _LONGEST_FIRST_DOUBT = 2.0  # later ones may last as long as the whole run so far
 
 _DOUBT_SHARE = 0.2
@@ -64,7 +64,7 @@ class Defence:
         self.rival = HASHLIFE if name == TILES else TILES
         self._holder, self._rule, self._threads = _Runner(engine), rule, threads
         self._earlier = earlier
-        self._next_race = 2 * earlier if name == TILES else _FIRST_HASHLIFE_REST
+        self._next_race = 2 * earlier + _FIRST_TILES_REST if name == TILES else _FIRST_HASHLIFE_REST
         self._challenger: _Runner | None = None
         self._allowed = self._race_cost = 0.0
 
@@ -80,7 +80,7 @@ class Defence:
         if challenger is None and self._race_due(remaining):
             challenger = self._challenge(remaining)
         if challenger is None or challenger.engine.generation >= remaining:
-            briefly = holder.elapsed < _SHORTEST_MEASUREMENT
+            briefly = holder.elapsed < _FIRST_TILES_REST
             holder.work(holder.engine.generation + remaining, briefly=briefly)
             return None
         with suppress(LimitError):

@@ -78,7 +78,7 @@ class TilesEngine(PackedEngine):
         world = self._world
         if world.used > _VISITS_PER_THREAD and 2 * self.memory <= self.max_memory:
             self._relocate(world.capacity)
-        self._generation = 0
+        self._slept = 0  # generations skipped while every tile was asleep
         self._world.stride, self._world.last_visits = 1, world.used
 
     def _add(self, source: Window) -> None:
@@ -88,7 +88,7 @@ class TilesEngine(PackedEngine):
 
     @property
     def generation(self) -> int:
-        return self._generation
+        return self._slept + self._world.elapsed
 
     @property
     def memory(self) -> int:
@@ -96,40 +96,38 @@ class TilesEngine(PackedEngine):
 
     def work(self, target: int, *, briefly: bool = False) -> None:
         world, visits = self._world, _VISITS_PER_SLICE // (10 if briefly else 1)
-        generations = world.remaining = min(target - self._generation, REACH)
-        with uninterrupted(), self._helpers(min(visits, generations * world.last_visits // 2)):
-            outcome = self._native.advance(world, visits * world.threads, world.threads > 1)
-            self._generation += generations - world.remaining
-            if outcome == state.ASLEEP:
-                self._generation += (target - self._generation) // 2 * 2
-        if outcome == state.FULL and self._generation < target:
+        world.remaining = min(target - self.generation, REACH)
+        threads = min(self._threads, world.last_visits // _VISITS_PER_THREAD)
+        expected_visits = min(visits, world.remaining * world.last_visits // 2)
+        if threads > 1 and expected_visits >= _VISITS_TO_START_THREADS:
+            with uninterrupted(), self._helpers(threads):
+                outcome = self._native.advance(world, visits * threads, True)
+        else:
+            outcome = self._native.advance(world, visits, False)
+        if outcome == state.ASLEEP:
+            self._slept += (target - self.generation) // 2 * 2
+        elif outcome == state.FULL and self.generation < target:
             self._make_room()
 
     def sample_populations(self, stride: int, count: int, steady: int, most: int) -> list[int]:
         sampler = state.Sampler(stride=stride, count=count, steady=steady, most=most)
         sampler.samples = np.empty(count, np.int64)
-        start, self._world.remaining = self._generation, stride
-        outcome = state.PAUSED
+        self._world.remaining, outcome = stride, state.PAUSED
         while outcome != state.DONE:
-            with uninterrupted():
-                outcome = self._native.take_samples(self._world, sampler, _VISITS_PER_SLICE)
-                self._generation = start + (sampler.taken + 1) * stride - self._world.remaining
+            outcome = self._native.take_samples(self._world, sampler, _VISITS_PER_SLICE)
             if outcome == state.FULL:
                 self._make_room()
         samples: list[int] = sampler.samples[: sampler.taken].tolist()
         return samples
 
     @contextmanager
-    def _helpers(self, expected_visits: int) -> Iterator[None]:
+    def _helpers(self, threads: int) -> Iterator[None]:
         """Threads last for one slice of work, so none is left running to trouble a fork."""
-        world = self._world
-        wanted = min(self._threads, world.last_visits // _VISITS_PER_THREAD)
-        world.threads = max(wanted, 1) if expected_visits >= _VISITS_TO_START_THREADS else 1
-        world.shared[state.DISMISSED] = 0
-        helpers = []
+        world, helpers = self._world, []
+        world.threads, world.shared[state.DISMISSED] = threads, 0
         try:
             with suppress(RuntimeError):  # the leader does the share of one that cannot start
-                for thread in range(1, world.threads):
+                for thread in range(1, threads):
                     helper = threading.Thread(
                         target=self._native.help_until_dismissed, args=(world, thread), daemon=True
                     )
@@ -189,7 +187,8 @@ class TilesEngine(PackedEngine):
             yield Batch(window.strips[: self._native.show_tiles(world, window, first, last)])
 
     def pieces(self) -> list[Piece]:
-        strips = np.concatenate([batch.strips for batch in self.batches()])
+        parts = [batch.strips for batch in self.batches()]
+        strips = parts[0] if len(parts) == 1 else np.concatenate(parts)
         return cut(self._native.cut_pieces, strips, self.population())
 
     def export(self) -> list[Strip]:
@@ -206,9 +205,9 @@ class TilesEngine(PackedEngine):
 
 
 def _window_on(box: Box | None) -> Window:
-    edges = (-_FARTHEST, -_FARTHEST, _FARTHEST, _FARTHEST)
-    if box is not None:
-        edges = (box.x, box.y, box.x + box.width, box.y + box.height)
+    if box is None:
+        return Window(left=-_FARTHEST, top=-_FARTHEST, right=_FARTHEST, bottom=_FARTHEST)
+    edges = (box.x, box.y, box.x + box.width, box.y + box.height)
     left, top, right, bottom = (max(-_FARTHEST, min(edge, _FARTHEST)) for edge in edges)
     return Window(left=left, top=top, right=right, bottom=bottom)
 

@@ -32,6 +32,7 @@ class Tiles(Struct):
     requests: Longs  # tile * 256 + directions in which it needs a neighbour made
 
     current: int  # which square, 0 or 1
+    elapsed: int  # generations run
     remaining: int  # generations to go
     stride: int  # generations in the step under way, or else in the last one
     roused: int  # whether every tile near a live cell is awake

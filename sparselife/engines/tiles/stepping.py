@@ -39,6 +39,7 @@ def advance(world: Tiles, budget: int, helped: int) -> int:
         world.stride = min(world.remaining, 2)
         visits = _share_step(world) if helped else _visit_range(world, 0, 0, world.used)
         world.current ^= 1
+        world.elapsed += world.stride
         world.remaining -= world.stride
         world.roused, world.last_visits = 0, visits
         if not visits:

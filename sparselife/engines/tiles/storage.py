@@ -46,7 +46,7 @@ def emptied(world: Tiles) -> Tiles:
         world = _successor(world, CHUNK)
     for array in (world.cells, world.kinds, world.awake, world.slots, world.shared):
         array.fill(0)
-    world.used, world.spare_count, world.roused = 1, 0, 0
+    world.used, world.spare_count, world.roused, world.elapsed = 1, 0, 0, 0
     return world
 
 
