@@ -11,7 +11,6 @@ import base64
 import gzip
 import random
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -21,6 +20,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import sparselife as sl
+from benchmarks.tools import golly_folder
 
 FILE_GENERATIONS = 64
 FILL_GENERATIONS = (1, 2, 21)
@@ -225,15 +225,6 @@ def report(title: str, outcomes: Iterator[tuple[str, str]]) -> bool:
     for outcome, count in sorted(counts.items()):
         print(f"{count:6}  {outcome}")
     return bool(counts) and MISMATCH not in counts
-
-
-def golly_folder() -> Path:
-    if shutil.which("bgolly") and shutil.which("dpkg"):
-        listing = subprocess.run(["dpkg", "-L", "golly"], capture_output=True, text=True).stdout
-        for line in listing.splitlines():
-            if line.endswith("/Patterns"):
-                return Path(line).parent
-    sys.exit("This needs Debian's golly package: apt-get install golly")
 
 
 def main() -> None:

@@ -74,16 +74,17 @@ def reset():
 
 
 @cache
-def golly_files():
+def golly_folder():
     if not (shutil.which("bgolly") and shutil.which("dpkg")):
         sys.exit("this needs bgolly and its patterns, from Debian's package: apt install golly")
     listing = subprocess.run(["dpkg", "-L", "golly"], capture_output=True, text=True, check=True)
-    paths = map(Path, listing.stdout.splitlines())
-    return [path for path in paths if "Patterns" in path.parts and path.is_file()]
+    return next(
+        Path(line).parent for line in listing.stdout.split("\n") if line.endswith("/Patterns")
+    )
 
 
 def golly_file(name):
-    return next(path for path in golly_files() if path.name == name)
+    return next((golly_folder() / "Patterns").rglob(name))
 
 
 def _bgolly(algorithm, path, generations):

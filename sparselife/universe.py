@@ -9,6 +9,8 @@ from typing import IO
 from sparselife import formats
 from sparselife.body import Body
 from sparselife.engines import create_engine
+from sparselife.engines.guarded import Guarded
+from sparselife.errors import LimitError
 from sparselife.formats.document import Document
 from sparselife.geometry import Box, require_box
 from sparselife.limits import MAX_LISTED_CELLS, brief, integer
@@ -22,7 +24,6 @@ class Universe:
 
     `engine` is "auto", "sets", "tiles" or "hashlife", and never changes a result. `threads`
     defaults to every core, and `max_memory`, in bytes, to half the machine's memory.
-    Use one Universe from one thread at a time.
     """
 
     def __init__(
@@ -81,13 +82,14 @@ class Universe:
             comments=source.comments,
         )
         self._settings = (engine, threads, max_memory)
-        self._engine = create_engine(engine, body, source.rule, threads, max_memory)
+        self._engine = Guarded(create_engine(engine, body, source.rule, threads, max_memory))
 
     def _document(self) -> Document:
         """A snapshot that later runs leave untouched."""
         label = self._label
-        body = self._engine.export()
-        return Document(body, label.rule, self.generation, label.name, label.author, label.comments)
+        with self._engine.lock:
+            body, generation = self._engine.export(), self.generation
+        return Document(body, label.rule, generation, label.name, label.author, label.comments)
 
     def __copy__(self) -> Universe:
         return self._from_document(self._document(), *self._settings)
@@ -126,17 +128,22 @@ class Universe:
         """
         engine = self._engine
         target = engine.generation + integer(n, "the number of generations", minimum=0)
-        while engine.generation < target:
-            try:
-                engine.work(target)
-            finally:
-                if progress is not None:
-                    progress(self.generation)
+        try:
+            while engine.generation < target:
+                try:
+                    engine.work(target)
+                finally:
+                    if progress is not None:
+                        progress(self.generation)
+        except (KeyboardInterrupt, LimitError) as error:
+            error.add_note(f"The Universe is intact, at generation {brief(self.generation)}.")
+            raise
 
     def pattern(self, box: Box | None = None) -> Pattern:
         """The live cells, or those inside `box`, in place and at this generation."""
-        cells = self._engine.cells(None if box is None else require_box(box))
-        return self._label._with(cells, self._engine.generation)
+        with self._engine.lock:
+            cells = self._engine.cells(None if box is None else require_box(box))
+            return self._label._with(cells, self._engine.generation)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the world atomically, in the format of the suffix. `.mc` takes any size."""

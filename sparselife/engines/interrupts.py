@@ -6,19 +6,26 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
+# Besides Ctrl-C, the signals whose handlers commonly raise: shutdowns and timeouts.
+_SIGNALS = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGALRM") if hasattr(signal, name)
+]
+
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
     """Deliver any Ctrl-C that arrives during the block once it ends. Keep the block brief."""
-    handler = signal.getsignal(signal.SIGINT)
-    if not callable(handler) or threading.current_thread() is not threading.main_thread():
+    if threading.current_thread() is not threading.main_thread():
         yield
         return
-    held: list[FrameType | None] = []
-    signal.signal(signal.SIGINT, lambda _, frame: held.append(frame))
+    handlers = {number: h for number in _SIGNALS if callable(h := signal.getsignal(number))}
+    held: dict[int, FrameType | None] = {}
     try:
+        for number in handlers:
+            signal.signal(number, held.__setitem__)
         yield
     finally:
-        signal.signal(signal.SIGINT, handler)
-        if held:
-            handler(signal.SIGINT, held[0])
+        for number in reversed(handlers):
+            signal.signal(number, handlers[number])
+        for number, frame in held.items():
+            handlers[number](number, frame)

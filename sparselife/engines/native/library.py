@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 from collections.abc import Callable
 from functools import cache as remembered
 
@@ -35,11 +36,15 @@ class Library:
 
 
 _loaded: dict[str, Library] = {}
+_locks: dict[int, threading.Lock] = {}
 
 
 def load(engine: str) -> Library:
     if engine not in _loaded:
-        _loaded[engine] = Library(cache.fetch(engine, lambda: _compile(engine)))
+        # A lock for each process: a fork may copy its parent's while that is held.
+        with _locks.setdefault(os.getpid(), threading.Lock()):
+            if engine not in _loaded:
+                _loaded[engine] = Library(cache.fetch(engine, lambda: _compile(engine)))
     return _loaded[engine]
 
 

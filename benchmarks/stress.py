@@ -1,0 +1,94 @@
+"""A long randomised comparison of all the engines: `python -m benchmarks.stress [SECONDS] [SEED]`.
+
+Set NUMBA_BOUNDSCHECK=1 to have compiled code check every index. Each trial takes a random rule,
+grid, memory cap and thread count, and advances by random steps, some of them cut short by a
+signal. Small trials are judged by the set step, large ones by each other.
+"""
+
+import base64
+import random
+import signal
+import sys
+import time
+from collections import Counter
+from itertools import accumulate
+
+import sparselife as sl
+
+SIDES = (0, 1, 2, 3, 27, 28, 29, 30, 57, 85, 200, 701)
+CAPS = (None, None, 60_000, 300_000, 3_000_000)
+GENTLE_RULES = ("B3/S23", "B36/S23", "B3/S2-i34q", "B2-a/S12", "B3678/S34678", "B2/S34H", "B37/S23")
+
+
+def random_rule(chance):
+    if chance.random() < 0.2:
+        return "MAP" + base64.b64encode(b"\x7f" + chance.randbytes(63)).decode()
+    births, survivals = ("".join(chance.sample(side, 3)) for side in ("12345678", "012345678"))
+    return f"B{births}/S{survivals}"
+
+
+def random_pattern(chance, small):
+    rule = random_rule(chance) if small and chance.random() < 0.1 else chance.choice(GENTLE_RULES)
+    side = chance.randint(1, 40 if small else 700)
+    soup = sl.soup(side, side, density=chance.uniform(0.05, 0.6), seed=chance.getrandbits(32))
+    if chance.random() < 0.6:
+        far = chance.choice((50, 10**9, 2**59, 10**30))
+        return soup.translate(*(chance.randint(-far, far) for _ in "xy")).with_rule(rule)
+    width, height = chance.choices(SIDES, k=2)
+    cells = {
+        (x % width - width // 2 if width else x, y % height - height // 2 if height else y)
+        for x, y in soup
+    }
+    return sl.Pattern(cells, f"{rule}:{chance.choice('PT')}{width},{height}")
+
+
+def advance_with_interruptions(universe, target, chance, counts):
+    while universe.generation < target:
+        try:
+            signal.setitimer(signal.ITIMER_REAL, chance.expovariate(100) + 1e-5)
+            try:
+                universe.advance(target - universe.generation)
+            finally:
+                signal.setitimer(signal.ITIMER_REAL, 0)
+        except KeyboardInterrupt:
+            counts["interruptions"] += 1
+            universe.advance(min(chance.randint(1, 50), target - universe.generation))
+
+
+def trial(chance, counts):
+    small = chance.random() < 0.7
+    pattern = random_pattern(chance, small)
+    steps = [chance.randint(0, 15 if small else 400) for _ in range(3)]
+    judge = "sets" if small else "auto"
+    expected = list(accumulate(steps, lambda p, n: p.advance(n, engine=judge), initial=pattern))
+    for engine in ("tiles", "hashlife", "auto"):
+        settings = {"threads": chance.randint(1, 4), "max_memory": chance.choice(CAPS)}
+        try:
+            universe = sl.Universe(expected[0], engine=engine, **settings)
+        except (sl.LimitError, sl.RuleError):
+            continue
+        for wanted in expected[1:]:
+            try:
+                advance_with_interruptions(universe, wanted.generation, chance, counts)
+            except sl.LimitError:
+                counts["runs out of memory"] += 1
+                wanted = expected[0].advance(universe.generation, engine=judge)
+            seen = (universe.pattern(), universe.population, universe.bounds)
+            if seen != (wanted, wanted.population, wanted.bounds):
+                sys.exit(f"MISMATCH on {engine} with {settings}, in trial {counts['trials']}")
+            counts["comparisons"] += 1
+    counts["trials"] += 1
+
+
+def main(seconds=60, seed=0):
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    for engine in ("tiles", "hashlife"):
+        sl.Universe(sl.Pattern(), engine=engine)
+    counts, deadline = Counter(), time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        trial(random.Random(f"{seed}:{counts['trials']}"), counts)
+    print(", ".join(f"{count} {name}" for name, count in counts.items()), "and no mismatch")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

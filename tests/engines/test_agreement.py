@@ -1,0 +1,135 @@
+"""Every engine gives the cells of the set step, and those are the cells of Life."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sparselife as sl
+from tests.engines import strategies
+from tests.engines.strategies import assert_shows, patterns, steps
+
+ENGINES = ["sets", "tiles", "hashlife", "auto"]
+FAST = ENGINES[1:]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_famous_results(engine):
+    assert len(sl.named("r-pentomino").advance(1103, engine=engine)) == 116
+    diehard = sl.named("diehard")
+    assert diehard.advance(129, engine=engine)
+    assert not diehard.advance(130, engine=engine)
+    gun = sl.named("gosper-glider-gun")
+    assert [len(gun.advance(30 * n, engine=engine)) for n in range(4)] == [36, 41, 46, 51]
+
+
+@pytest.mark.parametrize("engine", FAST)
+def test_long_lives(engine):
+    assert len(sl.named("acorn").advance(5206, engine=engine)) == 633
+    assert len(sl.named("lidka").advance(30_000, engine=engine)) == 1623
+
+
+@settings(max_examples=25)
+@given(strategies.births_and_survivals, patterns(), steps)
+def test_any_totalistic_rule_matches_a_dense_stepper(rule, pattern, steps):
+    pattern = pattern.with_rule(strategies.spell(*rule))
+    universes, cells = [sl.Universe(pattern, engine=name) for name in ENGINES], pattern.cells
+    for step in steps:
+        for _ in range(step):
+            cells = strategies.dense_step(cells, *rule)
+        for universe in universes:
+            universe.advance(step)
+            assert universe.pattern().cells == cells
+
+
+@pytest.mark.parametrize("engine", FAST)
+@given(pattern=patterns(), steps=steps)
+def test_fast_engines_match_sets(engine, pattern, steps):
+    universe = sl.Universe(pattern, engine=engine)
+    for step in steps:
+        universe.advance(step)
+        pattern = pattern.advance(step, engine="sets")
+        assert_shows(universe, pattern)
+
+
+SIDES = st.sampled_from([0, 1, 2, 3, 27, 28, 29, 30, 56, 57, 85, 113, 10**9 + 1])
+
+
+@settings(max_examples=120)
+@given(patterns(offsets=st.just(0)), st.sampled_from("PT"), SIDES, SIDES, steps)
+def test_tiles_match_sets_at_the_edges_of_any_board(pattern, kind, width, height, steps):
+    def cornered(value, side):
+        return value % side - side // 2 if side else value
+
+    cells = {(cornered(x, width), cornered(y, height)) for x, y in pattern}
+    pattern = sl.Pattern(cells, f"{pattern.rule}:{kind}{width},{height}")
+    universe = sl.Universe(pattern, engine="tiles")
+    for step in steps:
+        universe.advance(step)
+        pattern = pattern.advance(step, engine="sets")
+        assert_shows(universe, pattern)
+
+
+@pytest.mark.parametrize("rule", ["B3/S23:T150,141", "B3/S23:P141,150", "B2-a/S12:T113,150"])
+def test_tiles_match_sets_on_a_full_board(rule):
+    board = sl.soup(113, 141, density=0.3, seed=1, rule=rule)
+    assert board.advance(25, engine="tiles") == board.advance(25, engine="sets")
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@settings(max_examples=25)
+@given(pattern=patterns(), a=st.integers(0, 12), b=st.integers(0, 12))
+def test_advances_add_up(engine, pattern, a, b):
+    assert pattern.advance(a, engine=engine).advance(b, engine=engine) == pattern.advance(a + b)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@settings(max_examples=25)
+@given(
+    pattern=patterns(st.sampled_from([*strategies.TOTALISTIC, "B2-a/S12"])),
+    move=st.sampled_from([sl.Pattern.rotate, sl.Pattern.flip_x, sl.Pattern.flip_y]),
+    shift=st.tuples(st.integers(-40, 40), st.integers(-40, 40)),
+)
+def test_stepping_commutes_with_moving(engine, pattern, move, shift):
+    moved_first = move(pattern).translate(*shift).advance(5, engine=engine)
+    assert moved_first == move(pattern.advance(5, engine=engine)).translate(*shift)
+
+
+@pytest.mark.parametrize("engine", ["hashlife", "auto"])
+@settings(max_examples=20)
+@given(pattern=patterns(offsets=st.sampled_from([10**30, -(2**63), 2**60 - 9, 0])), steps=steps)
+def test_any_coordinate_works(engine, pattern, steps):
+    pattern |= sl.named("glider").with_rule(pattern.rule).translate(-100, 100)
+    universe = sl.Universe(pattern, engine=engine)
+    universe.advance(sum(steps))
+    assert_shows(universe, pattern.advance(sum(steps), engine="sets"))
+
+
+@settings(max_examples=30)
+@given(patterns(st.just("B3/S23"), st.just(0)), st.lists(st.integers(0, 700), max_size=4))
+def test_hashlife_under_constant_collection_matches_tiles(pattern, steps):
+    cramped = sl.Universe(pattern, engine="hashlife", max_memory=40_000)
+    for step in steps:
+        cramped.advance(step)
+        pattern = pattern.advance(step, engine="tiles")
+        assert_shows(cramped, pattern)
+
+
+@given(patterns(), st.lists(st.tuples(st.sampled_from(ENGINES[:3]), st.integers(0, 7)), max_size=6))
+def test_auto_may_switch_at_any_point(pattern, plan):
+    universe = sl.Universe(pattern)
+    for engine, step in plan:
+        universe._engine.inner.switch_to(engine)  # no user can force this
+        universe.advance(step)
+        pattern = pattern.advance(step, engine="sets")
+        assert_shows(universe, pattern)
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B3/S23:T1000,900"])
+def test_threads_change_nothing(rule):
+    soup, results = sl.soup(900, 900, density=0.2, seed=2, rule=rule), []
+    for threads in (1, 2, 5):
+        universe = sl.Universe(soup, engine="tiles", threads=threads)
+        for step in (301, 1, 200):
+            universe.advance(step)
+        results.append(universe.pattern())
+    assert results[0] == results[1] == results[2]

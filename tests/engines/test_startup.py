@@ -1,0 +1,91 @@
+"""What a fresh process imports, compiles and caches."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+ACORN = "import sparselife as sl; print(len(sl.named('acorn').advance(5206, engine='tiles')))"
+WITHOUT_FAST = "import sys; sys.modules.update(numba=None, llvmlite=None, numpy=None)\n"
+ANNOUNCING = (
+    "from sparselife.engines.notices import compile_listeners; compile_listeners.append(print)\n"
+)
+
+
+def python(code, **environment):
+    command = [sys.executable, "-c", code]
+    return subprocess.Popen(
+        command, env=os.environ | environment, stdout=subprocess.PIPE, text=True
+    )
+
+
+def output(process):
+    text = process.communicate(timeout=300)[0]
+    assert process.returncode == 0
+    return text.strip()
+
+
+def test_a_small_job_imports_nothing_heavy():
+    code = """
+import sys, sparselife as sl
+sl.named("gosper-glider-gun").advance(300), sl.named("glider").advance(10**50)
+sl.identify(sl.named("pulsar")), sl.settle(sl.named("diehard"))
+print({"numba", "llvmlite", "numpy"} & set(sys.modules))"""
+    assert output(python(code)) == "set()"
+
+
+def test_without_the_extra_a_long_job_says_once_how_to_get_it():
+    code = """
+import warnings, sparselife as sl
+def stop(generation):
+    if generation > 300:
+        raise StopIteration
+with warnings.catch_warnings(record=True) as caught:
+    warnings.simplefilter("always")
+    sl.named("acorn").advance(100)
+    print(len(caught))
+    for _ in range(2):
+        try:
+            sl.Universe(sl.named("acorn")).advance(10**6, progress=stop)
+        except StopIteration:
+            print(len(caught))
+print(caught[0].category.__name__, caught[0].message)
+try:
+    sl.Universe(sl.named("acorn"), engine="tiles")
+except sl.MissingExtraError as error:
+    print(error)"""
+    *counts, warning, error = output(python(WITHOUT_FAST + code)).splitlines()
+    assert counts == ["0", "1", "1"]
+    assert warning.startswith("SparseLifeWarning")
+    assert all('pip install ".[fast]"' in text for text in (warning, error))
+
+
+def test_the_cache_survives_a_race_and_damage(tmp_path):
+    def run():
+        return python(ANNOUNCING + ACORN, SPARSELIFE_CACHE_DIR=str(tmp_path))
+
+    for racer in [run(), run()]:
+        assert output(racer).endswith("633")
+    assert output(run()) == "633"
+    (engine,), (kernel,) = tmp_path.glob("tiles-*"), tmp_path.glob("life-*")
+    kernel.write_bytes(kernel.read_bytes()[:100])
+    damaged = bytearray(engine.read_bytes())
+    damaged[len(damaged) // 3] ^= 1
+    engine.write_bytes(damaged)
+    announcement, answer = output(run()).splitlines()
+    assert (announcement.startswith("compiling the tiles engine"), answer) == (True, "633")
+    assert output(run()) == "633"
+
+
+@pytest.mark.parametrize("engine", ["tiles", "hashlife"])
+def test_a_plain_processor_with_bounds_checks_and_no_cache(engine, tmp_path):
+    (tmp_path / "file").touch()
+    code = f"""
+import sparselife as sl
+universe = sl.Universe(sl.named("acorn"), engine={engine!r}, max_memory=1_000_000)
+universe.advance(5206)
+print(len(universe.pattern(universe.bounds)))"""
+    settings = {"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1"}
+    unwritable = str(tmp_path / "file" / "cache")
+    assert output(python(code, SPARSELIFE_CACHE_DIR=unwritable, **settings)) == "633"
