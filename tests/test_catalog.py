@@ -144,6 +144,13 @@ def spacefiller(pattern, cells):
     )
 
 
+@proves(r"Breeder of (\d+) cells whose population grows quadratically")
+def breeder(pattern, cells):
+    _, early, _, late = sl.populations(pattern, 3 * 2**24, step=2**24)
+    assert len(pattern) == cells
+    assert late / early == pytest.approx(3**2, rel=0.01)
+
+
 @proves(r"Replicator that is (\d+) copies of itself after (\d+) generations")
 def replicator(pattern, copies, generations):
     left = pattern.advance(generations)

@@ -6,14 +6,14 @@ import argparse
 import os
 import re
 import sys
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import attrs
 
-from sparselife.cli.messages import printable
-from sparselife.cli.numbers import byte_size, count, positive_count
 from sparselife.errors import FormatError, SparseLifeError
 from sparselife.limits import MAX_LISTED_CELLS, MAX_PATTERN_CELLS
+from sparselife.numerals import parse_count, parse_size
 from sparselife.rule import LIFE, Rule
 
 if TYPE_CHECKING:
@@ -21,26 +21,34 @@ if TYPE_CHECKING:
     from sparselife.pattern import Pattern
     from sparselife.universe import Universe
 
-__all__ = [
-    "SOUP_PREFIX",
-    "add_engine_arguments",
-    "add_pattern_arguments",
-    "count",
-    "open_document",
-    "open_pattern",
-    "open_universe",
-    "positive_count",
-    "printable",
-]
-
-STANDARD_INPUT = "-"
+_STANDARD_INPUT = "-"
 SOUP_PREFIX = "soup:"
 _APGCODE = r"(?:x[spq][0-9]+|yl[0-9]+|ov|zz)_\w*"
 _LIKE_A_PATH = r"[/\\]|\.\w+$"
 
 
+def _argument_type(parse: Callable[[str], int], minimum: int = 0) -> Callable[[str], int]:
+    """argparse shows the message of no error but its own."""
+
+    def read(text: str) -> int:
+        try:
+            number = parse(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+        if number < minimum:
+            raise argparse.ArgumentTypeError(f"must be at least {minimum}")
+        return number
+
+    return read
+
+
+count = _argument_type(parse_count)
+positive_count = _argument_type(parse_count, minimum=1)
+_byte_size = _argument_type(parse_size)
+
+
 def add_pattern_arguments(parser: argparse.ArgumentParser, optional: bool = False) -> None:
-    """Add PATTERN and --rule. An optional PATTERN that is left out is None, and opens as empty."""
+    """Add PATTERN and --rule."""
     parser.add_argument(
         "pattern",
         metavar="PATTERN",
@@ -68,7 +76,7 @@ def add_engine_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--max-memory",
         metavar="SIZE",
-        type=byte_size,
+        type=_byte_size,
         help="such as 500M or 2G (default: half the machine's)",
     )
 
@@ -78,7 +86,7 @@ def open_document(args: argparse.Namespace, max_cells: int = MAX_LISTED_CELLS) -
     from sparselife import body
 
     rule = None if args.rule is None else Rule.parse(args.rule)
-    document = _read(args.pattern, max_cells)
+    document = _read(args.pattern, max_cells, rule or Rule.parse(LIFE))
     if rule is None:
         return document
     if rule._grid.bounded:
@@ -106,22 +114,21 @@ def open_pattern(args: argparse.Namespace) -> Pattern:
     return to_pattern(open_document(args, MAX_PATTERN_CELLS))
 
 
-def _read(text: str | None, max_cells: int) -> Document:
+def _read(text: str, max_cells: int, soup_rule: Rule) -> Document:
     from sparselife import formats
-    from sparselife.formats.document import Document
 
-    if text is None:
-        return Document(frozenset(), Rule.parse(LIFE))
-    if text == STANDARD_INPUT:
+    if text == _STANDARD_INPUT:
         if sys.stdin is None:
             raise FormatError("standard input is closed")
         return formats.read(getattr(sys.stdin, "buffer", sys.stdin), max_cells=max_cells)
     if os.path.exists(text) and not os.path.isdir(text):
         return formats.read(text, max_cells=max_cells)
     if text.startswith(SOUP_PREFIX):
-        from sparselife.boards import soup_strips
+        from sparselife.boards import SOUP_SIDE, soup
+        from sparselife.files import to_document
 
-        return Document(soup_strips(text.removeprefix(SOUP_PREFIX)), Rule.parse(LIFE))
+        seed = text.removeprefix(SOUP_PREFIX)
+        return to_document(soup(SOUP_SIDE, SOUP_SIDE, seed=seed, rule=soup_rule))
     if re.fullmatch(_APGCODE, text):
         return formats.parse(text, source="the apgcode", max_cells=max_cells)
     return formats.read(_catalogue_file_or_path(text), max_cells=max_cells)

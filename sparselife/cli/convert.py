@@ -12,7 +12,9 @@ HELP = "write a pattern in another file format"
 def configure(parser: argparse.ArgumentParser) -> None:
     add_pattern_arguments(parser)
     parser.add_argument(
-        "output", metavar="OUT", help="the file to write: .rle, .mc, .cells or .lif"
+        "output",
+        metavar="OUT",
+        help="the file to write: .rle, .mc, .cells or .lif, with or without .gz",
     )
 
 

@@ -54,8 +54,8 @@ def execute(args: argparse.Namespace) -> None:
     thinned = kind != "csv" and length > _MOST_DEFAULT_STEPS
     step = args.step or (length // _STEPS_OF_A_LONG_RUN if thinned else 1)
     first = universe.generation
-    with progress_bar(length, "generations") as show:
-        counts = count_populations(universe, length, step, lambda now: show(now - first))
+    with progress_bar(length, "generations", first) as show:
+        counts = count_populations(universe, length, step, show)
     generations = range(first, first + length + 1, step)
     if args.output is None:
         sys.stdout.writelines(csv_lines(generations, counts))

@@ -20,25 +20,26 @@ Draw = Callable[[float, str], None]  # takes the fraction done and a caption
 
 
 @contextmanager
-def progress_bar(total: int, unit: str) -> Iterator[Callable[[int], None]]:
-    """Yield a callback that takes how many of `total` are done; `unit` is a plural noun.
+def progress_bar(total: int, unit: str, start: int = 0) -> Iterator[Callable[[int], None]]:
+    """Yield a callback that takes a count from `start` to `start + total`, of the plural `unit`.
 
     The bar erases itself at the end. Counts may be of any size.
     """
     if not at_terminal():
-        yield lambda done: None
+        yield lambda reached: None
         return
     started = time.monotonic()
     due = started + QUIET_SECONDS
     draw: Draw | None = None
 
-    def report(done: int) -> None:
+    def report(reached: int) -> None:
         nonlocal due, draw
         now = time.monotonic()
         if now < due:
             return
         due = now + REDRAW_SECONDS
         draw = draw or stack.enter_context(_rich_bar() if installed("rich") else _plain_line())
+        done = reached - start
         minutes, seconds = divmod(int(now - started), 60)
         caption = f"{brief(done)} of {brief(total)} {unit}, {minutes}:{seconds:02}"
         draw(min(done, total) / total if total else 1.0, caption)

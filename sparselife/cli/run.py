@@ -60,10 +60,9 @@ def execute(args: argparse.Namespace) -> None:
 
 
 def _advance(universe: Universe, generations: int, output: str | None) -> None:
-    start = universe.generation
     try:
-        with progress_bar(generations, "generations") as show:
-            universe.advance(generations, progress=lambda generation: show(generation - start))
+        with progress_bar(generations, "generations", universe.generation) as show:
+            universe.advance(generations, progress=show)
     except (LimitError, MemoryError) as error:
         raise LimitError(f"{describe(error)}; stopped {_rescue(universe, output)}") from None
 

@@ -32,7 +32,6 @@ def add_start_arguments(parser: argparse.ArgumentParser) -> None:
 
 def open_at_start(args: argparse.Namespace) -> Universe:
     universe = open_universe(args)
-    first = universe.generation
-    with progress_bar(args.generations, "generations") as show:
-        universe.advance(args.generations, progress=lambda generation: show(generation - first))
+    with progress_bar(args.generations, "generations", universe.generation) as show:
+        universe.advance(args.generations, progress=show)
     return universe

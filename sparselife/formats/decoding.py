@@ -1,23 +1,11 @@
-"""From bytes to text: gzip, encodings, and the kinds of file that are not text at all."""
+"""From bytes to text: encodings, and the kinds of file that are not text at all."""
 
 import codecs
-import gzip
-import io
 import re
-import zlib
 from contextlib import suppress
 
-from sparselife.errors import FormatError, LimitError
-from sparselife.limits import MAX_INFLATED_BYTES
+from sparselife.errors import FormatError
 
-BLOCK_BYTES = 1 << 20
-SIZE_LIMIT = f"{MAX_INFLATED_BYTES >> 30} GiB"
-
-# Past this size, gzip data must be in proportion to what it holds. Patterns pack about 5 to 1.
-_TRUSTED_BYTES = 64 << 20
-_MAX_RATIO = 100
-_MAX_GZIP_LAYERS = 3
-_GZIP_MAGIC = b"\x1f\x8b"
 _SAMPLE_BYTES = 4096
 
 _NOT_TEXT = {
@@ -43,10 +31,6 @@ _BYTE_ORDER_MARKS = {
 
 
 def decode(data: bytes, name: str) -> str:
-    allowance = inflation_allowance(len(data))
-    for _ in range(_MAX_GZIP_LAYERS):
-        if data.startswith(_GZIP_MAGIC):
-            data = _inflate(data, name, allowance)
     for magic, kind in _NOT_TEXT.items():
         if re.match(magic, data):
             raise FormatError(f"{name}: this is {kind}")
@@ -61,31 +45,6 @@ def decode(data: bytes, name: str) -> str:
         with suppress(UnicodeDecodeError):
             return data.decode(encoding)
     return data.decode("latin-1")
-
-
-def inflation_allowance(packed_bytes: int) -> int:
-    """The most that gzip data of this size may inflate to."""
-    return min(MAX_INFLATED_BYTES, max(_TRUSTED_BYTES, _MAX_RATIO * packed_bytes))
-
-
-def _inflate(data: bytes, name: str, allowance: int) -> bytes:
-    """Measure first, keeping nothing, so that a bomb costs no memory."""
-    try:
-        with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
-            while file.read(BLOCK_BYTES):
-                if file.tell() > allowance:
-                    raise LimitError(
-                        f"{name}: too large: the gzip data inflates to more than "
-                        f"{allowance >> 20:,} MiB, the limit for a file of its size; if it really "
-                        f"is a pattern, and under {SIZE_LIMIT}, unpack it first"
-                    )
-            size = file.tell()
-            file.seek(0)
-            return file.read(size)
-    except EOFError:
-        raise FormatError(f"{name}: the gzip data is cut short") from None
-    except (gzip.BadGzipFile, zlib.error) as error:
-        raise FormatError(f"{name}: the gzip data is damaged: {error}") from None
 
 
 def _wide_encoding(data: bytes) -> str | None:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from sparselife.formats import apgcode, life105, life106, macrocell, mcell, plaintext, rle
 from sparselife.formats.document import Document
-from sparselife.formats.source import Source, excerpt
+from sparselife.formats.source import NO_CELLS, Source, excerpt
 
 # Takes the offset of the line where its pattern starts.
 Reader = Callable[[Source, int], Document]
@@ -93,7 +93,7 @@ def _by_cells(source: Source, start: int) -> tuple[Reader, int] | None:
     """With no header, the cells themselves must show what they are."""
     content = _CONTENT.search(source.text, source.text.rfind("\n", 0, start) + 1)
     if not content:
-        raise source.error(None, "not a pattern file: it holds comments, but no cells")
+        raise source.error(None, NO_CELLS)
     offset, line = content.start(1), content[1]
     if apgcode.OPENER.match(line):
         return apgcode.read, start

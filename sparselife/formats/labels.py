@@ -15,6 +15,7 @@ from sparselife.formats.source import Source
 from sparselife.rule import Rule
 
 _MAX_LINES = 1_000_000
+_TOO_MANY_LINES = f"too many comment lines: the limit is {_MAX_LINES:,}; remove some"
 _FOLD_LENGTH = 2_000
 _CONTINUATION = "+"
 _UNSAFE = re.compile(
@@ -35,8 +36,7 @@ class Labels:
         """Take a line that starts with `#` or `!` and means nothing else to its format."""
         self._lines += 1
         if self._lines > _MAX_LINES:
-            message = f"too many comment lines: the limit is {_MAX_LINES:,}; remove some"
-            raise self._source.error(None, message, LimitError)
+            raise self._source.error(None, _TOO_MANY_LINES, LimitError)
         pieces = self._entries[-1][1] if self._entries else [""]
         if line[1:2] == _CONTINUATION and pieces[-1].endswith("\\"):
             pieces[-1:] = pieces[-1][:-1], line[2:]
@@ -68,7 +68,7 @@ def label_lines(document: Document, prefixes: tuple[str, str, str] = ("#N", "#O"
     lines += [f"{comment} {_escaped_comment(text)}".rstrip(" ") for text in document.comments]
     folded = [piece for line in lines for piece in _folded(line)]
     if len(folded) > _MAX_LINES:
-        raise LimitError(f"too many comment lines: the limit is {_MAX_LINES:,}; remove some")
+        raise LimitError(_TOO_MANY_LINES)
     return "".join(folded)
 
 

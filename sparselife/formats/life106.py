@@ -8,16 +8,16 @@ from sparselife import strips
 from sparselife.body import Body
 from sparselife.errors import LimitError
 from sparselife.formats import rows
-from sparselife.formats.decoding import SIZE_LIMIT
 from sparselife.formats.document import Document
 from sparselife.formats.labels import Labels
-from sparselife.formats.source import Source, excerpt
+from sparselife.formats.packing import SIZE_LIMIT
+from sparselife.formats.source import SECOND_PATTERN, Source, excerpt
 from sparselife.formats.states import read_rule, rule_in_tag
 from sparselife.geometry import Cell
 from sparselife.limits import MAX_INFLATED_BYTES
 
 OPENER = r"#Life *+1[.,]0"
-PAIR = re.compile(r"([+-]?[0-9]++)(?:\s*+,\s*+|\s++)([+-]?[0-9]++)")
+_PAIR = re.compile(r"([+-]?[0-9]++)(?:\s*+,\s*+|\s++)([+-]?[0-9]++)")
 _CELL_LINE = re.compile(r"^[ \t]*+[-+0-9]", re.MULTILINE)
 
 
@@ -36,7 +36,7 @@ class Preamble:
     def add_line(self, offset: int, line: str) -> None:
         if re.match(OPENER, line, re.IGNORECASE):
             if self._opener is not None:
-                raise self._source.error(offset, "a second pattern starts here; split the file")
+                raise self._source.error(offset, SECOND_PATTERN)
             self._opener = offset
         elif rule := rule_in_tag(line):
             self._rule = read_rule(self._source, offset, rule).rule
@@ -63,7 +63,7 @@ def read(source: Source, start: int) -> Document:
 
 
 def read_pair(source: Source, offset: int, text: str) -> Cell:
-    pair = PAIR.fullmatch(text)
+    pair = _PAIR.fullmatch(text)
     if not pair:
         raise source.error(offset, f"expected two integers, x and y, not {excerpt(text)}")
     return source.integer(offset, pair[1]), source.integer(offset, pair[2])

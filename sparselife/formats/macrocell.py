@@ -10,7 +10,7 @@ from sparselife.errors import LimitError
 from sparselife.formats import rows
 from sparselife.formats.document import Document
 from sparselife.formats.labels import Labels, label_lines
-from sparselife.formats.source import Source, excerpt
+from sparselife.formats.source import SECOND_PATTERN, Source, excerpt
 from sparselife.formats.states import StatedRule, read_rule, rule_in_tag
 from sparselife.limits import MAX_DIGITS
 from sparselife.quadtree import LEAF_LEVEL, LEAF_SIDE, Node, Quadtree
@@ -74,7 +74,7 @@ class _TreeReader:
             level, *children = map(int, branch.groups())
             node = self._branch(offset, level, children)
         elif line.upper().startswith("[M2]"):
-            raise self._source.error(offset, "a second pattern starts here; split the file")
+            raise self._source.error(offset, SECOND_PATTERN)
         else:
             message = f"expected a macrocell leaf, or a level and four nodes, not {excerpt(line)}"
             raise self._source.error(offset, message)

@@ -9,7 +9,7 @@ from sparselife.errors import RuleError
 from sparselife.formats import runs
 from sparselife.formats.document import Document
 from sparselife.formats.labels import Labels
-from sparselife.formats.source import Source, excerpt
+from sparselife.formats.source import SECOND_PATTERN, Source, excerpt
 from sparselife.formats.states import read_rule
 from sparselife.geometry import Cell
 from sparselife.grid import Grid
@@ -38,7 +38,7 @@ def read(source: Source, start: int) -> Document:
             raise source.error(offset, f"an MCell line must start with '#': {excerpt(line)}")
         key = field[1].upper()
         if key == "MCELL":
-            raise source.error(offset, "a second pattern starts here; split the file")
+            raise source.error(offset, SECOND_PATTERN)
         if key == "L":
             cell_lines.append((offset, "".join(field[2].split())))
         elif key in ("D", "C", "N"):

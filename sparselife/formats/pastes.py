@@ -26,7 +26,11 @@ _CLOSING_TAG = re.compile(
 def tidy(text: str) -> str:
     if not text.isascii():
         text = text.removeprefix(_MISREAD_BYTE_ORDER_MARK)
-        text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
+        # A character at a time, since `sub` would keep a list of millions of pieces.
+        for odd, plain in ((_INVISIBLE, ""), (_ODD_SPACE, " ")):
+            at = 0
+            while found := odd.search(text, at):
+                text, at = text.replace(found[0], plain), found.start()
     # Not splitlines(): a form feed or U+2028 inside a comment does not end the comment.
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = text.rstrip(_END_PADDING)

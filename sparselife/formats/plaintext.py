@@ -8,7 +8,7 @@ from sparselife.errors import LimitError
 from sparselife.formats import rows
 from sparselife.formats.document import Document
 from sparselife.formats.labels import Labels, label_lines
-from sparselife.formats.source import Source, excerpt
+from sparselife.formats.source import NO_CELLS, Source, excerpt
 from sparselife.formats.states import read_rule, rule_in_tag
 from sparselife.limits import MAX_MATRIX_CELLS, brief
 from sparselife.strips import Strip
@@ -44,7 +44,7 @@ def read(source: Source, start: int) -> Document:
             indents.setdefault(offset - source.text.rfind("\n", 0, offset), offset)
             dotted = dotted or "." in line
     if not indents:
-        raise source.error(None, "not a pattern file: it holds comments, but no cells")
+        raise source.error(None, NO_CELLS)
     if len(indents) > 1 and not dotted:
         message = "rows are indented unevenly; if the spaces are dead cells, write them as '.'"
         raise source.error(sorted(indents.values())[1], message)

@@ -7,9 +7,10 @@ from typing import IO, Any
 
 from sparselife import body as bodies
 from sparselife.errors import FormatError, LimitError, RuleError
-from sparselife.formats.decoding import BLOCK_BYTES, SIZE_LIMIT, decode
+from sparselife.formats.decoding import decode
 from sparselife.formats.detection import detect
 from sparselife.formats.document import Document
+from sparselife.formats.packing import BLOCK_BYTES, SIZE_LIMIT, unpack
 from sparselife.formats.pastes import tidy
 from sparselife.formats.source import Source
 from sparselife.limits import MAX_INFLATED_BYTES
@@ -29,10 +30,18 @@ def read(source: Readable, *, max_cells: int) -> Document:
     return parse(_contents(source, name), source=name, max_cells=max_cells)
 
 
-def parse(data: bytes | str, *, source: str = "<text>", max_cells: int) -> Document:
+def parse(
+    data: bytes | str,
+    *,
+    source: str = "<text>",
+    max_cells: int,
+    max_inflated: int = MAX_INFLATED_BYTES,
+) -> Document:
     """Read the contents of a file; messages call it `source`."""
     _check_size(len(data), source)
-    text = Source(source, tidy(data if isinstance(data, str) else decode(data, source)), max_cells)
+    if not isinstance(data, str):
+        data = decode(unpack(data, source, max_inflated), source)
+    text = Source(source, tidy(data), max_cells)
     reader, start = detect(text)
     document = reader(text, start)
     if document.rule._grid.bounded:

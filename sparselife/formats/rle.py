@@ -30,6 +30,12 @@ _ITEMS_PER_BATCH = 1_000
 _CELLS_AFTER_RULE = re.compile(r"\s(?=[0-9bA-X]*+[o.$!][0-9bo.$A-Xp-z]*+(?:!|\s|$))")
 _RULE_LINE = re.compile(r"rule\s*+=\s*+(.+)", re.IGNORECASE)
 _LINE_OF_CELLS = re.compile(r"(?=.*[bo])[0-9bo]*+\$[0-9bo$]*+!?")
+# After the `!`: a header, on that line or a later one, or a line of nothing but finished cells.
+_SECOND_PATTERN = re.compile(
+    r"(?:^|(?<=!))[ \t]*+"
+    r"(?:(?i:x *+= *+[0-9]++[ ,]*+y *+= *+[0-9])|[0-9bo]++\$[0-9bo$]*+![ \t]*+$)",
+    re.MULTILINE,
+)
 _COMMENT_OR_END = re.compile(r"[#!]")
 _NOT_CELLS = r"^[^\S\n]*+#.*|\n|[^\S\n]+"
 _CORNER_TAG = re.compile(r"#[PR]\s*+([+-]?[0-9]++)[\s,]++([+-]?[0-9]++)")
@@ -57,8 +63,10 @@ class _Tags:
 
     def add_line(self, offset: int, line: str) -> None:
         if line[:6].upper() == "#CXRLE":
-            for key, value in _EXTENDED_FIELD.findall(line):
-                self._add_extended(offset, key.lower(), value)
+            for number, field in enumerate(_EXTENDED_FIELD.finditer(line)):
+                if number > 1:
+                    raise self.source.error(offset, "the #CXRLE line repeats Pos= or Gen=")
+                self._add_extended(offset, field[1].lower(), field[2])
         elif corner := _CORNER_TAG.fullmatch(line):
             self.corner = self._cell(offset, corner)
         elif rule := rule_in_tag(line):
@@ -91,15 +99,17 @@ def read(source: Source, start: int) -> Document:
             raise source.error(offset, "there are cells above the header; is this two patterns?")
     corner = tags.extended_corner or tags.corner
     width, height, rule_text, body_start = _read_header(source, start)
-    text, finished = _read_body(source, body_start, tags)
+    text, end = _read_body(source, body_start, tags)
     stated = read_rule(source, *((start, rule_text) if rule_text else tags.rule))
 
     counted = text.rstrip("0123456789")
     locate = runs.locator(source, body_start, _NOT_CELLS)
     strips, row_count = runs.expand(source, locate, _two_state(source, locate, counted, stated))
     rows_begun = row_count - (not counted or counted.endswith("$"))
-    if not finished and (counted != text or rows_begun < height):
+    if end is None and (counted != text or rows_begun < height):
         source.warn("the pattern may be cut short: it stops early, with no closing '!'")
+    if end is not None and (second := _SECOND_PATTERN.search(source.text, end)):
+        source.warn("a second pattern starts here, and only the first is read", second.start())
     corner = corner or _default_corner(stated.rule._grid, width, height)
     return tags.labels.document(runs.moved(strips, *corner), stated.rule, tags.generation)
 
@@ -117,8 +127,8 @@ def _read_header(source: Source, start: int) -> tuple[int, int, str, int]:
     return width, height, rule.rstrip(" \t,;"), end
 
 
-def _read_body(source: Source, start: int, tags: _Tags) -> tuple[str, bool]:
-    """The body without its white space and comment lines, and whether a `!` ended it."""
+def _read_body(source: Source, start: int, tags: _Tags) -> tuple[str, int | None]:
+    """The body without its white space and comment lines, and where a `!` ended it."""
     text, parts = source.text, []
     while mark := _COMMENT_OR_END.search(text, start):
         line_start = text.rfind("\n", 0, mark.start()) + 1
@@ -131,7 +141,7 @@ def _read_body(source: Source, start: int, tags: _Tags) -> tuple[str, bool]:
     # A `#` in mid-line is kept, to be reported like any other stray character.
     parts.append(text[start : mark.end() if mark else None])
     body = "".join(parts).translate(_WHITE_SPACE)
-    return body.removesuffix("!"), body.endswith("!")
+    return body.removesuffix("!"), mark.end() if mark and mark[0] == "!" else None
 
 
 def _two_state(source: Source, locate: runs.Locate, text: str, stated: StatedRule) -> str:

@@ -26,6 +26,8 @@ _EXPANSIONS = {
     for count in range(100)
     for width in (1, 2)
 }
+# Runs that are followed singly may outnumber the live cells only so far: more is a bomb.
+_FREE_SLOW_RUNS, _SLOW_RUNS_PER_CELL = 1_000_000, 4
 _ROW = re.compile(r"(\$*)([^$]*)")
 
 _DIGITS_AS_ZEROS = str.maketrans("123456789", "0" * 9)
@@ -38,18 +40,12 @@ def expand(source: Source, locate: Locate, runs: str) -> tuple[list[Strip], int]
 
     `runs` holds only `b`, `o` and `$`, each perhaps after a count.
     """
-    _check_counts(source, locate, runs)
-    # Counting comes first, so that a pattern over the limit takes no memory.
-    population = 0
-    for start, _, digits, long_runs in _blocks(runs):
-        population += digits.count("1") + sum(count for count, tag in long_runs if tag == "o")
-        if population > source.max_cells:
-            source.check_population(locate(start), population)
-
+    _check_size(source, locate, runs)
     found: list[Strip] = []
     x = y = 0
-    for _, layout, digits, long_runs in _blocks(runs):
-        at = 0
+    for block in _BLOCK.finditer(runs):
+        layout, long_runs, _ = _lay_out(block[0])
+        digits, at = _live_digits(layout), 0
         for stretch, (count, tag) in zip(layout.split(","), [*long_runs, (0, "b")], strict=True):
             for row_ends, cells in _ROW.findall(stretch):
                 if row_ends:
@@ -64,25 +60,42 @@ def expand(source: Source, locate: Locate, runs: str) -> tuple[list[Strip], int]
     return found, y + 1
 
 
-def _check_counts(source: Source, locate: Locate, runs: str) -> None:
-    if zero := _ZERO_COUNT.search(runs):
-        raise source.error(locate(zero.start()), "a run has a count of 0")
-    if (endless := runs.translate(_DIGITS_AS_ZEROS).find("0" * (MAX_DIGITS + 1))) >= 0:
-        raise source.error(locate(endless), NUMBER_TOO_LONG, LimitError)
+def _check_counts(source: Source, locate: Locate, block: re.Match[str]) -> None:
+    if zero := _ZERO_COUNT.search(block[0]):
+        raise source.error(locate(block.start() + zero.start()), "a run has a count of 0")
+    if (endless := block[0].translate(_DIGITS_AS_ZEROS).find("0" * (MAX_DIGITS + 1))) >= 0:
+        raise source.error(locate(block.start() + endless), NUMBER_TOO_LONG, LimitError)
 
 
-def _blocks(runs: str) -> Iterator[tuple[int, str, str, list[tuple[int, str]]]]:
-    """For each block: where it starts, its layout, the layout's live cells, and its long runs.
+def _check_size(source: Source, locate: Locate, runs: str) -> None:
+    """Count before expanding, so that a pattern over the limit takes no memory."""
+    population = slow_runs = 0
+    for block in _BLOCK.finditer(runs):
+        _check_counts(source, locate, block)
+        layout, long_runs, medium_runs = _lay_out(block[0])
+        population += _live_digits(layout).count("1")
+        population += sum(count for count, tag in long_runs if tag == "o")
+        if population > source.max_cells:
+            source.check_population(locate(block.start()), population)
+        slow_runs += len(long_runs) + medium_runs + layout.count("b$")
+        if slow_runs > _FREE_SLOW_RUNS + _SLOW_RUNS_PER_CELL * population:
+            message = (
+                f"too many runs of empty space: the limit is {_FREE_SLOW_RUNS:,} more than the "
+                "live cells need; join them up, or remove them"
+            )
+            raise source.error(None, message, LimitError)
+
+
+def _lay_out(block: str) -> tuple[str, list[tuple[int, str]], int]:
+    """A block's layout, its long runs, and how many runs of medium length it has.
 
     A layout has a character for each cell and row end, but a comma for a whole long run.
     """
-    for block in _BLOCK.finditer(runs):
-        parts = _LONG_RUN.split(block[0])
-        layout = _MEDIUM_RUN.sub(lambda run: _EXPANSIONS[run[0]], ",".join(parts[::3]))
-        for count in range(1, 10):
-            layout = layout.replace(str(count), "_" * (count - 1))
-        long_runs = list(zip(map(int, parts[1::3]), parts[2::3], strict=True))
-        yield block.start(), layout, _live_digits(layout), long_runs
+    parts = _LONG_RUN.split(block)
+    layout, medium_runs = _MEDIUM_RUN.subn(lambda run: _EXPANSIONS[run[0]], ",".join(parts[::3]))
+    for count in range(1, 10):
+        layout = layout.replace(str(count), "_" * (count - 1))
+    return layout, list(zip(map(int, parts[1::3]), parts[2::3], strict=True)), medium_runs
 
 
 def _live_digits(layout: str) -> str:

@@ -11,6 +11,8 @@ from sparselife.errors import FormatError, LimitError, SparseLifeError, SparseLi
 from sparselife.limits import MAX_DIGITS, MAX_LISTED_CELLS, brief
 
 NUMBER_TOO_LONG = f"a number is too long: the limit in a file is {MAX_DIGITS:,} digits"
+SECOND_PATTERN = "a second pattern starts here; split the file"
+NO_CELLS = "not a pattern file: it holds comments, but no cells"
 
 _LINE = re.compile(r"\S[^\n]*")
 
@@ -31,13 +33,16 @@ class Source:
     def error(
         self, offset: int | None, message: str, kind: type[SparseLifeError] = FormatError
     ) -> SparseLifeError:
-        if offset is None:
-            return kind(f"{self.name}: {message}")
-        line = self.text.count("\n", 0, offset) + 1
-        return kind(f"{self.name}, line {line}: {message}")
+        return kind(self._placed(offset, message))
 
-    def warn(self, message: str) -> None:
-        warnings.warn(f"{self.name}: {message}", SparseLifeWarning, stacklevel=_caller_level())
+    def warn(self, message: str, offset: int | None = None) -> None:
+        warnings.warn(self._placed(offset, message), SparseLifeWarning, stacklevel=_caller_level())
+
+    def _placed(self, offset: int | None, message: str) -> str:
+        if offset is None:
+            return f"{self.name}: {message}"
+        line = self.text.count("\n", 0, offset) + 1
+        return f"{self.name}, line {line}: {message}"
 
     def integer(self, offset: int, digits: str) -> int:
         if len(digits) > MAX_DIGITS and len(digits.lstrip("+-")) > MAX_DIGITS:

@@ -1,22 +1,17 @@
 """From a Document to a file or text."""
 
 import os
-import zlib
 from collections.abc import Callable, Iterable, Iterator
-from typing import BinaryIO
 
 import attrs
 
 from sparselife.errors import FormatError, LimitError
 from sparselife.formats import life106, macrocell, plaintext, rle
 from sparselife.formats.atomic import atomic_write, check_destination
-from sparselife.formats.decoding import BLOCK_BYTES, SIZE_LIMIT, inflation_allowance
 from sparselife.formats.document import Document
-from sparselife.formats.rows import USE_MACROCELL
+from sparselife.formats.packing import BLOCK_BYTES, SIZE_LIMIT, pack
 from sparselife.limits import MAX_INFLATED_BYTES
 from sparselife.rule import LIFE, Rule
-
-_GZIP_WRAPPER = 16 + zlib.MAX_WBITS  # with no name or time, so equal patterns give equal files
 
 
 @attrs.frozen
@@ -64,10 +59,7 @@ def write(document: Document, path: str | os.PathLike[str]) -> None:
     chosen, packed = _by_suffix(path)
     blocks = _blocks(chosen.write(document))
     with atomic_write(path) as file:
-        if packed:
-            _write_packed(blocks, file)
-        else:
-            file.writelines(blocks)
+        file.writelines(pack(blocks) if packed else blocks)
 
 
 def check_writable(path: str | os.PathLike[str], rule: Rule) -> None:
@@ -104,17 +96,3 @@ def _blocks(pieces: Iterable[str]) -> Iterator[bytes]:
             written += len(block)
             block.clear()
     yield bytes(block)
-
-
-def _write_packed(blocks: Iterable[bytes], file: BinaryIO) -> None:
-    packer = zlib.compressobj(wbits=_GZIP_WRAPPER)
-    size = packed_size = 0
-    for block in blocks:
-        size += len(block)
-        packed_size += file.write(packer.compress(block))
-    packed_size += file.write(packer.flush())
-    if size > inflation_allowance(packed_size):
-        raise LimitError(
-            "this pattern packs so tightly that it would be taken for a gzip bomb; "
-            f"leave out the .gz, or {USE_MACROCELL}"
-        )

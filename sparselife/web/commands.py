@@ -1,14 +1,13 @@
 """What each of the page's controls does to a world. A `note` in a reply is shown to the user."""
 
-from argparse import ArgumentTypeError
 from collections.abc import Callable
 
 import attrs
 
 from sparselife import body, catalog, files
-from sparselife.cli.numbers import count
 from sparselife.formats.document import Document
 from sparselife.limits import brief
+from sparselife.numerals import parse_count
 from sparselife.web import edits, identification, rule_form, transfers
 from sparselife.web.limits import MAX_STROKE_CELLS
 from sparselife.web.messages import Header, Message, Refusal
@@ -22,8 +21,8 @@ def step(world: World, command: Message) -> None:
 
 def go_to(world: World, command: Message) -> None:
     try:
-        generation = count(command.field("generation", str))
-    except ArgumentTypeError as error:
+        generation = parse_count(command.field("generation", str))
+    except ValueError as error:
         raise Refusal(str(error)) from None
     world.go_to(generation)
 

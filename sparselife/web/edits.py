@@ -13,7 +13,7 @@ from sparselife.limits import brief
 from sparselife.rule import Rule
 from sparselife.strips import STRIP_WIDTH, Strip
 from sparselife.universe import Universe
-from sparselife.web.limits import MAX_LISTED_CELLS, MAX_RANDOM_BOARD_CELLS, MAX_RANDOM_SIDE
+from sparselife.web.limits import MAX_EDITED_CELLS, MAX_RANDOM_BOARD_CELLS, MAX_RANDOM_SIDE
 
 
 def drawn(universe: Universe, stroke: list[Cell], *, erase: bool) -> Document | None:
@@ -80,8 +80,8 @@ def _holds(grid: Grid, box: Box) -> bool:
 
 
 def _check_editable(population: int) -> None:
-    if population > MAX_LISTED_CELLS:
+    if population > MAX_EDITED_CELLS:
         raise LimitError(
             f"this world is too big to edit: it has {brief(population)} live cells, and the "
-            f"limit is {brief(MAX_LISTED_CELLS)}; Reset or Clear it first"
+            f"limit is {brief(MAX_EDITED_CELLS)}; Reset or Clear it first"
         )

@@ -8,7 +8,7 @@ from sparselife.formats.document import Document
 from sparselife.geometry import Box
 from sparselife.universe import Universe
 from sparselife.web import rule_form
-from sparselife.web.limits import MAX_PICTURE_SIDE, MAX_ZOOM_OUT
+from sparselife.web.limits import MAX_VIEW_SIDE, MAX_ZOOM_OUT
 from sparselife.web.messages import Header, Message, Refusal, decimal, spell_box
 
 _LONGEST_TITLE = 200
@@ -26,7 +26,7 @@ class View:
     @classmethod
     def read(cls, message: Message) -> View:
         pixels, shift = message.box("pixels"), message.field("shift", int)
-        if max(pixels.width, pixels.height) > MAX_PICTURE_SIDE or not 0 <= shift <= MAX_ZOOM_OUT:
+        if max(pixels.width, pixels.height) > MAX_VIEW_SIDE or not 0 <= shift <= MAX_ZOOM_OUT:
             raise Refusal("the view is too large")
         return cls(pixels, shift, message.field("serial", int))
 

@@ -13,9 +13,9 @@ MAX_INFLATED_UPLOAD_BYTES = 64 * MIB
 MAX_MESSAGE_BYTES = MAX_UPLOAD_BYTES + MIB
 MAX_WAITING_COMMANDS = 256
 
-MAX_LISTED_CELLS = 4_000_000  # in an uploaded list of cells, an edited world or a downloaded RLE
+MAX_EDITED_CELLS = 4_000_000  # in an uploaded list of cells, an edited world or a downloaded RLE
 MAX_STROKE_CELLS = 100_000
-MAX_PICTURE_SIDE = 4096
+MAX_VIEW_SIDE = 4096
 MAX_ZOOM_OUT = 4096  # a pixel is at most 2 to this power cells wide
 
 MAX_RANDOM_SIDE = 512

@@ -1,20 +1,16 @@
 """Pattern files to and from the page. They are only ever bytes: no name reaches the disk."""
 
-import gzip
-import io
 import re
 import threading
 import warnings
-import zlib
-from contextlib import suppress
 
 from sparselife import body, formats
 from sparselife.errors import LimitError, SparseLifeWarning
 from sparselife.formats.document import Document
 from sparselife.limits import brief
 from sparselife.web.limits import (
+    MAX_EDITED_CELLS,
     MAX_INFLATED_UPLOAD_BYTES,
-    MAX_LISTED_CELLS,
     MAX_UPLOAD_BYTES,
     MIB,
 )
@@ -33,8 +29,9 @@ def read(data: bytes, name: str) -> tuple[Document, list[str]]:
         raise LimitError(f"{name} is over the page's limit of {MAX_UPLOAD_BYTES // MIB} MiB")
     with _one_at_a_time, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", SparseLifeWarning)
-        _check_inflated_size(data, name)
-        document = formats.parse(data, source=name, max_cells=MAX_LISTED_CELLS)
+        document = formats.parse(
+            data, source=name, max_cells=MAX_EDITED_CELLS, max_inflated=MAX_INFLATED_UPLOAD_BYTES
+        )
     ours = [str(each.message) for each in caught if each.category is SparseLifeWarning]
     return document, ours[:_MOST_WARNINGS]
 
@@ -45,22 +42,8 @@ def write(document: Document) -> tuple[str, bytes]:
     stem = "-".join(words)[:_LONGEST_NAME]
     if document.generation:
         stem += "-" + brief(document.generation).replace(",", "")
-    if body.population(document.body) <= MAX_LISTED_CELLS:
+    if body.population(document.body) <= MAX_EDITED_CELLS:
         content = formats.render(document, "rle").encode()
         if len(content) <= MAX_UPLOAD_BYTES:
             return f"{stem}.rle", content
     return f"{stem}.mc", formats.render(document, "mc").encode()
-
-
-def _check_inflated_size(data: bytes, name: str) -> None:
-    """The reader would inflate far more than a page should be able to ask for."""
-    budget = MAX_INFLATED_UPLOAD_BYTES
-    # Gzip can hold gzip. This ends at the first layer that is not, or that the reader will refuse.
-    with suppress(OSError, EOFError, zlib.error):
-        while data:
-            with gzip.open(io.BytesIO(data)) as file:
-                data = file.read(budget + 1)
-            budget -= len(data)
-            if budget < 0:
-                limit = MAX_INFLATED_UPLOAD_BYTES // MIB
-                raise LimitError(f"{name} inflates to more than the page's limit of {limit} MiB")

@@ -11,7 +11,7 @@ import pytest
 import sparselife as sl
 from sparselife import cli
 from sparselife.cli import COMMANDS, main
-from sparselife.cli.arguments import printable
+from sparselife.cli.messages import printable
 from sparselife.engines.notices import compile_listeners
 from tests.cli.processes import sparselife
 
@@ -21,8 +21,8 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def population(capsys, pattern):
-    assert main(["run", pattern, "-g", "0", "--json"]) == 0
+def population(capsys, *pattern):
+    assert main(["run", *pattern, "-g", "0", "--json"]) == 0
     return json.loads(capsys.readouterr().out)["population"]
 
 
@@ -171,3 +171,12 @@ def test_small_commands_import_nothing_heavy(arguments):
 
 def test_a_soup_is_named_by_its_seed(capsys):
     assert population(capsys, "soup:sparselife0") == 127
+
+
+def test_a_soup_lies_where_its_bounded_grid_does(capsys):
+    assert population(capsys, "soup:sparselife0", "--rule", "B3/S23:T16,16") == 127
+
+
+def test_a_count_that_must_be_positive(capsys):
+    assert main(["run", "glider", "-g", "1", "--threads", "0"]) == 2
+    assert "at least 1" in capsys.readouterr().err

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sparselife as sl
-from sparselife import formats
-from sparselife.formats.document import Document
+from sparselife import body, formats
+from sparselife.formats import packing, runs
 from tests.formats.test_cases import CASES, FOLDER
 from tests.formats.test_reading import GLIDERS, HEADER
 
@@ -38,6 +38,11 @@ LITTLE_MEMORY = 20 << 20
 def solid_tree(level):
     branches = "".join(f"{k}" + f" {k - 3}" * 4 + "\n" for k in range(4, level + 1))
     return "[M2]\n" + "********$" * 8 + "\n" + branches
+
+
+def packed(opening, line):
+    """Ten million lines, in a few kilobytes."""
+    return gzip.compress(opening.encode()) + gzip.compress(line.encode() * 100_000) * 100
 
 
 def loads_or_refuses(data):
@@ -83,6 +88,12 @@ OVERSIZED = {
     "long apgcode": (lambda: "xp2_" + "v" * 10**5, "10,000 characters"),
     "gzip bomb": (lambda: gzip.compress(b"b" * (1 << 20)) * 2000, "inflates"),
     "gzip just under 1 GiB": (lambda: gzip.compress(b"\n" * (1 << 20)) * 1000, "unpack it"),
+    "packed comments": (lambda: packed("", "#C\n"), "unpack it"),
+    "packed UTF-16 comments": (lambda: packed("", "#\0\r\0"), "unpack it"),
+    "packed copies of a cell": (lambda: packed("#Life 1.06\n", "0 0\n"), "unpack it"),
+    "packed dead rows": (lambda: packed("!Name: none\n", ".\n"), "unpack it"),
+    "packed empty leaves": (lambda: packed("[M2]\n", "$\n"), "unpack it"),
+    "runs of nothing": (lambda: HEADER + "b$" * 1_100_000, "runs of empty space"),
 }
 
 
@@ -141,7 +152,21 @@ def test_writers_refuse_an_endless_generation(format):
 
 
 def test_writer_refuses_what_would_be_taken_for_a_gzip_bomb(tmp_path):
-    sparse = Document(frozenset({(0, 0), (9_000, 9_000)}), sl.Rule.parse("Life"))
+    tall = sl.Pattern([(0, 0), (0, 2_000_000)])
     with pytest.raises(sl.LimitError, match=r"leave out the \.gz"):
-        formats.write(sparse, tmp_path / "sparse.cells.gz")
+        sl.save(tall, tmp_path / "tall.cells.gz")
     assert not list(tmp_path.iterdir())
+
+
+def test_sparse_plaintext_is_no_bomb(tmp_path, monkeypatch):
+    monkeypatch.setattr(packing, "_TRUSTED_BYTES", 100_000)
+    sparse = sl.Pattern([(0, 0), (1_000, 1_000)])
+    sl.save(sparse, tmp_path / "sparse.cells.gz")
+    assert sl.load(tmp_path / "sparse.cells.gz") == sparse
+
+
+def test_regular_pattern_is_no_bomb(monkeypatch):
+    monkeypatch.setattr(runs, "_FREE_SLOW_RUNS", 0)
+    rows = (("o100b" * 14 + "\n") * 100 + "$") * 10
+    document = formats.parse(gzip.compress((HEADER + rows + "!").encode()), max_cells=10**7)
+    assert body.population(document.body) == 14 * 100 * 10

@@ -99,7 +99,7 @@ def test_resaved_file_gives_the_clean_result(format, resaving):
         HEADER + ".A$2.A$3A!",
         HEADER + "bx$2by$zoz!",
         HEADER + "bo$2bo$3o",
-        RLE + "x = 1, y = 1\no!\n@RULE Other\n[code]",
+        RLE + "Notes\n@RULE Other\n[code]",
         "x = 3, y = 3, rule = LifeSuper\nBpA$2XG$AWC!",
         "x = 3, y = 3, rule = b3/s23history\nBA$2DC$3E!",
         "#C a picture\n.o\n..o\nooo",
@@ -348,3 +348,12 @@ def test_wrong_arguments(tmp_path):
         sl.load(0)
     with pytest.raises(TypeError, match=r"load\(\) reads a file"):
         sl.loads(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("second", "line"),
+    [("\n#N Block\nx = 2, y = 2\n2o$2o!", 4), ("x=2,y=2\n2o$2o!", 2), ("\n2o$2o!", 3)],
+)
+def test_second_pattern_after_the_end_gets_a_warning(second, line):
+    with pytest.warns(sl.SparseLifeWarning, match=f"line {line}: a second pattern"):
+        assert sl.loads(HEADER + "3o!" + second) == sl.loads("3o!")

@@ -121,8 +121,8 @@ def test_a_gzipped_macrocell_loads(tab):
 
 def test_uploads_that_are_too_big_are_refused_and_keep_the_world(tab):
     bomb = gzip.compress(bytes(2**20)) * (MAX_INFLATED_UPLOAD_BYTES // 2**20 + 1)
-    assert "inflates to more than the page's" in tab.upload(bomb)["error"]
-    assert "inflates to more than the page's" in tab.upload(gzip.compress(bomb))["error"]
+    assert "inflates to more than the limit of 64 MiB" in tab.upload(bomb)["error"]
+    assert "inflates to more than the limit of 64 MiB" in tab.upload(gzip.compress(bomb))["error"]
     assert "16 MiB" in tab.upload(bytes(MAX_UPLOAD_BYTES + 1))["error"]
     assert "4,000,000" in tab.upload(b"x = 1, y = 1\n5000000o!")["error"]
     assert tab.pattern() == GLIDER

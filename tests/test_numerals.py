@@ -1,10 +1,8 @@
-from argparse import ArgumentTypeError
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sparselife.cli.numbers import byte_size, count, positive_count
+from sparselife.numerals import parse_count, parse_size
 
 
 def short(value):
@@ -29,20 +27,25 @@ def short(value):
     ids=short,
 )
 def test_counts_are_exact(text, number):
-    assert count(text) == number
+    assert parse_count(text) == number
 
 
 @given(st.integers(0, 10**40))
 def test_digits_may_be_grouped(number):
-    assert count(f"{number}") == count(f"{number:_}") == count(f"{number:,}") == number
+    assert (
+        parse_count(f"{number}")
+        == parse_count(f"{number:_}")
+        == parse_count(f"{number:,}")
+        == number
+    )
 
 
 @pytest.mark.parametrize(
     "text", ["", "-1", "1.5", "1e-3", "1.25e1", "2^-1", "9^9^9", "1,5", "1__0", "inf", "0x10", "²"]
 )
 def test_other_counts_are_refused(text):
-    with pytest.raises(ArgumentTypeError, match="whole number"):
-        count(text)
+    with pytest.raises(ValueError, match="whole number"):
+        parse_count(text)
 
 
 @pytest.mark.parametrize(
@@ -59,14 +62,8 @@ def test_other_counts_are_refused(text):
     ids=short,
 )
 def test_counts_stop_at_a_thousand_digits(text):
-    with pytest.raises(ArgumentTypeError, match="1,000 digits"):
-        count(text)
-
-
-def test_positive_counts():
-    assert positive_count("1") == 1
-    with pytest.raises(ArgumentTypeError, match="at least 1"):
-        positive_count("0")
+    with pytest.raises(ValueError, match="1,000 digits"):
+        parse_count(text)
 
 
 @pytest.mark.parametrize(
@@ -74,10 +71,10 @@ def test_positive_counts():
     [("500M", 500 << 20), ("2g", 2 << 30), ("1.5GiB", 3 << 29), ("64 kB", 65536), ("1_000", 1000)],
 )
 def test_sizes(text, size):
-    assert byte_size(text) == size
+    assert parse_size(text) == size
 
 
 @pytest.mark.parametrize("text", ["", "0", "0.1", "-1G", "G", "2X", "1GG"])
 def test_other_sizes_are_refused(text):
-    with pytest.raises(ArgumentTypeError, match="500M"):
-        byte_size(text)
+    with pytest.raises(ValueError, match="500M"):
+        parse_size(text)

@@ -1,9 +1,8 @@
-"""Numbers as people type them in arguments, read exactly. Each reader is an argparse type."""
+"""Numbers as people type them, read exactly. Anything else is a ValueError."""
 
 from __future__ import annotations
 
 import re
-from argparse import ArgumentTypeError
 
 from sparselife.limits import MAX_DIGITS
 
@@ -16,7 +15,7 @@ _SIZE_UNITS = {None: 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}
 _TOO_BIG = 10**MAX_DIGITS
 
 
-def count(text: str) -> int:
+def parse_count(text: str) -> int:
     """A whole number from 0 up, such as `5206`, `1e9`, `2.5e6`, `2^30` or `1_000`."""
     if match := re.fullmatch(_POWER, text.strip()):
         return _power(_digits(match[1]), _digits(match[2]))
@@ -25,27 +24,19 @@ def count(text: str) -> int:
         shift = _digits(match[3] or "0") - len(fraction)
         if shift >= 0:
             return _within_limit(_digits(match[1] + fraction) * _power(10, shift))
-    raise ArgumentTypeError(
+    raise ValueError(
         f"expected a whole number from 0 up, such as 5206, 1e9 or 2^30, not {text[:40]!r}"
     )
 
 
-def positive_count(text: str) -> int:
-    """Like `count`, from 1 up."""
-    number = count(text)
-    if number < 1:
-        raise ArgumentTypeError("must be at least 1")
-    return number
-
-
-def byte_size(text: str) -> int:
+def parse_size(text: str) -> int:
     """A number of bytes, such as `500M`, `2G` or `1.5GiB`. K, M, G and T are powers of 1024."""
     if match := re.fullmatch(_SIZE, text.strip().upper()):
         whole, fraction, unit = match.groups()
         fraction = fraction or ""
         if size := _digits(whole + fraction) * _SIZE_UNITS[unit] // _power(10, len(fraction)):
             return size
-    raise ArgumentTypeError(f"expected a size such as 500M or 2G, not {text[:40]!r}")
+    raise ValueError(f"expected a size such as 500M or 2G, not {text[:40]!r}")
 
 
 def _digits(text: str) -> int:
@@ -68,5 +59,5 @@ def _within_limit(number: int) -> int:
     return number
 
 
-def _too_long() -> ArgumentTypeError:
-    return ArgumentTypeError(f"too large: the limit for a number is {MAX_DIGITS:,} digits")
+def _too_long() -> ValueError:
+    return ValueError(f"too large: the limit for a number is {MAX_DIGITS:,} digits")
