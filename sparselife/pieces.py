@@ -1,6 +1,6 @@
 """Cutting a set of cells into the pieces that lie apart from each other."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sparselife.geometry import Cell, Cells, corner_of, translated
@@ -39,3 +39,16 @@ def pieces_of(cells: Iterable[Cell], reach: int) -> list[Piece]:
             members += near
         pieces.append(Piece.of(members))
     return pieces
+
+
+def linked_groups(links: Iterable[Sequence[int]]) -> list[set[int]]:
+    """Group the numbers that some chain of links joins."""
+    groups: dict[int, set[int]] = {}
+    for a, *others in links:
+        groups.setdefault(a, {a})
+        for b in others:
+            small, large = sorted((groups[a], groups.setdefault(b, {b})), key=len)
+            if small is not large:
+                large |= small
+                groups.update(dict.fromkeys(small, large))
+    return list({id(group): group for group in groups.values()}.values())

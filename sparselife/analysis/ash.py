@@ -5,14 +5,16 @@ every cell belongs to an object that repeats alone, and no two objects ever dist
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from sparselife.analysis.encounters import first_disturbance
-from sparselife.analysis.objects import explain, explain_as_one
-from sparselife.analysis.orbit import QUICK, Effort, Placed
+from sparselife.analysis.objects import explain, explain_as_wholes
+from sparselife.analysis.orbit import MODEST_CELL_STEPS, QUICK, Effort, Placed
 from sparselife.analysis.separation import codes_in
 from sparselife.engines.base import Engine
+from sparselife.pieces import Piece
 from sparselife.rule import Rule
 
 STRIDE = 12  # generations between samples; the commonest periods divide it
@@ -20,16 +22,21 @@ STRIDE = 12  # generations between samples; the commonest periods divide it
 _FIRST_STEADY, _LONGEST_STEADY = 4, 32  # equal samples in a row that prompt a quick look
 _FIRST_REVIEW = 256  # samples after which a longer cycle is first looked for
 _SAMPLES_AT_ONCE = 256
-_GRACE = 20  # samples beyond the limit, to recognise what settled just within it
-_THOROUGH_CELL_STEPS = 2_000_000
-# At the limit there is one try whatever the samples say, unless the world has plainly been growing.
-_LAST_TRY = Effort(generations=2_000, cell_steps=200_000)
+_HIDDEN_LAPS = 4  # a true period can be this many times that of the population
+_GRACE = _LONGEST_STEADY + 4  # samples beyond the limit, to recognise what settled just within it
+_THOROUGH_CELL_STEPS = 2_048_000
+_DEEPENING = 8  # how much more effort each attempt at a proof gets than the last
+# At the limit there is one try whatever the samples say, unless the world is plainly growing.
+_LAST_TRY = Effort(generations=2_000, cell_steps=256_000)
 _MOST_NEW_CELLS_IN_LAST_TRY = 4_000
 
 
-class Settled(NamedTuple):
+class Calm(NamedTuple):
+    """A world that is only objects, each evolving alone until the collision if there is one."""
+
     generation: int  # the objects' time 0
     objects: list[Placed]
+    collision: int | None
 
     def codes(self) -> list[str]:
         return [code for placed in self.objects for code in codes_in(placed.orbit)]
@@ -39,17 +46,29 @@ def commonest_first(codes: Iterable[str] | Counter[str]) -> dict[str, int]:
     return dict(sorted(Counter(codes).items(), key=lambda item: (-item[1], item[0])))
 
 
-def run_to_ash(
+def run_until_calm(
     world: Engine,
     rule: Rule,
     limit: int,
     most_cells: int,
-    watch: Callable[[], None] | None = None,
-) -> Settled | None:
-    """None if the world outgrows `most_cells`, or is not ash a little after generation `limit`.
+    watch: Callable[[Sequence[int]], None] | None = None,
+    distant: int | None = None,
+) -> Calm | None:
+    """None if the world outgrows `most_cells`, or is not calm a little after generation `limit`.
 
-    `watch` is called every few thousand generations at most.
+    Calm is for ever, or for more than `distant` generations if that is given. `watch` is shown
+    the samples every few thousand generations at most.
     """
+
+    def calm(effort: Effort) -> Calm | None:
+        for objects in _explanations(world.pieces(), rule, effort):
+            collision = first_disturbance(objects)
+            if collision is None or (distant is not None and collision > distant):
+                return Calm(world.generation, objects, collision)
+            if collision >= effort.generations:  # too late to be part of a cycle within reach
+                break
+        return None
+
     samples: list[int] = []
     last, review, steady = limit // STRIDE + _GRACE, _FIRST_REVIEW, _FIRST_STEADY
     while len(samples) < last:
@@ -57,34 +76,54 @@ def run_to_ash(
         samples += world.sample_populations(STRIDE, count, steady, most_cells)
         if samples[-1] > most_cells:
             return None
-        objects = None
         if samples[-steady:] == [samples[-1]] * steady:
-            objects = _prove(world, rule, QUICK, thorough=False)
+            if found := calm(QUICK):
+                return found
             steady = min(2 * steady, _LONGEST_STEADY)
-        if objects is None and len(samples) == review:
+        if len(samples) == review:
             review += review // 2
             if cycle := _cycle_length(samples[-len(samples) // 3 :]):
-                # A true period can be four times that of the population, as a glider's is.
-                effort = Effort(max(4 * STRIDE * cycle, len(samples) // 2), _THOROUGH_CELL_STEPS)
-                objects = _prove(world, rule, effort, thorough=True)
-        if objects is not None:
-            return Settled(world.generation, objects)
+                period = max(_HIDDEN_LAPS * STRIDE * cycle, len(samples) // 2)
+                if found := calm(Effort(period, _THOROUGH_CELL_STEPS)):
+                    return found
         if watch is not None:
-            watch()
-    if samples[-1] > 2 * samples[0] + _MOST_NEW_CELLS_IN_LAST_TRY:
-        return None
-    objects = _prove(world, rule, _LAST_TRY, thorough=True)
-    return None if objects is None else Settled(world.generation, objects)
+            watch(samples)
+    return None if _plainly_growing(samples) else calm(_LAST_TRY)
 
 
-def _prove(world: Engine, rule: Rule, effort: Effort, *, thorough: bool) -> list[Placed] | None:
-    pieces = world.pieces()
-    objects = explain(pieces, rule, effort)
-    collision = 0 if objects is None else first_disturbance(objects)
-    if collision is not None and thorough and collision < effort.generations:
-        objects = explain_as_one(pieces, rule, effort)
-        collision = 0 if objects is None else first_disturbance(objects)
-    return objects if collision is None else None
+def _explanations(pieces: Sequence[Piece], rule: Rule, most: Effort) -> Iterator[list[Placed]]:
+    """Ways to see the pieces as objects, the cheapest first.
+
+    Part of an oscillator can take far longer to fail than the whole takes to repeat, so the two
+    methods take turns, with ever more effort.
+    """
+    if most == QUICK:
+        if (objects := explain(pieces, rule, QUICK)) is not None:
+            yield objects
+        return
+    effort, objects = most._replace(cell_steps=MODEST_CELL_STEPS), None
+    while effort.cell_steps < most.cell_steps:
+        if objects is None and (objects := explain(pieces, rule, effort)) is not None:
+            yield objects
+        effort = effort._replace(cell_steps=_DEEPENING * effort.cell_steps)
+        if (wholes := explain_as_wholes(pieces, rule, effort)) is not None:
+            yield wholes
+            return
+
+
+def _plainly_growing(samples: Sequence[int]) -> bool:
+    earlier, later = samples[-_GRACE : -_GRACE // 2], samples[-_GRACE // 2 :]
+    if max(later) > max(*earlier, 2 * samples[0] + _MOST_NEW_CELLS_IN_LAST_TRY):
+        return True
+    return len(samples) >= _FIRST_REVIEW and growth_period(samples) is not None
+
+
+def growth_period(samples: Sequence[int]) -> int | None:
+    """If the population is growing like a gun's, the longest that its period can be."""
+    recent = samples[-len(samples) // 3 :]
+    gains = [after - before for before, after in pairwise(recent)]
+    cycle = _cycle_length(gains)
+    return _HIDDEN_LAPS * STRIDE * cycle if cycle and sum(gains[:cycle]) > 0 else None
 
 
 def _cycle_length(samples: Sequence[int]) -> int | None:

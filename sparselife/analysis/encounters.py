@@ -91,16 +91,22 @@ def companions(objects: Sequence[Placed]) -> Iterator[tuple[int, int]]:
             _, other_top, _, other_bottom, other = boxes[position]
             position += 1
             near = other_top <= bottom + INTERACTING and top <= other_bottom + INTERACTING
-            a, b = objects[index], objects[other]
-            if near and _keep_company(a.orbit, b.orbit, b.x - a.x, b.y - a.y):
+            if near and _keep_company(objects[index], objects[other]):
                 yield index, other
 
 
-@lru_cache(maxsize=4096)
-def _keep_company(a: Orbit, b: Orbit, dx: int, dy: int) -> bool:
-    if a.moves or b.moves:
-        return a.velocity == b.velocity
+def _keep_company(a: Placed, b: Placed) -> bool:
+    if a.orbit.moves or b.orbit.moves:
+        return a.orbit.velocity == b.orbit.velocity
+    overlap = _remembered_overlap if a.orbit.small and b.orbit.small else _footprints_overlap
+    return overlap(a.orbit, b.orbit, b.x - a.x, b.y - a.y)
+
+
+def _footprints_overlap(a: Orbit, b: Orbit, dx: int, dy: int) -> bool:
     return not a.footprint.isdisjoint([(x + dx, y + dy) for x, y in b.footprint])
+
+
+_remembered_overlap = lru_cache(maxsize=4096)(_footprints_overlap)
 
 
 def first_disturbance(objects: Sequence[Placed]) -> int | None:

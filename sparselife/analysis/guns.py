@@ -3,6 +3,9 @@
 After one period a gun is itself plus a shot. It is accepted once the shots, each evolving alone,
 have accounted for all other cells until the first has turned into spaceships and left, and those
 can be shown never to meet the gun or a later shot.
+
+Guns are often drawn without the signals that travel inside them. Such a one recurs all the same,
+and is judged once it has filled up.
 """
 
 from sparselife.analysis import encounters
@@ -18,14 +21,34 @@ _SHIP_EFFORT = Effort(generations=512, cell_steps=100_000)
 _SHOT_GROWTH = 8  # a shot that outgrows its gun this many times over is no spaceship
 _LATER_SHOTS = 4  # checked for collisions, for each shot that was on its way out at one time
 _LEAST_PATIENCE = 2_000  # generations for the first shot to leave
+_MOST_LAPS_TO_FILL = 65
 
 
-def is_gun(gun: Cells, shot: Cells, period: int, rule: Rule, limit: int) -> bool:
-    """Whether `gun`, which is `gun | shot` after `period` generations, fires for ever."""
+def is_gun(cells: Cells, period: int, rule: Rule, limit: int) -> bool | None:
+    """Whether the cells recur with this period while ships leave for ever; None if in doubt."""
+    laps = max(limit, _LEAST_PATIENCE) // period + 4
+    world = create_engine("auto", cells, rule)
+    for lap in range(min(laps, _MOST_LAPS_TO_FILL)):
+        world.run(period)
+        later = world.cells()
+        if not cells < later or len(later - cells) > _SHOT_GROWTH * len(cells):
+            return False
+        worth_trying = lap.bit_count() <= 1  # ever more rarely
+        if (
+            worth_trying
+            and (fires := _fires(cells, later - cells, period, rule, laps)) is not False
+        ):
+            return fires
+        cells = later
+    return None
+
+
+def _fires(gun: Cells, shot: Cells, period: int, rule: Rule, laps: int) -> bool | None:
+    """Whether `gun`, which is `gun | shot` after a period, fires that same shot for ever."""
     reach = _reach(gun, period, rule)
     world, first_shot = create_engine("auto", gun | shot, rule), create_engine("auto", shot, rule)
     expected = gun | shot
-    for shots in range(2, max(limit, _LEAST_PATIENCE) // period + 4):
+    for shots in range(2, laps):
         world.run(period)
         first_shot.run(period)
         cells = first_shot.cells()
@@ -43,7 +66,7 @@ def is_gun(gun: Cells, shot: Cells, period: int, rule: Rule, limit: int) -> bool
             return False
         if all(_has_left(ship, reach) for ship in ships):
             return _never_collide(ships, period, _LATER_SHOTS * shots, rule)
-    return False
+    return None
 
 
 def _reach(gun: Cells, period: int, rule: Rule) -> Box:

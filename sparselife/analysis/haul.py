@@ -97,6 +97,8 @@ def load_checkpoint(path: str | os.PathLike[str], seed: str, rule: Rule) -> Tall
 
 
 def read_checkpoint(path: str | os.PathLike[str]) -> tuple[str, Rule, Tally] | None:
+    if os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path)):
+        raise FormatError(f"{os.fspath(path)}: a checkpoint must be a file, not a pipe or device")
     try:
         with open(path, "rb") as file:
             content = file.read()
@@ -113,7 +115,7 @@ def read_checkpoint(path: str | os.PathLike[str]) -> tuple[str, Rule, Tally] | N
 def _parse(data: Any) -> tuple[str, Rule, Tally]:
     if not isinstance(data, dict) or data.get("format") != _FORMAT:
         raise ValueError(f'it lacks "format": "{_FORMAT}"')
-    if data.get("version") != _VERSION:
+    if not _is_count(data.get("version")) or data["version"] != _VERSION:
         version = f"{data.get('version')!r:.20}"
         raise ValueError(f"its version is {version}, and this sparselife reads version {_VERSION}")
     census, samples = data.get("census"), data.get("samples")
@@ -128,10 +130,22 @@ def _parse(data: Any) -> tuple[str, Rule, Tally]:
     for field, sound in checks.items():
         if not sound:
             raise ValueError(f'"{field}" is missing or damaged')
-    if data["census"].keys() != data["samples"].keys():
-        raise ValueError('"census" and "samples" list different objects')
     tally = Tally(data["soups"], Counter(data["census"]), data["samples"], data["unsettled"])
+    _check_consistent(tally, data["seed"])
     return data["seed"], Rule.parse(data["rule"]), tally
+
+
+def _check_consistent(tally: Tally, seed: str) -> None:
+    if tally.census.keys() != tally.samples.keys():
+        raise ValueError('"census" and "samples" list different objects')
+    for code, seeds in tally.samples.items():
+        if not 0 < len(seeds) <= min(tally.census[code], SAMPLES_KEPT):
+            raise ValueError(f"the samples of {code!r:.60} do not fit its count")
+    for seeds in (tally.unsettled, *tally.samples.values()):
+        for soup in seeds:
+            number = soup[len(seed) :]
+            if not (soup.startswith(seed) and number.isdecimal() and int(number) < tally.soups):
+                raise ValueError(f"{soup!r:.60} is not one of its {tally.soups:,} soups")
 
 
 def _is_count(value: object) -> bool:

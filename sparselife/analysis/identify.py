@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from enum import StrEnum
 from itertools import pairwise
-from math import gcd
+from math import gcd, lcm
 from typing import NamedTuple
 
 import attrs
 
 from sparselife import catalog
 from sparselife.analysis import codes
+from sparselife.analysis.encounters import first_disturbance
 from sparselife.analysis.guns import is_gun
+from sparselife.analysis.objects import explain
+from sparselife.analysis.orbit import QUICK
 from sparselife.engines import create_engine
 from sparselife.engines.base import Engine
 from sparselife.engines.recurrence import Recurrence
@@ -22,7 +25,9 @@ from sparselife.pattern import Pattern, require_pattern
 from sparselife.rule import Rule
 
 # A pattern that outgrows this is taken to be exploding, which would make the wait endless.
-_MOST_GROWTH, _MOST_NEW_CELLS = 10, 20_000
+_MOST_GROWTH, _MOST_NEW_CELLS = 10, 5_000
+_MOST_NEW_CELLS_ON_A_BOARD = 70_000  # where filling the grid is no sign of exploding
+_FIRST_ASH_CHECK = 64  # generations
 _GUN_PROOFS = 8  # attempts, each at a generation that holds the whole first one
 _FATE_STRIDE = 60  # generations between looks for a cycle that leaves the first one out
 _MOST_SUSPECTS = 8
@@ -101,22 +106,37 @@ def find_repeat(cells: Cells, rule: Rule, limit: int) -> Repeat | None:
         return None
     proofs = 0 if rule._grid.bounded else _GUN_PROOFS
     sample, fate = _Sample(cells), Recurrence(world, _FATE_STRIDE, may_move=False)
+    new_cells = _MOST_NEW_CELLS_ON_A_BOARD if rule._grid.bounded else _MOST_NEW_CELLS
     for generation in range(1, limit + 1):
         world.run(1)
         population = world.population()
-        if not 0 < population <= _MOST_GROWTH * len(cells) + _MOST_NEW_CELLS:
+        if not 0 < population <= _MOST_GROWTH * len(cells) + new_cells:
             return None
         if population == len(cells):
             if (displacement := _displacement(world, cells, start, rule)) is not None:
                 return Repeat(generation, displacement)
         elif population > len(cells) and proofs and sample.all_alive_in(world):
-            proofs -= 1
-            if is_gun(cells, world.cells() - cells, generation, rule, limit):
+            if fires := is_gun(cells, generation, rule, limit):
                 return Repeat(generation, (0, 0), fires=True)
+            # After a doubt, a proof could be of a multiple of the true period.
+            proofs = 0 if fires is None else proofs - 1
         fate.sample()
         if fate.cycle:  # and the first generation is not part of it
             return None
+        due = generation >= _FIRST_ASH_CHECK and generation.bit_count() == 1
+        if due and not rule._grid.bounded and _is_spent(world, rule):
+            return None
     return None
+
+
+def _is_spent(world: Engine, rule: Rule) -> bool:
+    """Whether the world is ash that drifts apart, or that would have repeated by now."""
+    objects = explain(world.pieces(), rule, QUICK)
+    if objects is None or first_disturbance(objects) is not None:
+        return False
+    orbits = {placed.orbit for placed in objects}
+    drifting_apart = len({orbit.velocity for orbit in orbits}) > 1
+    return drifting_apart or lcm(*(orbit.period for orbit in orbits)) <= world.generation
 
 
 def _displacement(world: Engine, cells: Cells, start: Box, rule: Rule) -> Cell | None:

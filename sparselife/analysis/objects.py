@@ -1,10 +1,12 @@
 """Explaining a generation as a collection of objects that each repeat alone."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from sparselife.analysis.encounters import Extent, companions, extent_of
+from sparselife.analysis.encounters import Extent, companions, enclosing, extent_of
 from sparselife.analysis.orbit import QUICK, Effort, Placed, orbit_of, place
-from sparselife.pieces import Piece
+from sparselife.geometry import Cell
+from sparselife.pieces import TOUCHING, Piece, linked_groups, pieces_of
 from sparselife.rule import Rule
 
 _REACHES = (3, 5, 8, 12, 16, 24)
@@ -23,15 +25,21 @@ def explain(pieces: Sequence[Piece], rule: Rule, effort: Effort) -> list[Placed]
             objects.append(Placed(orbit, piece.x, piece.y))
         else:
             strays.append(piece)
-    strays.sort(key=lambda piece: (len(piece.shape), piece.y, piece.x, sorted(piece.shape)))
+    return _complete(objects, strays, rule, effort)
+
+
+def _complete(
+    objects: list[Placed], strays: list[Piece], rule: Rule, effort: Effort
+) -> list[Placed] | None:
     while True:
+        # In a fixed order, since each engine lists the pieces in its own.
+        strays.sort(key=lambda piece: (len(piece.shape), piece.y, piece.x, sorted(piece.shape)))
         while strays:
             if not _adopt(strays.pop(), objects, strays, rule, effort):
                 return None
-        pairs = list(companions(objects))
-        if not pairs:
+        groups = linked_groups(companions(objects))
+        if not groups:
             return objects
-        groups = _linked_groups(pairs)
         strays = [_joined(_piece(objects[index]) for index in group) for group in groups]
         grouped = set().union(*groups)
         objects = [placed for index, placed in enumerate(objects) if index not in grouped]
@@ -58,27 +66,40 @@ def _adopt(
     return found is not None
 
 
-def explain_as_one(pieces: Sequence[Piece], rule: Rule, effort: Effort) -> list[Placed] | None:
-    """Treat all but the spaceships outside it as one object, as a wide glider loop needs."""
-    placements = [(piece, place(piece, rule, QUICK)) for piece in pieces]
-    core = [piece for piece, placed in placements if not (placed and placed.orbit.moves)]
-    if not core:
-        return None
-    box = _box(_joined(core))
-    inside = [piece for piece in pieces if _within(box, _box(piece), 0)]
-    outside = [piece for piece in pieces if not _within(box, _box(piece), 0)]
-    whole = _joined(inside)
-    return explain([whole, *outside], rule, effort) if place(whole, rule, effort) else None
+def explain_as_wholes(pieces: Sequence[Piece], rule: Rule, effort: Effort) -> list[Placed] | None:
+    """Treat each district, but for the spaceships on its outskirts, as one object.
+
+    A wide glider loop needs this: its pieces all repeat alone, and yet they collide.
+    """
+    objects = []
+    for district in _districts(pieces, effort.generations):
+        placements = {piece: place(piece, rule, QUICK) for piece in district}
+        ships = {piece: ship for piece, ship in placements.items() if ship and ship.orbit.moves}
+        core = [_box(piece) for piece in district if piece not in ships]
+        inside = set()
+        if core:
+            box = enclosing(core)
+            inside = {piece for piece in district if _within(box, _box(piece), 0)}
+            whole = place(_joined(inside), rule, effort)
+            if whole is None and len(inside) < len(district):  # the ships may be its own
+                inside = set(district)
+                whole = place(_joined(inside), rule, effort)
+            if whole is None:
+                return None
+            objects.append(whole)
+        objects += [ship for piece, ship in ships.items() if piece not in inside]
+    return _complete(objects, [], rule, effort)
 
 
-def _linked_groups(pairs: Iterable[tuple[int, int]]) -> list[set[int]]:
-    groups: dict[int, set[int]] = {}
-    for a, b in pairs:
-        small, large = sorted((groups.setdefault(a, {a}), groups.setdefault(b, {b})), key=len)
-        if small is not large:
-            large |= small
-            groups.update(dict.fromkeys(small, large))
-    return list({id(group): group for group in groups.values()}.values())
+def _districts(pieces: Sequence[Piece], side: int) -> list[list[Piece]]:
+    """Group the pieces that lie in touching squares of this side."""
+    squares: dict[Cell, list[Piece]] = defaultdict(list)
+    for piece in pieces:
+        squares[piece.x // side, piece.y // side].append(piece)
+    return [
+        [piece for square in district.cells for piece in squares[square]]
+        for district in pieces_of(squares, TOUCHING)
+    ]
 
 
 def _within(a: Extent, b: Extent, reach: int) -> bool:

@@ -13,7 +13,8 @@ from sparselife.rule import Rule
 from sparselife.step import candidates, step
 
 _MOST_REMEMBERED = 4096
-_LARGEST_REMEMBERED = 200  # cells
+_LARGEST_REMEMBERED = 200  # cells in a shape
+_LARGEST_SMALL_ORBIT = 2_000  # cells in all its phases
 
 Motion = tuple[int, int, int]  # so far in x and y, in so many generations
 
@@ -26,6 +27,7 @@ class Effort(NamedTuple):
 
 
 QUICK = Effort(generations=12, cell_steps=400)
+MODEST_CELL_STEPS = 4_000  # enough for the oscillators that soups often leave
 
 
 class Orbit:
@@ -35,6 +37,7 @@ class Orbit:
         self.phases, self.displacement, self.rule = phases, displacement, rule
         self.period = len(phases)
         self.moves = displacement != (0, 0)
+        self.small = sum(map(len, phases)) <= _LARGEST_SMALL_ORBIT  # enough to keep in a memo
         common = gcd(*displacement, self.period)
         self.velocity = (
             displacement[0] // common,
@@ -76,8 +79,8 @@ class Placed(NamedTuple):
 
 def orbit_of(shape: Cells, rule: Rule, effort: Effort) -> Orbit | None:
     """The orbit of a shape whose corner is (0, 0), or None if it does not come back in time."""
-    follow = _remembered if len(shape) <= _LARGEST_REMEMBERED else _follow
-    return follow(shape, rule, effort)
+    small = len(shape) <= _LARGEST_REMEMBERED and effort.cell_steps <= MODEST_CELL_STEPS
+    return (_remembered if small else _follow)(shape, rule, effort)
 
 
 def place(piece: Piece, rule: Rule, effort: Effort) -> Placed | None:

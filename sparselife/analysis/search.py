@@ -13,7 +13,7 @@ from concurrent.futures import Executor, Future
 from contextlib import closing
 from time import monotonic
 
-from sparselife.analysis.ash import run_to_ash
+from sparselife.analysis.ash import run_until_calm
 from sparselife.analysis.codes import require_unbounded
 from sparselife.analysis.haul import Haul, Tally, load_checkpoint, save_checkpoint
 from sparselife.boards import seed_text, soup_strips
@@ -83,8 +83,8 @@ def search_batch(seed: str, rule: Rule, first: int, last: int) -> tuple[Tally, f
     tally, started = Tally(), monotonic()
     seeds = [f"{seed}{number}" for number in range(first, last)]
     for soup_seed, world in zip(seeds, _worlds(seeds, rule), strict=True):
-        settled = run_to_ash(world, rule, SOUP_GENERATIONS, SOUP_CELLS)
-        tally.add_soup(soup_seed, None if settled is None else settled.codes())
+        ash = run_until_calm(world, rule, SOUP_GENERATIONS, SOUP_CELLS)
+        tally.add_soup(soup_seed, None if ash is None else ash.codes())
     return tally, monotonic() - started
 
 

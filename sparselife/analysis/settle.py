@@ -1,8 +1,10 @@
 """How long a pattern lives, and what it leaves."""
 
+from collections.abc import Sequence
+
 import attrs
 
-from sparselife.analysis.ash import Settled, commonest_first, run_to_ash
+from sparselife.analysis.ash import Calm, commonest_first, growth_period, run_until_calm
 from sparselife.analysis.codes import require_unbounded
 from sparselife.analysis.encounters import last_disturbance, together
 from sparselife.analysis.identify import find_repeat
@@ -15,9 +17,11 @@ from sparselife.pattern import Pattern, require_pattern
 from sparselife.rule import Rule
 
 # A pattern that outgrows this is taken to be exploding, which would make the wait endless.
-_MOST_GROWTH, _MOST_NEW_CELLS = 10, 250_000
-# Looking once for a gun spares the whole wait.
-_GUN_CHECK_GENERATION, _GUN_CHECK_PERIOD = 1_000, 250
+_MOST_GROWTH = 10
+_MOST_NEW_CELLS, _MOST_NEW_CELLS_AT_ANY_LIMIT = 25_000, 1_000_000
+_GENERATIONS_PER_NEW_CELL = 4  # so a higher limit allows more
+_FIRST_GUN_CHECK = 1_000  # generations
+_DISTANT = 20_000  # generations; a collision further off is leapt to, not run to
 
 
 @attrs.frozen
@@ -41,45 +45,65 @@ def settle(pattern: Pattern, *, limit: int = 100_000) -> Ash:
     """
     rule, limit = require_pattern(pattern).rule, integer(limit, "limit", minimum=0)
     require_unbounded(rule, "settle()")
-    world = create_engine("auto", pattern.cells, rule)
-    unsettled = f"the pattern has not settled by the limit of {brief(limit)} generations"
-    milestones = {0: pattern.cells}
-    gun_check_due = True
+    new_cells = max(_MOST_NEW_CELLS, limit // _GENERATIONS_PER_NEW_CELL)
+    most_cells = _MOST_GROWTH * len(pattern) + min(new_cells, _MOST_NEW_CELLS_AT_ANY_LIMIT)
+    start, cells = 0, pattern.cells
+    while True:
+        run = _Run(cells, rule, limit)
+        calm = run_until_calm(run.world, rule, limit - start, most_cells, run.watch, _DISTANT)
+        if calm is None:
+            if (population := run.world.population()) > most_cells:
+                raise _unsettled(
+                    limit,
+                    f" and seems to grow for ever: it has {brief(population)} cells at generation "
+                    f"{brief(start + run.world.generation)}",
+                )
+            break
+        if calm.collision is None:
+            lifespan = _lifespan(calm, run.milestones, rule)
+            if start + lifespan > limit:
+                break
+            population = len(together(calm.objects, lifespan - calm.generation))
+            return Ash(start + lifespan, population, commonest_first(calm.codes()))
+        start += calm.generation + calm.collision
+        cells = together(calm.objects, calm.collision)
+        if start > limit:
+            raise _unsettled(limit, f": its objects collide at generation {brief(start)}")
+    raise _unsettled(limit, "; it may with a higher limit")
 
-    def watch() -> None:
-        nonlocal gun_check_due
+
+def _unsettled(limit: int, reason: str) -> LimitError:
+    return LimitError(
+        f"the pattern has not settled within the limit of {brief(limit)} generations{reason}"
+    )
+
+
+class _Run:
+    """A running world, and some of the generations that it has been through."""
+
+    def __init__(self, cells: Cells, rule: Rule, limit: int) -> None:
+        self.world, self.milestones = create_engine("auto", cells, rule), {0: cells}
+        self._rule, self._limit, self._next_gun_check = rule, limit, _FIRST_GUN_CHECK
+
+    def watch(self, samples: Sequence[int]) -> None:
+        generation = self.world.generation
         if not fast_installed():  # running it all again would take as long as the first time
-            milestones[world.generation] = world.cells()
-        if gun_check_due and world.generation >= _GUN_CHECK_GENERATION:
-            gun_check_due = False
-            if _is_gun(world.cells(), rule):
-                raise LimitError(f"{unsettled}, and never will: it has become a gun")
-
-    most_cells = _MOST_GROWTH * len(pattern) + _MOST_NEW_CELLS
-    settled = run_to_ash(world, rule, limit, most_cells, watch)
-    if settled is None and world.population() > most_cells:
-        raise LimitError(
-            f"the pattern has not settled and seems to grow without limit: it has "
-            f"{brief(world.population())} cells at generation {brief(world.generation)}"
-        )
-    if settled is None or (lifespan := _lifespan(settled, milestones, rule)) > limit:
-        raise LimitError(f"{unsettled}; it may with a higher limit")
-    population = len(together(settled.objects, lifespan - settled.generation))
-    return Ash(lifespan, population, commonest_first(settled.codes()))
+            self.milestones[generation] = self.world.cells()
+        if generation >= self._next_gun_check:
+            self._next_gun_check = 2 * generation
+            period = growth_period(samples)
+            repeat = period and find_repeat(self.world.cells(), self._rule, min(period, generation))
+            if repeat and repeat.fires:
+                raise _unsettled(self._limit, " and never will: it has become a gun")
 
 
-def _is_gun(cells: Cells, rule: Rule) -> bool:
-    repeat = find_repeat(cells, rule, _GUN_CHECK_PERIOD)
-    return repeat is not None and repeat.fires
-
-
-def _lifespan(settled: Settled, milestones: dict[int, Cells], rule: Rule) -> int:
+def _lifespan(calm: Calm, milestones: dict[int, Cells], rule: Rule) -> int:
     """Bisect for the first generation that is the final objects run backwards.
 
     Since they last disturbed each other, a generation that matches them is followed by others
     that do. Before that, a match would be a coincidence.
     """
-    end, objects = settled
+    end, objects, _ = calm
     disturbance = last_disturbance(objects, -end)
     earliest = 0 if disturbance is None else end + disturbance + 1
 

@@ -22,6 +22,7 @@ HELP = "census many random 16x16 soups"
 
 _DEFAULT_COUNT = 1_000
 _UNSETTLED_SHOWN = 10
+_MOST_WORKERS_PER_CORE = 8  # more would add nothing, and could use up the memory
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -46,6 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> None:
+    from sparselife.analysis.codes import require_unbounded
     from sparselife.analysis.haul import as_json, read_checkpoint
     from sparselife.analysis.search import soup_search
 
@@ -53,7 +55,9 @@ def execute(args: argparse.Namespace) -> None:
     seed, rule = stored[:2] if stored else (os.urandom(4).hex() + "-", Rule.parse(LIFE))
     seed = seed if args.seed is None else args.seed
     rule = rule if args.rule is None else Rule.parse(args.rule)
-    soups = next(n for n in (args.soups, args.count, _DEFAULT_COUNT) if n is not None)
+    default = max(_DEFAULT_COUNT, stored[2].soups if stored else 0)
+    soups = next(n for n in (args.soups, args.count, default) if n is not None)
+    require_unbounded(rule, "a soup search")
     try:
         with _executor(args, rule) as executor, progress_bar(soups, "soups") as progress:
             haul = soup_search(
@@ -80,10 +84,10 @@ def _executor(args: argparse.Namespace, rule: Rule) -> AbstractContextManager[Ex
 
     if args.scheduler is not None:
         return workers.dask_cluster(args.scheduler)
-    processes = args.workers or machine.cores()
+    processes = min(args.workers or machine.cores(), _MOST_WORKERS_PER_CORE * machine.cores())
     if processes == 1:
         return nullcontext()
-    if choice.fast_installed() and not rule._grid.bounded:
+    if choice.fast_installed():
         create_engine(choice.TILES, frozenset(), rule)  # compiled once here, not in every worker
     return workers.local_processes(processes)
 

@@ -10,6 +10,7 @@ from concurrent.futures import BrokenExecutor, CancelledError, Executor, Process
 from contextlib import contextmanager
 
 from sparselife.cli.messages import say
+from sparselife.engines.interrupts import uninterrupted
 from sparselife.errors import SparseLifeError
 from sparselife.extras import require
 
@@ -18,14 +19,17 @@ _CONNECT_SECONDS = 10
 
 @contextmanager
 def local_processes(workers: int) -> Iterator[Executor]:
+    strangers = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(workers, initializer=_follow_parent)
     try:
+        with uninterrupted():  # forked workers inherit this, until they can ignore Ctrl-C
+            pool.submit(int)
         yield pool
     except BrokenExecutor:
         raise SparseLifeError("a worker process was killed") from None
     finally:
         # Their results are no longer wanted, and a batch of a wild rule can take a while.
-        for child in multiprocessing.active_children():
+        for child in set(multiprocessing.active_children()) - strangers:
             child.terminate()
         pool.shutdown()
 
