@@ -60,6 +60,20 @@ def add_pattern_arguments(parser: argparse.ArgumentParser, optional: bool = Fals
     )
 
 
+def add_generations_argument(parser: argparse.ArgumentParser, required: bool = True) -> None:
+    """Add -g. Where it is optional, it gives the generations to run before anything is shown."""
+    purpose = "how many to run" if required else "run this many first (default: 0)"
+    parser.add_argument(
+        "-g",
+        "--generations",
+        metavar="N",
+        type=count,
+        required=required,
+        default=0,
+        help=f"{purpose}, such as 5206, 1e9, 2^30 or 1_000",
+    )
+
+
 def add_engine_arguments(parser: argparse.ArgumentParser) -> None:
     """Add --engine, --threads and --max-memory, which `open_universe` then obeys."""
     from sparselife.engines import ENGINE_NAMES

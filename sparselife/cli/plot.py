@@ -5,8 +5,8 @@ import sys
 
 from sparselife.cli.arguments import (
     add_engine_arguments,
+    add_generations_argument,
     add_pattern_arguments,
-    count,
     open_universe,
     positive_count,
 )
@@ -20,9 +20,7 @@ _STEPS_OF_A_LONG_RUN = 1_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "-g", "--generations", metavar="N", type=count, required=True, help="how many to run"
-    )
+    add_generations_argument(parser)
     parser.add_argument(
         "-o",
         "--output",

@@ -12,8 +12,8 @@ import attrs
 
 from sparselife.cli.arguments import (
     add_engine_arguments,
+    add_generations_argument,
     add_pattern_arguments,
-    count,
     open_universe,
 )
 from sparselife.cli.messages import describe
@@ -27,14 +27,7 @@ HELP = "run a pattern for some generations"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "-g",
-        "--generations",
-        metavar="N",
-        type=count,
-        required=True,
-        help="how many to run, such as 5206, 1e9, 2^30 or 1_000",
-    )
+    add_generations_argument(parser)
     parser.add_argument(
         "-o", "--output", metavar="FILE", help="save the result, in the format of the suffix"
     )

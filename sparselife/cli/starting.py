@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from sparselife.cli.arguments import (
     add_engine_arguments,
+    add_generations_argument,
     add_pattern_arguments,
-    count,
     open_universe,
 )
 from sparselife.cli.progress import progress_bar
@@ -18,14 +18,7 @@ if TYPE_CHECKING:
 
 
 def add_start_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "-g",
-        "--generations",
-        metavar="N",
-        type=count,
-        default=0,
-        help="run this many first, such as 5206, 1e9 or 2^30 (default: 0)",
-    )
+    add_generations_argument(parser, required=False)
     add_pattern_arguments(parser)
     add_engine_arguments(parser)
 

@@ -43,8 +43,9 @@ _CONTENT = re.compile(r"^[ \t]*+([^#\s].*)", _FLAGS)
 _BLOCK_TAG = re.compile(r"^[ \t]*+#P(?![A-Za-z])", re.MULTILINE)
 _RUNS = re.compile(r"(?:[0-9bo.A$\s]++|(?<![^\n \t])#.*+)+(?:!|\Z)")
 _PICTURE_ROW = re.compile(r"[.O*o]++\s*+")
-# A title has a word that no cells could spell, and no sign of being damaged cells or a header.
-_TITLE = re.compile(r"(?=.*?[^\W0-9bo_O]{2})[^$=!#][^$=]*+")
+# A title has a word that no cells could spell, or ends in a colon, and has no sign of being
+# damaged cells or a header.
+_TITLE = re.compile(r"(?=.*?(?:[^\W0-9bo_O]{2}|:$))[^$=!#][^$=]*+")
 # Enough to tell cells from more prose: finished RLE, a plaintext name, or two rows with dots.
 _UNMISTAKABLE = re.compile(
     r"[0-9bo\s]*+\$[0-9bo$\s]*+!|! ?Name:|(?=[O*\s]*+\.)(?=[.\s]*+[O*])(?:[.O*]{2,}+\s*+){2,}\Z"

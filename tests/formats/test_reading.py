@@ -99,6 +99,7 @@ def test_resaved_file_gives_the_clean_result(format, resaving):
         HEADER + ".A$2.A$3A!",
         HEADER + "bx$2by$zoz!",
         HEADER + "bo$2bo$3o",
+        "Look:\n[code].O\n..O\nOOO[/code]",
         RLE + "Notes\n@RULE Other\n[code]",
         "x = 3, y = 3, rule = LifeSuper\nBpA$2XG$AWC!",
         "x = 3, y = 3, rule = b3/s23history\nBA$2DC$3E!",

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import sparselife as sl
+from sparselife.web.messages import Message
 from tests.web.client import ENDLESS, PATIENCE
 from tests.web.harness import choose, enter, press, serving, settle
 from tests.web.screen import (
@@ -217,3 +218,30 @@ def test_on_a_phone_a_tap_draws_and_two_fingers_pinch(open_page):
     expect(page.locator("#place")).to_contain_text("32 px")
     settle(page)
     assert counters(page) == (0, 6)
+
+
+def test_news_of_compiling_stays_until_the_run_goes_on(browser, address):
+    news = Message({"kind": "news", "note": "compiling the tiles engine"}).pack()
+    held = []
+
+    def hold_steps(socket):
+        server = socket.connect_to_server()
+
+        def pass_on(message):
+            if Message.unpack(message).header["do"] != "step":
+                return server.send(message)
+            held.append(lambda: server.send(message))
+            return socket.send(news)
+
+        socket.on_message(pass_on)
+
+    with browser.new_context() as context:
+        context.route_web_socket("**/_page/socket", hold_steps)
+        page = context.new_page()
+        page.goto(address)
+        settle(page)
+        page.get_by_role("button", name="Step", exact=True).click()
+        expect(page.locator("#working")).to_have_text("Compiling the tiles engine.")
+        held.pop()()
+        expect(page.locator("#generation")).to_have_text("1")
+        expect(page.locator("#working")).to_have_text("")

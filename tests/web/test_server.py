@@ -1,3 +1,4 @@
+import os
 import signal
 import subprocess
 import sys
@@ -17,6 +18,18 @@ from tests.web.harness import serving
 def test_every_tab_opens_on_the_given_pattern_and_rule():
     with serving("acorn", "--rule", "B36/S23") as server, open_tab(server.address) as tab:
         assert tab.pattern() == sl.named("acorn").with_rule("B36/S23")
+
+
+def test_identify_needs_no_other_extra(tmp_path):
+    hidden = ("numpy", "numba", "llvmlite", "PIL", "matplotlib", "rich", "distributed")
+    (tmp_path / "sitecustomize.py").write_text(
+        f"import sys; sys.modules.update(dict.fromkeys({hidden}))"
+    )
+    with (
+        serving("gosper-gun", env=os.environ | {"PYTHONPATH": str(tmp_path)}) as server,
+        open_tab(server.address) as tab,
+    ):
+        assert tab.ask("identify")["title"] == "gun"
 
 
 def test_a_busy_port_is_a_one_line_error(address, capsys):

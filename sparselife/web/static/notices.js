@@ -4,6 +4,7 @@ import { byId, setText } from "./dom.js";
 
 const SECONDS_SHOWN = 8;
 const MILLISECONDS_BEFORE_WORKING = 600;
+const WORKING = "Working\u2026 Stop ends it.";
 
 let noteTimer;
 let workingTimer;
@@ -44,13 +45,23 @@ export function report(reply, field) {
 }
 
 export function watch(connection) {
+  // Compiling cannot be stopped, so its news stands in for that promise until the run goes on.
+  let compiling = false;
+  connection.on("news", (news) => {
+    compiling = true;
+    clearTimeout(workingTimer);
+    setText("working", sentence(news.note));
+  });
+  connection.on("frame", () => {
+    if (compiling) setText("working", connection.busy ? WORKING : "");
+    compiling = false;
+  });
   connection.on("busy", () => {
     clearTimeout(workingTimer);
     if (!connection.busy) return setText("working", "");
-    const show = () => setText("working", "Working\u2026 Stop ends it.");
-    workingTimer = setTimeout(show, MILLISECONDS_BEFORE_WORKING);
+    if (compiling) return;
+    workingTimer = setTimeout(() => setText("working", WORKING), MILLISECONDS_BEFORE_WORKING);
   });
-  connection.on("news", (news) => note(news.note));
   connection.on("closed", (reason) => {
     warn(`${sentence(reason || "the server has gone")} Reload the page to start again.`);
     disconnected = true;
