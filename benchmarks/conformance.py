@@ -142,7 +142,7 @@ def check_file(judge: Judge, path: Path) -> str:
         return f"{MISMATCH} as loaded"
     if any("walls" in str(warning.message) for warning in warned):
         return "equal as loaded; not run, as it has LifeHistory walls"
-    if warned:
+    if warned and "second pattern" not in str(warned[0].message):  # Golly too reads the first
         return f"{MISMATCH}: {warned[0].message}"
     judge.run_bgolly(path, universe.generation + FILE_GENERATIONS, algorithm)
     universe.advance(FILE_GENERATIONS)
