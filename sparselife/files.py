@@ -11,7 +11,7 @@ from sparselife.errors import LimitError
 from sparselife.formats.document import Document
 from sparselife.formats.reading import source_name
 from sparselife.limits import MAX_PATTERN_CELLS
-from sparselife.pattern import Pattern
+from sparselife.pattern import Pattern, blank_like
 from sparselife.universe import Universe
 
 
@@ -51,14 +51,7 @@ def dumps(pattern: Pattern | Universe, format: str = "rle") -> str:
 
 
 def to_pattern(document: Document) -> Pattern:
-    label = Pattern(
-        rule=document.rule,
-        generation=document.generation,
-        name=document.name,
-        author=document.author,
-        comments=document.comments,
-    )
-    return label._with(as_cells(document.body))
+    return blank_like(document)._with(as_cells(document.body))
 
 
 def to_document(pattern: Pattern | Universe) -> Document:

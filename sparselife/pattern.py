@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from numpy import uint8
     from numpy.typing import NDArray
 
+    from sparselife.formats.document import Document
     from sparselife.render.notebook import Portrait
 
 _PICKLE_VERSION = 1
@@ -230,6 +231,17 @@ class Pattern:
 
 
 _FIELDS = tuple(field.name for field in attrs.fields(Pattern))
+
+
+def blank_like(source: Pattern | Document) -> Pattern:
+    """A Pattern with no cells, and everything else from `source`."""
+    return Pattern(
+        rule=source.rule,
+        generation=source.generation,
+        name=source.name,
+        author=source.author,
+        comments=source.comments,
+    )
 
 
 def require_pattern(value: object) -> Pattern:

@@ -14,7 +14,7 @@ from sparselife.errors import LimitError
 from sparselife.formats.document import Document
 from sparselife.geometry import Box, require_box
 from sparselife.limits import MAX_LISTED_CELLS, brief, integer
-from sparselife.pattern import Pattern
+from sparselife.pattern import Pattern, blank_like
 from sparselife.render.notebook import Portrait, portrait
 from sparselife.rule import Rule
 
@@ -74,13 +74,7 @@ class Universe:
         max_memory: int | None,
     ) -> None:
         # Everything about the first generation but its cells, which the engine alone keeps.
-        self._label = Pattern(
-            rule=source.rule,
-            generation=source.generation,
-            name=source.name,
-            author=source.author,
-            comments=source.comments,
-        )
+        self._label = blank_like(source)
         self._settings = (engine, threads, max_memory)
         self._engine = Guarded(create_engine(engine, body, source.rule, threads, max_memory))
 

@@ -18,7 +18,5 @@ def create_engine(
     threads = machine.cores() if threads is None else integer(threads, "threads", minimum=1)
     if max_memory is None:
         max_memory = machine.default_max_memory()
-    max_memory = integer(max_memory, "max_memory", minimum=1)
-    if name == "auto":
-        return AutoEngine(body, rule, threads, max_memory)
-    return choice.start(name, body, rule, threads, max_memory)
+    job = choice.Job(rule, threads, integer(max_memory, "max_memory", minimum=1))
+    return AutoEngine(body, job) if name == "auto" else choice.start(name, body, job)

@@ -16,14 +16,13 @@ from sparselife import body as bodies
 from sparselife.body import Body
 from sparselife.engines import choice, costs
 from sparselife.engines.base import Engine
-from sparselife.engines.choice import HASHLIFE, SETS, TILES
+from sparselife.engines.choice import GUEST_SHARE, HASHLIFE, SETS, TILES, Job
 from sparselife.engines.recurrence import Recurrence
 from sparselife.errors import LimitError, SparseLifeWarning
 from sparselife.extras import install_hint
 from sparselife.geometry import Box, Cells, translated
 from sparselife.pieces import Piece
 from sparselife.quadtree import Quadtree
-from sparselife.rule import Rule
 from sparselife.shades import Shades
 
 if TYPE_CHECKING:
@@ -47,12 +46,12 @@ class _Holder(NamedTuple):
 
 
 class AutoEngine(Engine):
-    def __init__(self, body: Body, rule: Rule, threads: int, max_memory: int) -> None:
-        self._rule, self._threads, self._max_memory = rule, threads, max_memory
+    def __init__(self, body: Body, job: Job) -> None:
+        self._job, self._rule = job, job.rule
         self._fast = [
             name
             for name in (TILES, HASHLIFE)
-            if choice.supports(name, rule) and choice.fast_installed()
+            if choice.supports(name, job.rule) and choice.fast_installed()
         ]
         self._time_on_sets = 0.0
         self._tiny_calls = 0
@@ -65,7 +64,7 @@ class AutoEngine(Engine):
         """Hand the cells to the first of these engines that can hold them."""
         for name in names:
             try:
-                engine = choice.start(name, source, self._rule, self._threads, self._max_memory)
+                engine = choice.start(name, source, self._job)
             except LimitError:
                 if name == names[-1]:
                     raise
@@ -83,7 +82,7 @@ class AutoEngine(Engine):
         else:
             from sparselife.engines.race import Defence
 
-            defence = Defence(name, engine, self._rule, self._threads, elapsed)
+            defence = Defence(name, engine, self._job, elapsed)
             self._holder = _Holder(name, engine, offset, defence=defence)
 
     def switch_to(self, *names: str) -> None:
@@ -105,10 +104,15 @@ class AutoEngine(Engine):
 
     def _make_room(self, name: str, error: LimitError) -> None:
         """Move to an engine that stores cells more tightly, or pass the error on."""
-        tighter = {SETS: (TILES, HASHLIFE), TILES: (HASHLIFE,), HASHLIFE: ()}[name]
-        if names := [other for other in tighter if other in self._fast]:
-            with suppress(LimitError):
-                self.switch_to(*names)
+        with suppress(LimitError):
+            if name == SETS and self._fast:
+                self.switch_to(*self._fast)
+                return
+            if name == TILES and HASHLIFE in self._fast:
+                # Unless it is much tighter, hashlife would only crawl on to the same end.
+                job = self._job._replace(max_memory=self._job.max_memory // GUEST_SHARE)
+                engine = choice.start(HASHLIFE, self._holder.engine, job)
+                self._hold(HASHLIFE, engine, self.generation)
                 return
         raise error
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from sparselife import body as bodies
 from sparselife import extras
@@ -26,6 +26,16 @@ _MOST_CELLS_TO_LIST_SLOWLY = 1_000_000  # from a tree, in Python
 _FAST_MODULES = ("numba", "llvmlite", "numpy")
 
 
+# An engine that starts while another holds the cells gets this fraction, 1/4, of max_memory.
+GUEST_SHARE = 4
+
+
+class Job(NamedTuple):
+    rule: Rule
+    threads: int
+    max_memory: int
+
+
 @cache
 def fast_installed() -> bool:
     return extras.installed(*_FAST_MODULES)
@@ -38,11 +48,12 @@ def supports(name: str, rule: Rule) -> bool:
     return name == SETS or not grid.bounded
 
 
-def start(name: str, source: Body | Engine, rule: Rule, threads: int, max_memory: int) -> Engine:
+def start(name: str, source: Body | Engine, job: Job) -> Engine:
     """Start an engine at generation 0, on plain cells or on those of another engine."""
+    rule, threads, max_memory = job
     if not supports(name, rule):
         able = "walled planes and plain tori" if name == TILES else "no bounded grids"
-        raise RuleError(f'the {name} engine cannot run {rule}: it runs {able}; use engine="auto"')
+        raise RuleError(f"the {name} engine cannot run {rule}: it runs {able}; the auto engine can")
     if name == SETS:
         return SetsEngine(
             source.cells() if isinstance(source, Engine) else source, rule, max_memory

@@ -14,11 +14,10 @@ from time import perf_counter
 
 from sparselife.engines import choice, costs
 from sparselife.engines.base import Engine
-from sparselife.engines.choice import HASHLIFE, TILES
+from sparselife.engines.choice import GUEST_SHARE, HASHLIFE, TILES, Job
 from sparselife.engines.native import library
 from sparselife.engines.packed.engine import PackedEngine
 from sparselife.errors import LimitError
-from sparselife.rule import Rule
 
 # In seconds.
 _SHORTEST_MEASUREMENT = 0.002
@@ -58,12 +57,10 @@ class _Runner:
 class Defence:
     """One engine's time in charge, which begins after `earlier` seconds on others."""
 
-    def __init__(
-        self, name: str, engine: Engine, rule: Rule, threads: int, earlier: float = 0.0
-    ) -> None:
+    def __init__(self, name: str, engine: Engine, job: Job, earlier: float = 0.0) -> None:
         self.rival = HASHLIFE if name == TILES else TILES
-        self._holder, self._rule, self._threads = _Runner(engine), rule, threads
-        self._earlier = earlier
+        self._holder, self._job = _Runner(engine), job
+        self._earlier, self._longest_doubt = earlier, max(_LONGEST_FIRST_DOUBT, earlier)
         self._next_race = 2 * earlier + _FIRST_TILES_REST if name == TILES else _FIRST_HASHLIFE_REST
         self._challenger: _Runner | None = None
         self._allowed = self._race_cost = 0.0
@@ -80,19 +77,31 @@ class Defence:
         if challenger is None and self._race_due(remaining):
             challenger = self._challenge(remaining)
         if challenger is None or challenger.engine.generation >= remaining:
-            briefly = holder.elapsed < _FIRST_TILES_REST
-            holder.work(holder.engine.generation + remaining, briefly=briefly)
+            self._run_holder(remaining)
             return None
         with suppress(LimitError):
             challenger.work(remaining, briefly=True)
             if self._wins(challenger, remaining):
-                challenger.engine.max_memory = holder.engine.max_memory
+                if challenger.rate > holder.rate:
+                    challenger.engine.max_memory = self._job.max_memory
                 return challenger.engine
             if challenger.elapsed < min(self._allowed, _LONGEST_RACE):
                 self._challenger = challenger
                 return None
         self._rest(challenger.elapsed)
         return None
+
+    def _run_holder(self, remaining: int) -> None:
+        """One that is in charge only by the doubt leaves memory for the other's return."""
+        holder, engine, whole = self._holder, self._holder.engine, self._job.max_memory
+        if self.rival == HASHLIFE or holder.elapsed > 2 * self._longest_doubt:
+            engine.max_memory = whole
+        try:
+            holder.work(engine.generation + remaining, briefly=holder.elapsed < _FIRST_TILES_REST)
+        except LimitError:
+            if engine.max_memory == whole:
+                raise
+            engine.max_memory = whole
 
     def _race_due(self, remaining: int) -> bool:
         """A rest is cut short if tiles has slowed so much that hashlife deserves twice as long."""
@@ -106,8 +115,7 @@ class Defence:
         self._next_race = max(self._next_race, self._holder.elapsed + rest)
 
     def _doubt(self, remaining: int, tiles_rate: float) -> float:
-        longest = max(_LONGEST_FIRST_DOUBT, self._earlier)
-        return min(_DOUBT_SHARE * costs.at_rate(remaining, tiles_rate), longest)
+        return min(_DOUBT_SHARE * costs.at_rate(remaining, tiles_rate), self._longest_doubt)
 
     def _wins(self, challenger: _Runner, remaining: int) -> bool:
         if challenger.engine.generation == remaining:
@@ -127,16 +135,16 @@ class Defence:
         else:
             self._allowed, self._next_race = 2 * _SHORTEST_MEASUREMENT, 2 * holder.elapsed
             promising, needed = self._tiles_might_win(remaining), needed + holder.elapsed
-        if not promising or not costs.worth_starting(self.rival, self._rule, needed):
+        if not promising or not costs.worth_starting(self.rival, self._job.rule, needed):
             return None
         library.load(self.rival)
-        spare_memory, started = holder.engine.max_memory - holder.engine.memory, perf_counter()
-        challenger = None
+        memory = self._job.max_memory // GUEST_SHARE
+        if self.rival == TILES:
+            memory = max(memory, self._job.max_memory - holder.engine.memory)
+        challenger, started = None, perf_counter()
         with suppress(LimitError):
-            engine = choice.start(
-                self.rival, holder.engine, self._rule, self._threads, spare_memory
-            )
-            challenger = _Runner(engine)
+            job = self._job._replace(max_memory=memory)
+            challenger = _Runner(choice.start(self.rival, holder.engine, job))
         self._race_cost = perf_counter() - started
         if challenger is None:
             self._rest(holder.elapsed)

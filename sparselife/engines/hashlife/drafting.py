@@ -1,49 +1,59 @@
-"""Compiled: building a draft tree from strips, and entering a draft into the table."""
+"""Compiled: adding strips to a draft of the tree, and entering a draft into the table."""
 
-from sparselife import quadtree
 from sparselife.engines.hashlife.state import DRAFT_LONGS, HEADROOM, LEAF_LEVEL, Draft, Tree
-from sparselife.engines.hashlife.table import find_leaf, find_node
-from sparselife.engines.kernel.layout import BANDS
+from sparselife.engines.hashlife.table import Quadrants, bands, find_leaf, find_node, quadrants
+from sparselife.engines.kernel.layout import BANDS, LEAF_SIDE
 from sparselife.engines.native.dialect import compiled, exported
 from sparselife.engines.native.intrinsics import lowest_bit
 from sparselife.engines.packed.batch import BITS, STRIP_BITS, STRIP_WORDS, X, Y
 from sparselife.engines.packed.window import Window
 
-_SIDE = quadtree.LEAF_SIDE
-_LEAVES_PER_STRIP = STRIP_BITS // _SIDE + 1
-_ROW = (1 << _SIDE) - 1
+_LEAVES_PER_STRIP = STRIP_BITS // LEAF_SIDE + 1
+_ROW = (1 << LEAF_SIDE) - 1
 
 
 @exported
-def draft_strips(draft: Draft, root: int, source: Window, first: int, last: int) -> int:
+def draft_strips(tree: Tree, draft: Draft, source: Window, first: int, last: int) -> int:
     """Add strips until rows run out, and return the first that was not added.
 
-    The root's corner is the window's.
+    The window's corner is the root's.
     """
-    level = draft.rows[root * DRAFT_LONGS]
     for index in range(first, last):
-        if draft.first <= level * _LEAVES_PER_STRIP:
+        if draft.first <= tree.level * _LEAVES_PER_STRIP:
             return index
+        if not draft.root:
+            draft.root = _copy(tree, draft, tree.root, tree.level)
         x = source.strips[index * STRIP_WORDS + X] - source.left
         y = source.strips[index * STRIP_WORDS + Y] - source.top
-        bits = source.strips[index * STRIP_WORDS + BITS] << x % _SIDE
+        bits = source.strips[index * STRIP_WORDS + BITS] << x % LEAF_SIDE
+        band, lane = y % BANDS, y % LEAF_SIDE // BANDS
         while bits:
-            offset = lowest_bit(bits) // _SIDE * _SIDE
-            leaf = _leaf_at(draft, root, level, x + offset, y)
-            draft.rows[leaf * DRAFT_LONGS + 1] |= (bits >> offset & _ROW) << y % _SIDE * _SIDE
+            offset = lowest_bit(bits) // LEAF_SIDE * LEAF_SIDE
+            leaf = _leaf_at(tree, draft, x + offset, y)
+            draft.rows[leaf * DRAFT_LONGS + 1 + band] |= (bits >> offset & _ROW) << lane * LEAF_SIDE
             bits &= ~(_ROW << offset)
     return last
 
 
 @compiled
-def _leaf_at(draft: Draft, row: int, level: int, x: int, y: int) -> int:
-    while level > quadtree.LEAF_LEVEL:
+def _copy(tree: Tree, draft: Draft, node: int, level: int) -> int:
+    """A new row of the draft, with the contents of a node in the table."""
+    draft.first -= 1
+    nw, ne, sw, se = quadrants(tree, node)
+    a, b, c, d = bands(tree, node) if level == LEAF_LEVEL else (-nw, -ne, -sw, -se)
+    at, rows = draft.first * DRAFT_LONGS, draft.rows
+    rows[at], rows[at + 1], rows[at + 2], rows[at + 3], rows[at + 4] = level, a, b, c, d
+    return draft.first
+
+
+@compiled
+def _leaf_at(tree: Tree, draft: Draft, x: int, y: int) -> int:
+    row, level = draft.root, tree.level
+    while level > LEAF_LEVEL:
         level -= 1
         link = row * DRAFT_LONGS + 1 + (x >> level & 1) + 2 * (y >> level & 1)
-        if not draft.rows[link]:
-            draft.first -= 1
-            draft.rows[link] = draft.first
-            draft.rows[draft.first * DRAFT_LONGS] = level
+        if draft.rows[link] <= 0:
+            draft.rows[link] = _copy(tree, draft, -draft.rows[link], level)
         row = draft.rows[link]
     return row
 
@@ -57,27 +67,18 @@ def enter_draft(tree: Tree, draft: Draft, first: int, last: int) -> int:
         at = row * DRAFT_LONGS
         parts = draft.rows[at + 1], draft.rows[at + 2], draft.rows[at + 3], draft.rows[at + 4]
         if draft.rows[at] == LEAF_LEVEL:
-            leaf = (
-                _band(draft, at, 0),
-                _band(draft, at, 1),
-                _band(draft, at, 2),
-                _band(draft, at, 3),
-            )
-            draft.numbers[row] = find_leaf(tree, leaf)
+            draft.numbers[row] = find_leaf(tree, parts)
         elif draft.rows[at] > LEAF_LEVEL:
-            numbers = draft.numbers
-            square = numbers[parts[0]], numbers[parts[1]], numbers[parts[2]], numbers[parts[3]]
-            draft.numbers[row] = find_node(tree, square)
+            draft.numbers[row] = find_node(tree, _entered(draft, parts))
     return last
 
 
 @compiled
-def _band(draft: Draft, at: int, band: int) -> int:
-    """One band of a 16x16 leaf, from the four 8x8 parts of the row that starts `at`."""
-    long = 0
-    for lane in range(BANDS):
-        y = lane * BANDS + band
-        for side in range(2):
-            part = int(draft.rows[draft.rows[at + 1 + y // _SIDE * 2 + side] * DRAFT_LONGS + 1])
-            long |= (part >> y % _SIDE * _SIDE & _ROW) << (2 * lane + side) * _SIDE
-    return long
+def _entered(draft: Draft, links: Quadrants) -> Quadrants:
+    nw, ne, sw, se = links
+    return _node(draft, nw), _node(draft, ne), _node(draft, sw), _node(draft, se)
+
+
+@compiled
+def _node(draft: Draft, link: int) -> int:
+    return int(draft.numbers[link]) if link > 0 else -link

@@ -20,6 +20,9 @@ from sparselife.strips import lowest_bit
 
 _TURNS_PER_SLICE = 20_000  # about 10 ms
 _FIRST_STEP = 4
+# The share of a full-grown table that a collection must free, for jumps to keep doubling, for the
+# jump under way to go on, and for even one generation to be worth trying.
+_ROOM_TO_DOUBLE, _ROOM_TO_JUMP, _ROOM_TO_STEP = 1 / 3, 1 / 4, 1 / 16
 
 
 class HashLifeEngine(PackedEngine):
@@ -30,6 +33,7 @@ class HashLifeEngine(PackedEngine):
         self._store.tree.step_leaves = self._kernel.step_leaves
         self._generation = 0
         self._longest_step = _FIRST_STEP
+        self._strained = False  # whether a collection in this jump freed little
         self._chore: Iterator[None] | None = None
         if isinstance(source, Quadtree):
             loading.load_tree(self._store, source)
@@ -70,13 +74,15 @@ class HashLifeEngine(PackedEngine):
             tree.depth = 0
         if not tree.depth:
             tree.step = min(lowest_bit(remaining), self._longest_step)
+            self._strained = False
             self._store.allow_levels(max(tree.level, tree.step) + 3)
             if native.begin_jump(tree, tree.step) == state.FULL:
                 return state.FULL
         outcome = native.advance(tree, turns)
         if outcome == state.DONE:
             self._generation += 1 << tree.step
-            self._longest_step = max(self._longest_step, tree.step + 1)
+            if not self._strained:
+                self._longest_step = max(self._longest_step, tree.step + 1)
             native.trim_root(tree)
         return outcome
 
@@ -87,11 +93,12 @@ class HashLifeEngine(PackedEngine):
             return
         was_starting = not tree.depth
         yield from store.collect()
-        if store.cramped or (was_starting and not self._can_start()):
+        self._strained = not store.has_room(_ROOM_TO_DOUBLE)
+        roomy = store.has_room(_ROOM_TO_JUMP if tree.step else _ROOM_TO_STEP)
+        if not roomy or (was_starting and not self._can_start()):
+            tree.depth, self._longest_step = 0, max(tree.step - 1, 0)
             if not tree.step:
-                tree.depth = 0
                 raise out_of_memory("hashlife", store.max_memory)
-            tree.depth, self._longest_step = 0, tree.step - 1
 
     def _can_start(self) -> bool:
         tree = self._store.tree

@@ -38,10 +38,7 @@ def begin_jump(tree: Tree, step: int) -> int:
     while padding > 0 or level < step + 3:
         if not _has_room(tree, 2):
             return state.FULL
-        nw, ne, sw, se = quadrants(tree, top)
-        north = find_node(tree, (0, 0, 0, nw)), find_node(tree, (0, 0, ne, 0))
-        south = find_node(tree, (0, sw, 0, 0)), find_node(tree, (se, 0, 0, 0))
-        top, level, padding = find_node(tree, north + south), level + 1, padding - 1
+        top, level, padding = _padded(tree, top), level + 1, padding - 1
     tree.step, tree.top_level = step, level
     _push(tree, top, _keeper(tree, top, level), level)
     return state.PAUSED
@@ -63,6 +60,23 @@ def advance(tree: Tree, budget: int) -> int:
         if not tree.depth:
             return state.DONE
     return state.PAUSED
+
+
+@exported
+def widen_root(tree: Tree) -> int:
+    """Give the root an empty margin, if there is room, and return whether there was."""
+    if not _has_room(tree, 1):
+        return 0
+    tree.root, tree.level = _padded(tree, tree.root), tree.level + 1
+    return 1
+
+
+@compiled
+def _padded(tree: Tree, node: int) -> int:
+    nw, ne, sw, se = quadrants(tree, node)
+    north = find_node(tree, (0, 0, 0, nw)), find_node(tree, (0, 0, ne, 0))
+    south = find_node(tree, (0, sw, 0, 0)), find_node(tree, (se, 0, 0, 0))
+    return find_node(tree, north + south)
 
 
 @exported

@@ -5,16 +5,19 @@ from collections.abc import Iterable
 import numpy as np
 
 from sparselife import quadtree
-from sparselife.engines.hashlife.state import BASE_LEVEL, DRAFT_LONGS, Draft
+from sparselife.engines.hashlife.state import BASE_LEVEL, DRAFT_LONGS, HEADROOM, LEAF_LEVEL, Draft
 from sparselife.engines.hashlife.store import Store
+from sparselife.engines.kernel.layout import BANDS, LEAF_LANES
 from sparselife.engines.machine import out_of_memory
 from sparselife.engines.native.struct import Longs
 from sparselife.engines.packed.batch import STRIP_BITS, Batch, X, Y, pack
+from sparselife.engines.packed.engine import zeros
 from sparselife.engines.packed.window import Window
 from sparselife.quadtree import Quadtree
 
-_FIRST_DRAFT_ROWS = 1 << 10
-_LEVEL, _PARTS = 0, slice(1, None)
+_FIRST_DRAFT_ROWS, _MOST_DRAFT_ROWS = 1 << 10, 1 << 22
+_DRAFT_GROWTH = 8
+_DRAFT_SHARE = 8  # a draft has at most an eighth as many rows as the table may
 _SIGN = 1 << 63
 
 
@@ -22,77 +25,88 @@ def load_tree(store: Store, plain: Quadtree) -> None:
     if plain.level < BASE_LEVEL:
         load_batches(store, pack(plain.strips()))
         return
-    rows = [
+    listed = [
         (quadtree.LEAF_LEVEL, (node ^ _SIGN) - _SIGN, 0, 0, 0) if isinstance(node, int) else node
         for node in (0, *plain.nodes)
     ]
-    _enter(store, Draft(rows=np.array(rows, np.int64), first=1))
+    rows = np.array(listed, np.int64)
+    leaves = rows[:, 0] == LEAF_LEVEL
+    rows[leaves, 1:] = _banded(rows[rows[leaves, 1:], 1])
+    store.tree.level = plain.level
+    _enter(store, Draft(rows=rows, first=1, root=len(rows) - 1))
+    _finish(store)
+
+
+def _banded(parts: Longs) -> Longs:
+    """The four bands of each 16x16 leaf, from its four 8x8 quarters."""
+    halves = np.ascontiguousarray(parts).view(np.uint8).reshape(-1, 2, 2, quadtree.LEAF_SIDE)
+    rows = np.ascontiguousarray(halves.swapaxes(2, 3)).view(np.uint16)
+    banded = np.ascontiguousarray(rows.reshape(-1, LEAF_LANES, BANDS).swapaxes(1, 2))
+    return banded.view(np.int64).reshape(-1, BANDS)
 
 
 def load_batches(store: Store, batches: Iterable[Batch]) -> None:
     """OverflowError if a cell is beyond the reach of compiled code."""
-    draft = Draft(rows=np.zeros((_FIRST_DRAFT_ROWS, DRAFT_LONGS), np.int64))
-    draft.first = _FIRST_DRAFT_ROWS - 1
-    draft.rows[-1, _LEVEL] = BASE_LEVEL
+    tree, draft = store.tree, _new_draft(store, _FIRST_DRAFT_ROWS)
     for batch in batches:
-        strips = batch.absolute()
-        if len(strips):
-            _widen(draft, _level_to_hold(strips))
-            _add(store, draft, strips)
+        strips, added = batch.absolute(), 0
+        farthest = int(np.abs(strips[:, X : Y + 1]).max(initial=0)) + STRIP_BITS
+        if tree.level <= farthest.bit_length():
+            _enter(store, draft)
+            _widen(store, farthest.bit_length() + 1)
+            draft = _new_draft(store, len(draft.rows))
+        left, top = quadtree.root_corner(tree.level)
+        source, count = Window(strips=strips, left=left, top=top), len(strips)
+        while (added := store.native.draft_strips(tree, draft, source, added, count)) < count:
+            if not draft.root:
+                raise out_of_memory("hashlife", store.max_memory)
+            _enter(store, draft)
+            draft = _new_draft(store, _DRAFT_GROWTH * len(draft.rows))
     _enter(store, draft)
+    _finish(store)
 
 
-def _level_to_hold(strips: Longs) -> int:
-    return (int(np.abs(strips[:, X : Y + 1]).max()) + STRIP_BITS).bit_length() + 1
+def _new_draft(store: Store, wanted: int) -> Draft:
+    """One that is sure to fit in the table, since its links would not survive a collection."""
+    rows = min(wanted, _MOST_DRAFT_ROWS, max(store.most_rows // _DRAFT_SHARE, _FIRST_DRAFT_ROWS))
+    if store.tree.count + rows + HEADROOM > store.most_rows:
+        _collect(store)
+        rows = min(rows, store.most_rows - store.tree.count - HEADROOM)
+        if rows < max(store.most_rows // _DRAFT_SHARE**2, 1):
+            raise out_of_memory("hashlife", store.max_memory)
+    return Draft(rows=zeros(rows * DRAFT_LONGS, np.int64).reshape(rows, -1), first=rows)
 
 
-def _add(store: Store, draft: Draft, strips: Longs) -> None:
-    left, top = quadtree.root_corner(int(draft.rows[-1, _LEVEL]))
-    source, added = Window(strips=strips, left=left, top=top), 0
-    while True:
-        added = store.native.draft_strips(draft, len(draft.rows) - 1, source, added, len(strips))
-        if added == len(strips):
-            return
-        _shift(draft, below=len(draft.rows))
-
-
-def _shift(draft: Draft, *, below: int = 0, above: int = 0) -> None:
-    """Add blank rows before and after those of a draft."""
-    rows = np.zeros((below + len(draft.rows) + above, DRAFT_LONGS), np.int64)
-    moved = rows[below : below + len(draft.rows)]
-    moved[:] = draft.rows
-    links = moved[:, _PARTS]
-    np.add(links, below, out=links, where=(links != 0) & (moved[:, :1] > quadtree.LEAF_LEVEL))
-    draft.rows, draft.first = rows, draft.first + below
-
-
-def _widen(draft: Draft, level: int) -> None:
-    """Surround the root with empty space until it has this level."""
-    root = len(draft.rows) - 1
-    root_level, *parts = draft.rows[root].tolist()
-    if level <= root_level:
-        return
-    # The old root's row is left unused; its parts are each wrapped in a chain of new rows.
-    draft.rows[root] = 0
-    added = []
-    for part_level in range(root_level, level):
-        for quadrant, part in enumerate(parts):
-            added.append([part_level, *(part * (inner == 3 - quadrant) for inner in range(4))])
-            parts[quadrant] = root + len(added)
-    added.append([level, *parts])
-    _shift(draft, above=len(added))
-    draft.rows[root + 1 :] = added
+def _widen(store: Store, level: int) -> None:
+    tree = store.tree
+    while tree.level < level:
+        if not store.has_room(0) and not store.can_grow:
+            _collect(store)
+        if not store.native.widen_root(tree):
+            _grow(store)
 
 
 def _enter(store: Store, draft: Draft) -> None:
-    tree, count = store.tree, len(draft.rows)
-    draft.numbers = np.zeros(count, np.uint32)
-    entered = draft.first
-    while (entered := store.native.enter_draft(tree, draft, entered, count)) < count:
-        if not store.can_grow:
-            raise out_of_memory("hashlife", store.max_memory)
-        for _ in store.grow():
-            pass
-    tree.root, tree.level = int(draft.numbers[-1]), int(draft.rows[-1, _LEVEL])
-    store.allow_levels(tree.level)
-    store.native.trim_root(tree)
+    if draft.root:
+        count, entered = len(draft.rows), draft.first
+        draft.numbers = zeros(count, np.uint32)
+        while (entered := store.native.enter_draft(store.tree, draft, entered, count)) < count:
+            _grow(store)
+        store.tree.root = int(draft.numbers[draft.root])
+
+
+def _grow(store: Store) -> None:
+    if not store.can_grow:
+        raise out_of_memory("hashlife", store.max_memory)
+    for _ in store.grow():
+        pass
+
+
+def _collect(store: Store) -> None:
+    for _ in store.collect(bare=True):
+        pass
+
+
+def _finish(store: Store) -> None:
+    store.allow_levels(store.tree.level)
+    store.native.trim_root(store.tree)

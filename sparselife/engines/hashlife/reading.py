@@ -29,7 +29,7 @@ from sparselife.shades import Shades
 
 _EXACT_BITS = 52  # a float's density gives an exact population below 2**this,
 _EXACT_LEVELS = 480  # provided that it has not underflowed
-_CELLS_PER_BATCH = 1 << 18
+_CELLS_PER_BATCH = 1 << 16
 _NODES_ACROSS_PIXEL = 4  # at least, when shading by whole nodes
 
 

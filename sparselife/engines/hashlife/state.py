@@ -27,7 +27,8 @@ FRAME_LONGS = 16
 
 PAUSED, FULL, DONE = range(3)  # why `advance` returned
 
-# A draft is a tree not yet shared: rows of a level and four earlier rows, or of 3 and 8x8 bits.
+# A draft is a tree that can still be changed, since nothing in it is shared. A row is a level and
+# four bands of cells, or four links: each an earlier row, or the negated number of a node.
 DRAFT_LONGS = 5
 
 FIXED_POINT = 32  # bits after the point
@@ -63,6 +64,7 @@ class Tree(Struct):
 class Draft(Struct):
     rows: Longs
     first: int  # rows are handed out from the end down, so that children come first
+    root: int  # 0 while it is still the Tree's
     numbers: Words  # what each row became in the Tree
 
 

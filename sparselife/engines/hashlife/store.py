@@ -24,7 +24,7 @@ _FEWEST_ROWS = 4 * HEADROOM
 _MOST_ROWS = 1 << 30
 _RESERVE_FROM_ROWS = 1 << 16
 _QUADRUPLE_BELOW_ROWS = 1 << 22
-_ROWS_AT_ONCE = 1 << 20
+_ROWS_AT_ONCE, _SLOTS_AT_ONCE = 1 << 19, 1 << 22
 _TRAIL_LONGS_PER_LEVEL = 16
 
 # What a collection tries to keep besides the pattern and the stack, from generous to bare: the
@@ -37,28 +37,26 @@ class Store:
     def __init__(self, max_memory: int) -> None:
         self.native = library.load("hashlife")
         self.max_memory, self._rows_to_be_had = max_memory, _MOST_ROWS
-        if self._most_rows < _FEWEST_ROWS:
+        if self.most_rows < _FEWEST_ROWS:
             raise out_of_memory("hashlife", max_memory)
         self.tree = Tree(count=1, level=state.BASE_LEVEL)
         self.tree.fresh_leaves = zeros(state.REGROUP * state.ROW_LONGS, np.int64)
         self.tree.words, self.tree.kinds = zeros(ROW_WORDS, np.uint32), zeros(1, np.uint8)
         self._levels = 0
         self.allow_levels(64)
-        self._resize(min(_FIRST_ROWS, self._most_rows))
+        self._resize(min(_FIRST_ROWS, self.most_rows))
 
     @property
-    def _most_rows(self) -> int:
+    def most_rows(self) -> int:
         return min(self.max_memory // ROW_BYTES, self._rows_to_be_had)
 
     @property
     def can_grow(self) -> bool:
-        return self.tree.capacity < self._most_rows
+        return self.tree.capacity < self.most_rows
 
-    @property
-    def cramped(self) -> bool:
-        """Whether there is too little room to work in."""
+    def has_room(self, share: float) -> bool:
         tree = self.tree
-        return tree.capacity - tree.count < max(2 * HEADROOM, tree.capacity // 16)
+        return tree.capacity - tree.count >= max(2 * HEADROOM, share * tree.capacity)
 
     def allow_levels(self, levels: int) -> None:
         """Make the stacks deep enough. No jump may be under way."""
@@ -72,10 +70,18 @@ class Store:
         wanted = capacity * (4 if capacity < _QUADRUPLE_BELOW_ROWS else 2)
         try:
             # A table that nearly fills max_memory could not be copied into the last little bit.
-            self._resize(wanted if 2 * wanted <= self._most_rows else self._most_rows)
+            self._resize(wanted if 2 * wanted <= self.most_rows else self.most_rows)
         except MemoryError:
             self._rows_to_be_had = capacity
             return
+        yield from self._rebuild_slots()
+
+    def _rebuild_slots(self) -> Iterator[None]:
+        # New slots are cleared too: that brings their pages in gradually, not all in one go.
+        slots = self.tree.slots
+        for first in range(0, slots.size, _SLOTS_AT_ONCE):
+            slots[first : first + _SLOTS_AT_ONCE] = 0
+            yield
         yield from self._over_rows(self.native.enter_rows, 1, self.tree.count)
 
     def _resize(self, capacity: int) -> None:
@@ -96,13 +102,13 @@ class Store:
         if capacity >= _RESERVE_FROM_ROWS and os.name == "posix":
             # Address space is free until it is written, and reserving it saves all later copying.
             with suppress(MemoryError):
-                return _rows(self._most_rows)
+                return _rows(self.most_rows)
         return _rows(capacity)
 
-    def collect(self) -> Iterator[None]:
+    def collect(self, *, bare: bool = False) -> Iterator[None]:
         tree, native = self.tree, self.native
         rows = tree.count
-        for recency, with_results in _POLICIES:
+        for recency, with_results in _POLICIES[-1:] if bare else _POLICIES:
             used_since = rows - int(recency * rows) if recency else state.NONE
             if (yield from self._mark(used_since, with_results)) <= _MOST_KEPT * tree.capacity:
                 break
@@ -110,10 +116,7 @@ class Store:
         yield from self._over_rows(native.renumber, 0, rows)
         yield from self._over_rows(native.slide_down, 0, rows)
         native.renumber_roots(tree)
-        for first in range(0, tree.slots.size, _ROWS_AT_ONCE):
-            tree.slots[first : first + _ROWS_AT_ONCE] = 0
-            yield
-        yield from self._over_rows(native.enter_rows, 1, tree.count)
+        yield from self._rebuild_slots()
 
     def _mark(self, used_since: int, with_results: bool) -> Generator[None, None, int]:
         """Mark what a policy keeps, and return how many rows that is."""

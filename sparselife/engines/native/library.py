@@ -59,7 +59,7 @@ def is_compiled(engine: str) -> bool:
 
 def _compile(engine: str) -> bytes:
     for listener in notices.compile_listeners:
-        listener(f"compiling the {engine} engine; this takes a few seconds, the first time only")
+        listener(f"compiling the {engine} engine; this takes about ten seconds, once")
     module = f"sparselife.engines.{engine}.compiled"
     search_path = json.dumps([os.fspath(entry) for entry in sys.path])
     result = subprocess.run(
@@ -75,7 +75,7 @@ def _compile(engine: str) -> bytes:
         details = result.stderr.decode(errors="replace").strip() or "it was killed"
         error = SparseLifeError(
             f"could not compile the {engine} engine ({details.splitlines()[-1]}); "
-            'engine="sets" needs no compiling'
+            "the sets engine needs no compiling"
         )
         error.add_note(details)
         raise error

@@ -31,7 +31,7 @@ from sparselife.strips import Strip
 _VISITS_PER_SLICE = 300_000  # about 10 ms
 _VISITS_PER_THREAD = 250  # in a step; with fewer, threads spend their time meeting
 _VISITS_TO_START_THREADS = 30_000
-_TILES_PER_BATCH = 1 << 12
+_TILES_PER_BATCH = 1 << 10
 _MOST_THREADS = 64
 _FARTHEST = 2 * REACH  # no run is long enough to carry a cell from within REACH to here
 
@@ -73,7 +73,7 @@ class TilesEngine(PackedEngine):
         except OverflowError:
             raise LimitError(
                 f"the tiles engine holds coordinates up to 2**{REACH_LEVEL} either way; "
-                'engine="auto" has no such limit'
+                "the auto engine has no such limit"
             ) from None
         world = self._world
         if world.used > _VISITS_PER_THREAD and 2 * self.memory <= self.max_memory:

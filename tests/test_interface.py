@@ -1,0 +1,114 @@
+"""What is public stays public, and the inside keeps its shape."""
+
+import argparse
+import ast
+import inspect
+import pickle
+import re
+from importlib import import_module
+from pathlib import Path
+
+import attrs
+import pytest
+
+import sparselife as sl
+from sparselife.cli import COMMANDS
+from sparselife.files import to_document
+from sparselife.web.app import create_app
+
+HERE, SOURCE = Path(__file__).parent, Path(sl.__file__).parent
+OPERATORS = {"__or__", "__and__", "__sub__", "__xor__", "__len__", "__iter__", "__contains__"}
+
+
+def signature(function):
+    full = inspect.signature(function)
+    bare = [p.replace(annotation=p.empty) for p in full.parameters.values() if p.name != "self"]
+    return str(inspect.Signature(bare))
+
+
+def members(cls):
+    names = [name for name in vars(cls) if not name.startswith("_") or name in OPERATORS]
+    return [(name, getattr(cls, name)) for name in sorted(names)]
+
+
+def library_lines():
+    for name in sorted(sl.__all__):
+        value = getattr(sl, name)
+        if not inspect.isclass(value):
+            yield name + signature(value)
+            continue
+        bases = ", ".join(base.__name__ for base in value.__bases__)
+        yield f"class {name}({bases})"
+        if value in (sl.Pattern, sl.Universe, sl.Box):
+            yield name + signature(value.__init__)
+        for member, content in members(value):
+            yield f"{name}.{member}{signature(content) if inspect.isroutine(content) else ''}"
+
+
+def command_lines():
+    for command in COMMANDS:
+        parser = argparse.ArgumentParser(add_help=False)
+        import_module(f"sparselife.cli.{command}").configure(parser)
+        words = ["/".join(action.option_strings) or action.metavar for action in parser._actions]
+        yield from (f"sparselife {command} {word}" for word in words)
+
+
+def route_lines():
+    for route in create_app(to_document(sl.Pattern())).routes:
+        if not route.path.startswith("/_page/"):  # the page's own, and private
+            yield f"{'/'.join(sorted(route.methods))} {route.path}"
+
+
+def test_the_public_interface_is_as_pinned():
+    pinned = (HERE / "public_interface.txt").read_text().splitlines()
+    assert [*library_lines(), *command_lines(), *route_lines()] == pinned
+
+
+@pytest.mark.parametrize("name", sl.__all__)
+def test_public_names_have_docstrings(name):
+    value = getattr(sl, name)
+    assert value.__doc__
+    if inspect.isclass(value):
+        for member, content in members(value):
+            if member not in OPERATORS and (
+                inspect.isroutine(content) or isinstance(content, property)
+            ):
+                assert content.__doc__, member
+
+
+def test_a_pickle_from_the_first_release_opens():
+    pattern = pickle.loads((HERE / "pattern-0.1.0.pickle").read_bytes())
+    assert attrs.astuple(pattern, recurse=False) == (
+        {(0, 0), (1, -2)},
+        sl.Rule.parse("B36/S23:T9,8"),
+        7,
+        "pair",
+        "nobody",
+        ("two cells",),
+    )
+
+
+def layers():
+    """Each module's row in the architecture page."""
+    page = (HERE.parent / "docs" / "architecture.md").read_text()
+    rows = re.findall(r"^\| [^|]+ \| (`.*`) \|$", page.partition("## Layers")[2], re.MULTILINE)
+    return {name: row for row, text in enumerate(rows[:9]) for name in re.findall(r"\w+", text)}
+
+
+def imported_by(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.module == "sparselife":
+            yield from (alias.name for alias in node.names if alias.name != "__version__")
+        elif isinstance(node, ast.ImportFrom) and node.module.startswith("sparselife."):
+            yield node.module.split(".")[1]
+
+
+def test_imports_point_one_way():
+    rows, workers = layers(), {"engines", "formats", "render"}
+    files = [path for path in SOURCE.rglob("*.py") if path.parent != SOURCE or path.stem[0] != "_"]
+    assert len(files) > 100
+    for path in files:
+        own = path.relative_to(SOURCE).parts[0].removesuffix(".py")
+        for other in set(imported_by(path)) - {own}:
+            assert rows[other] <= rows[own], f"{path} imports {other}"
+            assert not {own, other} <= workers, f"{path} imports {other}"
