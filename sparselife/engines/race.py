@@ -123,7 +123,8 @@ class Defence:
         faster = challenger.elapsed > _SHORTEST_MEASUREMENT and challenger.rate > self._holder.rate
         if self.rival == HASHLIFE:
             # A longer doubt is spent in charge, where its progress is seen and kept.
-            return faster or min(challenger.elapsed, self._allowed) > _LONGEST_RACE
+            worth_moving = self._allowed > max(_LONGEST_RACE, _REST_AFTER_RACE * self._race_cost)
+            return faster or (worth_moving and challenger.elapsed > _LONGEST_RACE)
         return faster and self._holder.elapsed > self._doubt(remaining, challenger.rate)
 
     def _challenge(self, remaining: int) -> _Runner | None:
