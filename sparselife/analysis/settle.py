@@ -17,9 +17,10 @@ from sparselife.pattern import Pattern, require_pattern
 from sparselife.rule import Rule
 
 # A pattern that outgrows this is taken to be exploding, which would make the wait endless.
-_MOST_GROWTH = 10
-_MOST_NEW_CELLS, _MOST_NEW_CELLS_AT_ANY_LIMIT = 25_000, 1_000_000
-_GENERATIONS_PER_NEW_CELL = 4  # so a higher limit allows more
+_MOST_GROWTH, _MOST_NEW_CELLS = 10, 10_000
+# A wide pattern, such as a long line, may grow more before it settles, and so may a long wait.
+_MOST_NEW_CELLS_FOR_WIDTH, _MOST_NEW_CELLS_FOR_TIME = 250_000, 1_000_000
+_GENERATIONS_PER_NEW_CELL = 10
 _FIRST_GUN_CHECK = 1_000  # generations
 _DISTANT = 20_000  # generations; a collision further off is leapt to, not run to
 
@@ -45,8 +46,7 @@ def settle(pattern: Pattern, *, limit: int = 100_000) -> Ash:
     """
     rule, limit = require_pattern(pattern).rule, integer(limit, "limit", minimum=0)
     require_unbounded(rule, "settle()")
-    new_cells = max(_MOST_NEW_CELLS, limit // _GENERATIONS_PER_NEW_CELL)
-    most_cells = _MOST_GROWTH * len(pattern) + min(new_cells, _MOST_NEW_CELLS_AT_ANY_LIMIT)
+    most_cells = _most_cells(pattern, limit)
     start, cells = 0, pattern.cells
     while True:
         run = _Run(cells, rule, limit)
@@ -70,6 +70,14 @@ def settle(pattern: Pattern, *, limit: int = 100_000) -> Ash:
         if start > limit:
             raise _unsettled(limit, f": its objects collide at generation {brief(start)}")
     raise _unsettled(limit, "; it may with a higher limit")
+
+
+def _most_cells(pattern: Pattern, limit: int) -> int:
+    box = pattern.bounds
+    side = 0 if box is None else max(box.width, box.height)
+    for_width = min(side * side, _MOST_NEW_CELLS_FOR_WIDTH)
+    for_time = min(limit // _GENERATIONS_PER_NEW_CELL, _MOST_NEW_CELLS_FOR_TIME)
+    return _MOST_GROWTH * len(pattern) + max(_MOST_NEW_CELLS, for_width, for_time)
 
 
 def _unsettled(limit: int, reason: str) -> LimitError:

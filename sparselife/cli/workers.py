@@ -5,9 +5,10 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from typing import Any, TypeVar
 
 from sparselife.cli.messages import say
 from sparselife.engines.interrupts import uninterrupted
@@ -16,11 +17,22 @@ from sparselife.extras import require
 
 _CONNECT_SECONDS = 10
 
+_Result = TypeVar("_Result")
+
+
+class _Pool(ProcessPoolExecutor):
+    """Cancels nothing: Python 3.11 prints a traceback if a worker ends while a job is cancelled."""
+
+    def submit(self, fn: Callable[..., _Result], /, *args: Any, **kwargs: Any) -> Future[_Result]:
+        future = super().submit(fn, *args, **kwargs)
+        future.cancel = lambda: False  # type: ignore[method-assign]
+        return future
+
 
 @contextmanager
 def local_processes(workers: int) -> Iterator[Executor]:
     strangers = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(workers, initializer=_follow_parent)
+    pool = _Pool(workers, initializer=_follow_parent)
     try:
         with uninterrupted():  # forked workers inherit this, until they can ignore Ctrl-C
             pool.submit(int)
@@ -51,7 +63,8 @@ def dask_cluster(address: str) -> Iterator[Executor]:
     require("cluster", "--scheduler", "distributed")
     from distributed import Client, KilledWorker
 
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    # Dask would log tracebacks of the failures that are reported below in one line.
+    logging.getLogger("distributed").handlers = [logging.NullHandler()]
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -62,4 +75,6 @@ def dask_cluster(address: str) -> Iterator[Executor]:
         try:
             yield client.get_executor(pure=False)
         except (CancelledError, KilledWorker, ImportError, OSError, RuntimeError) as error:
-            raise SparseLifeError(f"the search on {address} failed: {error!r}") from None
+            raise SparseLifeError(
+                f"the search on {address} failed or lost its scheduler: {error!r}"
+            ) from None

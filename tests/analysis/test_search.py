@@ -1,0 +1,143 @@
+import json
+import multiprocessing
+import os
+import shutil
+from collections import Counter
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+
+import sparselife as sl
+from tests.analysis.cases import FOLDER
+
+KEPT = FOLDER / "checkpoint-v1.json"  # never to be rewritten: such files must always open
+
+
+def test_a_search_is_the_sum_of_its_soups():
+    seeds = [f"7{number}" for number in range(15)]
+    censuses = {seed: sl.settle(sl.soup(16, 16, seed=seed)).census for seed in seeds}
+    haul = sl.soup_search(len(seeds), seed=7)
+    assert (haul.soups, haul.unsettled) == (len(seeds), [])
+    assert haul.census == sum(map(Counter, censuses.values()), Counter())
+    assert list(haul.census.values()) == sorted(haul.census.values(), reverse=True)
+    for code in haul.census:
+        assert haul.samples[code] == [seed for seed in seeds if code in censuses[seed]][:10]
+
+
+def test_soups_that_grow_are_listed():
+    haul = sl.soup_search(3, seed="s", rule="B2/S")
+    assert (haul.soups, haul.census, haul.unsettled) == (3, {}, ["s0", "s1", "s2"])
+
+
+def test_executors_change_nothing_and_are_left_running():
+    expected = sl.soup_search(300, seed="x")
+    spawn = multiprocessing.get_context("spawn")
+    for executor in (ThreadPoolExecutor(3), ProcessPoolExecutor(2, mp_context=spawn)):
+        with executor:
+            assert sl.soup_search(300, seed="x", executor=executor) == expected
+            assert executor.submit(abs, -1).result() == 1
+
+
+class Procrastinator(Executor):
+    """Runs nothing until a result is asked for, and then all that waits, newest first."""
+
+    def __init__(self):
+        self.waiting, self.longest_queue, self.submitted = [], 0, 0
+
+    def submit(self, function, *arguments):
+        future = Future()
+
+        def result():
+            while self.waiting:
+                waiting, *call = self.waiting.pop()
+                waiting.set_result(call[0](*call[1:]))
+            return Future.result(future)
+
+        future.result = result
+        self.waiting.append((future, function, *arguments))
+        self.submitted += 1
+        self.longest_queue = max(self.longest_queue, len(self.waiting))
+        return future
+
+
+def test_few_batches_are_in_flight_and_may_finish_in_any_order(monkeypatch):
+    monkeypatch.setattr("sparselife.engines.machine.cores", lambda: 2)
+    executor, done = Procrastinator(), []
+    haul = sl.soup_search(400, seed="x", executor=executor, progress=done.append)
+    assert haul == sl.soup_search(400, seed="x")
+    assert executor.longest_queue == 8 < executor.submitted
+    assert done == sorted(set(done))
+    assert done[-1] == 400
+
+
+def test_resuming_after_ctrl_c(tmp_path):
+    def interrupt(done):
+        if done > 20:
+            raise KeyboardInterrupt
+
+    path, done = tmp_path / "haul.json", []
+    with pytest.raises(KeyboardInterrupt):
+        sl.soup_search(10**30, seed="x", checkpoint=path, progress=interrupt)
+    saved = json.loads(path.read_text())["soups"]
+    haul = sl.soup_search(200, seed="x", checkpoint=path, progress=done.append)
+    assert done[0] > saved > 20
+    assert haul == sl.soup_search(200, seed="x") == sl.soup_search(200, seed="x", checkpoint=path)
+    assert os.listdir(tmp_path) == ["haul.json"]
+
+
+@pytest.mark.parametrize("count", [12, 30])
+def test_a_version_1_checkpoint_opens(tmp_path, count):
+    path = shutil.copy(KEPT, tmp_path)
+    haul = sl.soup_search(count, seed="kept-", checkpoint=path)
+    assert haul == sl.soup_search(count, seed="kept-")
+
+
+def altered(**changes):
+    return json.dumps(json.loads(KEPT.read_text()) | changes).encode()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (KEPT.read_bytes()[:200], "line"),
+        (b"x = 1, y = 1\no!", "not a usable"),
+        (b"\xff\x00\xfe", "not a usable"),
+        (b"[" * 100_000, "not a usable"),
+        (b"[]", "format"),
+        (altered(version=2), "version is 2"),
+        (altered(version=True), "version"),
+        (altered(rule="B36/S23"), "B36/S23"),
+        (altered(rule="B9"), "unsupported rule"),
+        (altered(seed="other", census={}, samples={}), "seed 'other'"),
+        (altered(soups=-1), "soups"),
+        (altered(soups=3), "not one of its 3 soups"),
+        (altered(soups=99), "already holds 99"),
+        (altered(unsettled=["stranger"]), "stranger"),
+        (altered(census={}), "different objects"),
+        (altered(census={"xp2_7": 1}, samples={"xp2_7": []}), "xp2_7"),
+        (altered(census={"xp2_7": 0}, samples={"xp2_7": ["kept-0"]}), "xp2_7"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_damaged_or_foreign_file_is_left_alone(tmp_path, content, cause):
+    path = tmp_path / "haul.json"
+    path.write_bytes(content)
+    with pytest.raises(sl.SparseLifeError, match=rf"haul\.json.*{cause}"):
+        sl.soup_search(20, seed="kept-", checkpoint=path)
+    assert path.read_bytes() == content
+
+
+def test_a_bad_place_for_the_checkpoint_is_found_before_the_work(tmp_path):
+    with pytest.raises(FileNotFoundError):
+        sl.soup_search(10**30, seed="x", checkpoint=tmp_path / "missing" / "haul.json")
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(sl.FormatError, match="must be a file"):
+        sl.soup_search(10**30, seed="x", checkpoint=tmp_path / "pipe")
+
+
+def test_no_soups_and_bad_arguments():
+    assert sl.soup_search(0, seed="x").census == {}
+    with pytest.raises(ValueError, match="count"):
+        sl.soup_search(-1, seed="x")
+    with pytest.raises(sl.RuleError, match="unbounded"):
+        sl.soup_search(1, seed="x", rule="B3/S23:T32,32")

@@ -1,0 +1,61 @@
+import json
+
+import pytest
+
+from sparselife.cli import main
+
+
+def output(capsys, *arguments):
+    assert main(arguments) == 0
+    return capsys.readouterr().out
+
+
+def test_identify_prints_the_fields_that_apply(capsys):
+    assert output(capsys, "identify", "xp2_7").splitlines() == [
+        "kind          oscillator",
+        "period        2",
+        "displacement  (0, 0)",
+        "apgcode       xp2_7",
+        "name          blinker",
+        "heat          4.0",
+    ]
+    assert "unknown" in output(capsys, "identify", "pulsar", "--limit", "2")
+
+
+def test_identify_as_json(capsys):
+    found = json.loads(output(capsys, "identify", "gosper-gun", "--json"))
+    assert (found["kind"], found["period"], found["displacement"]) == ("gun", 30, [0, 0])
+    assert found["apgcode"] is None
+
+
+def test_census_as_a_table_and_as_json(capsys):
+    assert output(capsys, "census", "b-heptomino").splitlines() == [
+        "lifespan    148",
+        "population  28",
+        "",
+        "count  name    apgcode",
+        "    3  block   xs4_33",
+        "    2  glider  xq4_153",
+        "    1  ship    xs6_356",
+    ]
+    assert json.loads(output(capsys, "census", "bi-block", "--json")) == {
+        "lifespan": 0,
+        "population": 8,
+        "census": {"xs4_33": 2},
+        "names": {"xs4_33": "block"},
+    }
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["diehard", "--limit", "129"], "not settled"),
+        (["gosper-gun"], "gun"),
+        (["block", "--rule", "B3/S23:T8,8"], "unbounded"),
+    ],
+)
+def test_census_fails_in_one_line(capsys, arguments, cause):
+    assert main(["census", *arguments]) == 1
+    out, err = capsys.readouterr()
+    assert not out
+    assert cause in err.splitlines()[-1]

@@ -1,0 +1,153 @@
+import json
+import os
+import shlex
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+import attrs
+import psutil
+import pytest
+
+import sparselife as sl
+from sparselife.cli import main
+from tests.cli.processes import PATIENCE, at_terminal, command_line, sparselife
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def soups_in(path):
+    return json.loads(path.read_text())["soups"] if path.exists() else 0
+
+
+def holds(text, haul):
+    return attrs.asdict(haul).items() <= json.loads(text).items()
+
+
+@contextmanager
+def searching(*arguments):
+    command, pipe = command_line("search", *arguments), subprocess.PIPE
+    with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True, process_group=0) as search:
+        try:
+            yield search
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(search.pid, signal.SIGKILL)
+
+
+def test_the_report_gives_a_command_that_shows_the_rarest_find(capsys):
+    assert main(["search", "5", "--seed", "it's ", "--rule", "B38/S23", "--workers", "1"]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[0].startswith("5 soups, ")
+    words = shlex.split(lines[-1].partition("sparselife play")[2])
+    assert main(["census", *words, "--json"]) == 0
+    assert lines[-3].split()[-1] in json.loads(capsys.readouterr().out)["census"]
+
+
+def test_soups_that_grow_are_listed(capsys):
+    assert main(["search", "12", "--seed", "s", "--rule", "B2/S", "--workers", "1"]) == 0
+    assert "s0 s1 s2 s3 s4 s5 s6 s7 s8 s9 and 2 more" in capsys.readouterr().out
+
+
+def test_a_file_supplies_its_seed_rule_and_count(capsys, tmp_path):
+    path = tmp_path / "haul.json"
+    haul = sl.soup_search(1_001, seed="s", rule="B/S2", checkpoint=path)
+    assert main(["search", "-o", str(path), "--json", "--workers", "1"]) == 0
+    assert holds(capsys.readouterr().out, haul)
+    assert main(["search", "-o", str(path), "--seed", "t", "--workers", "1"]) == 1
+    assert "seed 's'" in capsys.readouterr().err
+    assert holds(path.read_text(), haul)
+
+
+def test_progress_at_a_terminal():
+    with at_terminal("search", "1e9", "--workers", "1") as terminal:
+        assert "of 1,000,000,000 soups" in terminal.read_until("soups")
+
+
+@pytest.mark.parametrize("ending", ["ctrl-c", "kill", "kill a worker"])
+def test_resuming_loses_nothing_and_no_worker_is_left(tmp_path, ending):
+    path = tmp_path / "haul.json"
+    with searching("1e9", "--seed", "s", "--workers", 2, "-o", path) as search:
+        wait_for(lambda: soups_in(path))
+        workers = psutil.Process(search.pid).children(recursive=True)
+        assert len(workers) >= 2
+        if ending == "ctrl-c":
+            os.killpg(search.pid, signal.SIGINT)
+        else:
+            (search if ending == "kill" else workers[-1]).kill()
+        # The workers share these pipes, which close only when the last of them has gone.
+        _, err = search.communicate(timeout=PATIENCE)
+    status, message = {
+        "ctrl-c": (130, f"after {soups_in(path)} soups, saved"),
+        "kill": (-signal.SIGKILL, ""),
+        "kill a worker": (1, "worker process was killed"),
+    }[ending]
+    assert search.returncode == status
+    assert message in err
+    assert "Traceback" not in err
+    count = soups_in(path) + 50
+    assert sparselife("search", count, "--workers", 2, "-o", path).returncode == 0
+    assert holds(path.read_text(), sl.soup_search(count, seed="s"))
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    from distributed import LocalCluster
+
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as running:
+        yield running
+
+
+def kill_a_worker(cluster):
+    """Its nanny then starts another."""
+    os.kill(next(iter(cluster.workers.values())).pid, signal.SIGKILL)
+
+
+def test_a_dask_executor_survives_a_killed_worker(cluster):
+    killed_at = []
+
+    def progress(done):
+        if done > 100 and not killed_at:
+            killed_at.append(done)
+            kill_a_worker(cluster)
+
+    with cluster.get_client() as client:
+        haul = sl.soup_search(1_500, seed="d", executor=client.get_executor(), progress=progress)
+        client.wait_for_workers(2)
+    assert killed_at[0] < 1_500
+    assert haul == sl.soup_search(1_500, seed="d")
+
+
+def test_the_command_survives_a_killed_dask_worker(cluster):
+    address, count = cluster.scheduler_address, 4_000
+    with searching(count, "--seed", "d", "--scheduler", address, "--json") as search:
+        wait_for(lambda: len(cluster.scheduler.tasks) > 2)
+        kill_a_worker(cluster)
+        assert search.poll() is None
+        out, err = search.communicate(timeout=PATIENCE)
+    assert (search.returncode, err) == (0, "")
+    assert holds(out, sl.soup_search(count, seed="d"))
+
+
+def test_a_scheduler_that_is_not_there(capsys, monkeypatch):
+    monkeypatch.setattr("sparselife.cli.workers._CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        assert main(["search", "--scheduler", f"127.0.0.1:{deaf.getsockname()[1]}"]) == 1
+    assert "cannot reach a Dask scheduler" in capsys.readouterr().err
+
+
+def test_a_scheduler_needs_the_cluster_extra(capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert main(["search", "--scheduler", "unused"]) == 1
+    assert "[cluster]" in capsys.readouterr().err
