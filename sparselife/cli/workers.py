@@ -59,17 +59,26 @@ def _follow_parent() -> None:
 
 
 @contextmanager
+def _without_logging() -> Iterator[None]:
+    """Dask logs tracebacks of failures that the command reports in one line."""
+    logging.disable()
+    try:
+        yield
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+@contextmanager
 def dask_cluster(address: str) -> Iterator[Executor]:
     require("cluster", "--scheduler", "distributed")
     from distributed import Client, KilledWorker
 
-    # Dask would log tracebacks of the failures that are reported below in one line.
-    logging.getLogger("distributed").handlers = [logging.NullHandler()]
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        with _without_logging():
+            client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise SparseLifeError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
+    with _without_logging(), client:
         if not client.nthreads():
             say(f"waiting for a worker; start one with: dask worker {address}")
         try:
