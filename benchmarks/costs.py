@@ -86,15 +86,21 @@ def fleet(engine, count, spacing, generations):
     return in_new_process(MEMORY_PROBES + code)
 
 
+def in_turns(*fleets):
+    """The best of three for each; taking turns lets a noisy spell fall on both alike."""
+    turns = [[fleet(*arguments) for arguments in fleets] for _ in range(3)]
+    return map(min, zip(*turns, strict=True))
+
+
 def scaling():
     rows = []
     for engine, (long, short) in FLEET_GENERATIONS.items():
-        near, far = (fleet(engine, 2, spacing, long)[0] for spacing in (100, 10**15))
-        small, large = (fleet(engine, count, 40, short) for count in (2_000, 20_000))
+        near, far = in_turns((engine, 2, 100, long), (engine, 2, 10**15, long))
+        small, large = in_turns((engine, 2_000, 40, short), (engine, 20_000, 40, short))
         rows.append(
             (
                 engine,
-                against(far / near, most=1.5, what=f"distance on {engine}"),
+                against(far[0] / near[0], most=1.5, what=f"distance on {engine}"),
                 against(large[0] / small[0], most=15, what=f"time by population on {engine}"),
                 against(large[1] / small[1], most=15, what=f"memory by population on {engine}"),
             )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from operator import itemgetter
 
 from sparselife.geometry import Cell, Cells
 from sparselife.neighbourhood import NEIGHBOURHOOD
@@ -26,7 +27,7 @@ def candidates(cells: Iterable[Cell]) -> dict[Cell, int]:
     No other cell can be alive next, so the cost follows the population and not the area.
     """
     seen: dict[Cell, int] = defaultdict(int)
-    for x, y in cells:
+    for x, y in sorted(cells, key=itemgetter(0)):  # any order works; this one suits the cache
         for dx, dy, bit in NEIGHBOURHOOD:
             seen[x - dx, y - dy] += bit
     return seen

@@ -74,6 +74,15 @@ def add_generations_argument(parser: argparse.ArgumentParser, required: bool = T
     )
 
 
+def add_question_arguments(parser: argparse.ArgumentParser, limit: int, meaning: str) -> None:
+    """Add PATTERN, --rule, --limit and --json, for a command that asks about a pattern."""
+    add_pattern_arguments(parser)
+    parser.add_argument(
+        "--limit", metavar="N", type=count, default=limit, help=f"{meaning} (default: {limit})"
+    )
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
 def add_engine_arguments(parser: argparse.ArgumentParser) -> None:
     """Add --engine, --threads and --max-memory, which `open_universe` then obeys."""
     from sparselife.engines import ENGINE_NAMES

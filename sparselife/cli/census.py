@@ -5,22 +5,14 @@ import json
 
 import attrs
 
-from sparselife.cli.arguments import add_pattern_arguments, count, open_pattern
+from sparselife.cli.arguments import add_question_arguments, open_pattern
 from sparselife.cli.tables import table
 
 HELP = "run a pattern until it settles, and count what it leaves"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_pattern_arguments(parser)
-    parser.add_argument(
-        "--limit",
-        metavar="N",
-        type=count,
-        default=100_000,
-        help="the longest lifespan to wait for (default: 100000)",
-    )
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    add_question_arguments(parser, 100_000, "the longest lifespan to wait for")
 
 
 def execute(args: argparse.Namespace) -> None:

@@ -5,21 +5,13 @@ import json
 
 import attrs
 
-from sparselife.cli.arguments import add_pattern_arguments, count, open_pattern
+from sparselife.cli.arguments import add_question_arguments, open_pattern
 
 HELP = "say whether a pattern is a still life, oscillator, spaceship or gun"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_pattern_arguments(parser)
-    parser.add_argument(
-        "--limit",
-        metavar="N",
-        type=count,
-        default=10_000,
-        help="the longest period to look for (default: 10000)",
-    )
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    add_question_arguments(parser, 10_000, "the longest period to look for")
 
 
 def execute(args: argparse.Namespace) -> None:
