@@ -25,6 +25,7 @@ _SHORTEST_RACE, _LONGEST_RACE = 0.01, 0.1
 _FIRST_TILES_REST, _FIRST_HASHLIFE_REST = 0.003, 0.03
 _LONGEST_FIRST_DOUBT = 2.0  # later ones may last as long as the whole run so far
 
+_SHORTEST_INSTALMENT = 32  # generations; on fewer, hashlife has no room to gain
 _DOUBT_SHARE = 0.2
 _REST_AFTER_RACE = 5  # times its cost
 
@@ -131,7 +132,9 @@ class Defence:
         holder = self._holder
         needed = costs.at_rate(remaining, holder.rate)
         if self.rival == HASHLIFE:
-            self._allowed = max(self._doubt(remaining, holder.rate), _SHORTEST_RACE)
+            # A caller who advances in instalments will probably go on for as long again.
+            needed = max(needed, holder.elapsed) if remaining >= _SHORTEST_INSTALMENT else needed
+            self._allowed = max(min(_DOUBT_SHARE * needed, self._longest_doubt), _SHORTEST_RACE)
             promising = needed > _REST_AFTER_RACE * costs.to_move_tiles(holder.engine.memory)
         else:
             self._allowed, self._next_race = 2 * _SHORTEST_MEASUREMENT, 2 * holder.elapsed

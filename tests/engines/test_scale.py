@@ -116,3 +116,12 @@ def test_a_copy_goes_its_own_way(engine):
 def test_bad_settings_are_named(settings, error):
     with pytest.raises(error, match=next(iter(settings))):
         sl.Universe(GLIDER, **settings)
+
+
+def test_a_run_in_instalments_ends_where_one_leap_does():
+    breeder = sl.named("Riley's breeder")
+    gradual, sudden = sl.Universe(breeder), sl.Universe(breeder, engine="hashlife")
+    for _ in range(100):
+        gradual.advance(500)
+    sudden.advance(50_000)
+    assert_shows(gradual, sudden.pattern())

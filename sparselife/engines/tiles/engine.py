@@ -29,6 +29,7 @@ from sparselife.shades import Shades, shade_cells
 from sparselife.strips import Strip
 
 _VISITS_PER_SLICE = 300_000  # about 10 ms
+_SHARED_SLICES = 8  # run as one, since starting threads takes time
 _VISITS_PER_THREAD = 250  # in a step; with fewer, threads spend their time meeting
 _VISITS_TO_START_THREADS = 30_000
 _TILES_PER_BATCH = 1 << 10
@@ -101,7 +102,7 @@ class TilesEngine(PackedEngine):
         expected_visits = min(visits, world.remaining * world.last_visits // 2)
         if threads > 1 and expected_visits >= _VISITS_TO_START_THREADS:
             with uninterrupted(), self._helpers(threads):
-                outcome = self._native.advance(world, visits * threads, True)
+                outcome = self._native.advance(world, visits * _SHARED_SLICES, True)
         else:
             outcome = self._native.advance(world, visits, False)
         if outcome == state.ASLEEP:
