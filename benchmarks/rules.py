@@ -53,7 +53,7 @@ def hensel_row(rule):
 
 
 def busy_time(rule):
-    """On a torus, every rule has the same tiles to visit; these rules keep them all awake."""
+    """On a torus, no rule has more tiles to visit than Life, which keeps them all awake."""
     path = soup_file(TORUS_SIDE, f"{rule}:T{TORUS_SIDE},{TORUS_SIDE}")
     expected = sl.Universe.load(path)
     expected.advance(BUSY_GENERATIONS)
