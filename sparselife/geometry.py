@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
+from typing import TypeVar
 
 import attrs
 
@@ -10,6 +11,22 @@ from sparselife.support.limits import integer
 
 Cell = tuple[int, int]
 Cells = frozenset[Cell]
+
+
+class States(dict[Cell, int]):
+    """What takes the place of Cells under a multi-state rule: the state of each cell that is not 0.
+
+    Like a frozenset, it is never changed once it is made.
+    """
+
+    __slots__ = ()
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+
+Contents = Cells | States
+SomeContents = TypeVar("SomeContents", Cells, States)
 
 # (a, b, c, d) takes (x, y) to (ax + by, cx + dy).
 Symmetry = tuple[int, int, int, int]
@@ -119,20 +136,35 @@ def reading_order(cells: Collection[Cell]) -> tuple[Cell, list[Cell]]:
     return corner_of(cells)[::-1], sorted(cells)
 
 
-def cropped(cells: Iterable[Cell], box: Box) -> Cells:
+# Each of these keeps the cells' states, if they have any.
+
+
+def cropped(cells: SomeContents, box: Box) -> SomeContents:
     left, top, right, bottom = box.x, box.y, box.x + box.width, box.y + box.height
-    return frozenset([(x, y) for x, y in cells if left <= x < right and top <= y < bottom])
+    return kept(cells, [(x, y) for x, y in cells if left <= x < right and top <= y < bottom])
 
 
-def translated(cells: Iterable[Cell], dx: int, dy: int) -> Cells:
-    return frozenset([(x + dx, y + dy) for x, y in cells])
+def kept(cells: SomeContents, some: Iterable[Cell]) -> SomeContents:
+    if isinstance(cells, States):
+        return States({cell: cells[cell] for cell in some})
+    return frozenset(some)
 
 
-def normalized(cells: Collection[Cell]) -> Cells:
+def translated(cells: SomeContents, dx: int, dy: int) -> SomeContents:
+    return _moved_to(cells, [(x + dx, y + dy) for x, y in cells])
+
+
+def normalized(cells: SomeContents) -> SomeContents:
     left, top = corner_of(cells)
     return translated(cells, -left, -top)
 
 
-def transformed(cells: Iterable[Cell], symmetry: Symmetry) -> Cells:
+def transformed(cells: SomeContents, symmetry: Symmetry) -> SomeContents:
     a, b, c, d = symmetry
-    return frozenset([(a * x + b * y, c * x + d * y) for x, y in cells])
+    return _moved_to(cells, [(a * x + b * y, c * x + d * y) for x, y in cells])
+
+
+def _moved_to(cells: SomeContents, places: list[Cell]) -> SomeContents:
+    if isinstance(cells, States):
+        return States(zip(places, cells.values(), strict=True))
+    return frozenset(places)

@@ -3,18 +3,29 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 import attrs
 
 from sparselife import geometry
 from sparselife.cells import matrices
-from sparselife.cells.data import as_cells
+from sparselife.cells.data import as_contents
 from sparselife.cells.document import Document, Labels
 from sparselife.errors import FormatError, RuleError
-from sparselife.geometry import Box, Cell, Cells
-from sparselife.rule import LIFE, Rule, grid_of, symmetries_of
+from sparselife.geometry import Box, Cell, Cells, Contents, States
+from sparselife.multistate import AllInStateOne, contents_under, step_any
+from sparselife.rule import (
+    LIFE,
+    Rule,
+    flashes,
+    grid_of,
+    require_table,
+    rule_after,
+    symmetries_of,
+    transitions_of,
+)
 from sparselife.step import step
 from sparselife.support.limits import brief, check_pattern_size, integer
 
@@ -27,19 +38,20 @@ if TYPE_CHECKING:
 _PICKLE_VERSION = 1
 
 
-@attrs.frozen(init=False, repr=False, getstate_setstate=False)
+@attrs.frozen(init=False, repr=False, eq=False, getstate_setstate=False)
 class Pattern:
     """A frozenset of live `(x, y)` cells and their rule; x grows rightwards, y downwards.
 
-    Equality and hash use `cells` and `rule` only. Every operation returns a new Pattern.
+    Equality and hash use the cells, their states, the background and the rule, and not the labels.
+    Every operation returns a new Pattern.
     """
 
     cells: Cells
     rule: Rule
-    generation: int = attrs.field(eq=False)
-    name: str | None = attrs.field(eq=False)
-    author: str | None = attrs.field(eq=False)
-    comments: tuple[str, ...] = attrs.field(eq=False)
+    generation: int
+    name: str | None
+    author: str | None
+    comments: tuple[str, ...]
 
     def __init__(
         self,
@@ -58,6 +70,16 @@ class Pattern:
         generation = integer(generation, "generation", minimum=0)
         self._fill(_checked_cells(cells), Rule.parse(rule), generation, name, author, comments)
         self._check_on_grid()
+
+    @classmethod
+    def from_states(cls, states: Mapping[Cell, int], rule: Rule | str) -> Pattern:
+        """From a mapping of `(x, y)` cells to their states. Any in state 0 are left out."""
+        if not isinstance(states, Mapping):
+            raise TypeError(f"states must map (x, y) cells to their states, not {states!r:.60}")
+        checked = {
+            _checked_cell(cell): integer(n, "a state", minimum=0) for cell, n in states.items()
+        }
+        return cls(rule=rule)._moved(States({cell: n for cell, n in checked.items() if n}))
 
     def _fill(
         self,
@@ -80,17 +102,38 @@ class Pattern:
         if grid_of(self.rule).bounded:
             grid_of(self.rule).check_holds(self.bounds)
 
-    def _with(self, cells: Cells, generations: int = 0, rule: Rule | None = None) -> Pattern:
-        """A relative with other cells, which are trusted to be pairs of ints on the grid."""
-        relative = object.__new__(Pattern)
+    def _with(self, cells: Contents, generations: int = 0, rule: Rule | None = None) -> Pattern:
+        """A relative with other cells, which are trusted to suit the rule and its grid."""
+        if type(cells) is frozenset:
+            relative = object.__new__(Pattern)
+        else:
+            relative, cells = _blank_for(cells), frozenset(cells)
         generation = self.generation + generations
         relative._fill(cells, rule or self.rule, generation, self.name, self.author, self.comments)
         return relative
 
-    def _moved(self, cells: Cells, rule: Rule | None = None) -> Pattern:
+    def _moved(self, cells: Contents, rule: Rule | None = None) -> Pattern:
         moved = self._with(cells, rule=rule)
         moved._check_on_grid()
+        if isinstance(cells, States) and max(cells.values(), default=0) >= moved.rule.states:
+            cell = max(cells, key=cells.__getitem__)
+            raise RuleError(
+                f"the cell at ({', '.join(map(brief, cell))}) is in state {brief(cells[cell])}, "
+                f"but the states of {moved.rule} are 0 to {moved.rule.states - 1}"
+            )
         return moved
+
+    def __eq__(self, other: object) -> bool:
+        if other.__class__ is not self.__class__:
+            return NotImplemented
+        assert isinstance(other, Pattern)
+        return self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash((self.cells, self.rule))
+
+    def _identity(self) -> tuple[object, ...]:
+        return self.cells, rule_after(self.rule, self.generation)
 
     def __getstate__(self) -> tuple[object, ...]:
         return (_PICKLE_VERSION, *(getattr(self, field) for field in _FIELDS))
@@ -115,6 +158,16 @@ class Pattern:
     def bounds(self) -> Box | None:
         """The smallest Box around the live cells, or None if there are none."""
         return geometry.bounds_of(self.cells)
+
+    @property
+    def states(self) -> Mapping[Cell, int]:
+        """A read-only mapping from each of `cells` to its state, which is 1 in a two-state rule."""
+        return AllInStateOne(self.cells)
+
+    @property
+    def background(self) -> int:
+        """0, or 1 while a B0 rule's background is alive. `cells` are those that differ from it."""
+        return transitions_of(rule_after(self.rule, self.generation)).backgrounds[0]
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -156,7 +209,10 @@ class Pattern:
 
     def step(self) -> Pattern:
         """The next generation."""
-        cells = step(self.cells, self.rule)
+        if transitions_of(self.rule).table:
+            cells = step(self.cells, self.rule)
+        else:
+            cells = step_any(contents_of(self), rule_after(self.rule, self.generation))
         check_pattern_size(len(cells))
         return self._with(cells, 1)
 
@@ -165,7 +221,9 @@ class Pattern:
         from sparselife.engines import advanced
 
         n = integer(n, "the number of generations", minimum=0)
-        return self._with(advanced(self.cells, self.rule, n, engine), n)
+        return self._with(
+            advanced(contents_of(self), rule_after(self.rule, self.generation), n, engine), n
+        )
 
     def rewind(self, n: int) -> Pattern:
         """The pattern `n` generations earlier, with each periodic object in it run backwards.
@@ -175,6 +233,7 @@ class Pattern:
         from sparselife.analysis.objects.rewinding import rewound
 
         n = integer(n, "the number of generations", minimum=0)
+        require_table(self.rule, "rewind()")
         return self._with(rewound(self.cells, self.rule, n), -min(n, self.generation))
 
     def envelope(self, n: int) -> Pattern:
@@ -182,7 +241,7 @@ class Pattern:
         from sparselife.engines.envelope import envelope
 
         n = integer(n, "the number of generations", minimum=0)
-        return self._with(envelope(self.cells, self.rule, n))
+        return self._with(envelope(contents_of(self), rule_after(self.rule, self.generation), n))
 
     def generations(self) -> Iterator[Pattern]:
         """This pattern and then each later generation, lazily and without end."""
@@ -196,13 +255,21 @@ class Pattern:
     def _combine(self, other: Pattern, operation: Callable[[Cells, Cells], Cells]) -> Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented
-        return self._with(operation(self.cells, self._cells_of(other, "combine")))
+        cells = operation(self.cells, self._cells_of(other, "combine"))
+        if self.rule.states == 2:
+            return self._with(cells)
+        return self._with(geometry.kept(States(contents_of(other) | contents_of(self)), cells))
 
     def _cells_of(self, other: Pattern, verb: str) -> Cells:
         if other.rule != self.rule:
             raise RuleError(
                 f"cannot {verb} patterns under different rules, {self.rule} and {other.rule}; "
                 "change one with with_rule()"
+            )
+        if flashes(self.rule) and other.background != self.background:
+            raise RuleError(
+                f"cannot {verb} an even generation of {self.rule} with an odd one, "
+                "for their backgrounds differ"
             )
         return other.cells
 
@@ -221,7 +288,8 @@ class Pattern:
     def __le__(self, other: Pattern) -> bool:
         if not isinstance(other, Pattern):
             return NotImplemented
-        return self.cells <= self._cells_of(other, "compare")
+        within = self.cells <= self._cells_of(other, "compare")
+        return within and (self.rule.states == 2 or self.states.items() <= other.states.items())
 
     def __ge__(self, other: Pattern) -> bool:
         return other <= self if isinstance(other, Pattern) else NotImplemented
@@ -231,36 +299,39 @@ class Pattern:
         from sparselife.cells.components import interacting_groups
 
         groups = sorted(interacting_groups(self.cells, self.rule), key=geometry.reading_order)
-        return list(map(self.with_labels(generation=self.generation)._with, groups))
+        bare, whole = self.with_labels(generation=self.generation), contents_of(self)
+        return [bare._with(geometry.kept(whole, group)) for group in groups]
 
     def translate(self, dx: int, dy: int) -> Pattern:
         """Move every cell `dx` to the right and `dy` down."""
-        return self._moved(geometry.translated(self.cells, integer(dx, "dx"), integer(dy, "dy")))
+        return self._moved(
+            geometry.translated(contents_of(self), integer(dx, "dx"), integer(dy, "dy"))
+        )
 
     def rotate(self, quarter_turns: int = 1) -> Pattern:
         """Turn clockwise on screen about the origin: one turn takes (x, y) to (-y, x)."""
         rotation = geometry.ROTATIONS[integer(quarter_turns, "quarter_turns") % 4]
-        return self._moved(geometry.transformed(self.cells, rotation))
+        return self._moved(geometry.transformed(contents_of(self), rotation))
 
     def flip_x(self) -> Pattern:
         """Negate x."""
-        return self._moved(geometry.transformed(self.cells, geometry.FLIP_X))
+        return self._moved(geometry.transformed(contents_of(self), geometry.FLIP_X))
 
     def flip_y(self) -> Pattern:
         """Negate y."""
-        return self._moved(geometry.transformed(self.cells, geometry.FLIP_Y))
+        return self._moved(geometry.transformed(contents_of(self), geometry.FLIP_Y))
 
     def transpose(self) -> Pattern:
         """Swap x and y."""
-        return self._moved(geometry.transformed(self.cells, geometry.TRANSPOSE))
+        return self._moved(geometry.transformed(contents_of(self), geometry.TRANSPOSE))
 
     def crop(self, box: Box) -> Pattern:
         """Keep the cells inside a Box, where they are."""
-        return self._with(geometry.cropped(self.cells, geometry.require_box(box)))
+        return self._with(geometry.cropped(contents_of(self), geometry.require_box(box)))
 
     def normalize(self) -> Pattern:
         """Move the top-left corner of the bounds to (0, 0)."""
-        return self._moved(geometry.normalized(self.cells))
+        return self._moved(geometry.normalized(contents_of(self)))
 
     def center(self) -> Pattern:
         """Centre the bounds as a bounded grid is: the corner is (-(width // 2), -(height // 2))."""
@@ -269,12 +340,14 @@ class Pattern:
 
     def orientations(self) -> list[Pattern]:
         """The distinct images under the rule's symmetries, normalized, the unturned one first."""
-        images = (geometry.transformed(self.cells, turn) for turn in symmetries_of(self.rule))
+        images = (
+            geometry.transformed(contents_of(self), turn) for turn in symmetries_of(self.rule)
+        )
         return [self._moved(cells) for cells in dict.fromkeys(map(geometry.normalized, images))]
 
     def with_rule(self, rule: Rule | str) -> Pattern:
-        """The same cells under another rule."""
-        return self._moved(self.cells, Rule.parse(rule))
+        """The same cells under another rule, which must have all of their states."""
+        return self._moved(contents_of(self), Rule.parse(rule))
 
     def with_labels(
         self,
@@ -284,11 +357,21 @@ class Pattern:
         comments: Iterable[str] = (),
         generation: int = 0,
     ) -> Pattern:
-        """The same cells with just these labels. Any that is left out is cleared."""
+        """The same cells with just these labels. Any that is left out is cleared.
+
+        Where the background flashes, an odd generation must stay odd, and is cleared to 1.
+        """
         empty = Pattern(
             (), self.rule, generation=generation, name=name, author=author, comments=comments
         )
-        return empty._with(self.cells)
+        if empty.background == self.background:
+            return empty._with(contents_of(self))
+        if generation:
+            raise RuleError(
+                f"under {self.rule} the background flashes, so generation "
+                f"{brief(self.generation)} cannot be relabelled {brief(generation)}"
+            )
+        return empty._with(self.cells, 1)
 
     # Matrices
 
@@ -305,12 +388,12 @@ class Pattern:
         return empty._with(cells) if fits else empty._moved(cells)
 
     def to_rows(self, box: Box | None = None) -> list[list[int]]:
-        """Lists of 0 and 1 over `box`; by default the whole grid if finite, else the bounds."""
-        return matrices.to_rows(self.cells, self._frame(box))
+        """Lists of states over `box`; by default the whole grid if finite, else the bounds."""
+        return matrices.to_rows(contents_of(self), self._frame(box))
 
     def to_array(self, box: Box | None = None) -> NDArray[uint8]:
         """Like `to_rows`, as a NumPy array of `uint8`."""
-        return matrices.to_array(self.cells, self._frame(box))
+        return matrices.to_array(contents_of(self), self._frame(box))
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         """`to_array()`, for NumPy. In an array of objects a Pattern is one object, not a matrix."""
@@ -336,16 +419,56 @@ _set_cells, _set_rule, _set_generation, _set_name, _set_author, _set_comments = 
 )
 
 
+@attrs.frozen(init=False, repr=False, eq=False, getstate_setstate=False)
+class MultiStatePattern(Pattern):  # type: ignore[override]
+    """A Pattern with a cell in a state above 1. It is apart so that no other pays for the slot."""
+
+    _states: States
+
+    @property
+    def states(self) -> Mapping[Cell, int]:
+        return MappingProxyType(self._states)
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def _identity(self) -> tuple[object, ...]:
+        return self._states, self.rule
+
+    def __getstate__(self) -> tuple[object, ...]:
+        return (*Pattern.__getstate__(self), dict(self._states))
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        Pattern.__setstate__(self, state[:-1])
+        object.__setattr__(self, "_states", States(state[-1]))
+
+
+def _blank_for(cells: Contents) -> Pattern:
+    """A Pattern yet to be filled, but for its states."""
+    if not isinstance(cells, States) or max(cells.values(), default=1) == 1:
+        return object.__new__(Pattern)
+    blank = object.__new__(MultiStatePattern)
+    object.__setattr__(blank, "_states", cells)
+    return blank
+
+
+def contents_of(pattern: Pattern) -> Any:
+    """The cells as Contents: States under a multi-state rule, and otherwise just the set."""
+    if isinstance(pattern, MultiStatePattern):
+        return pattern._states
+    return contents_under(pattern.rule, pattern.cells)
+
+
 def document_of(pattern: Pattern) -> Document:
     labels = Labels(pattern.name, pattern.author, pattern.comments)
-    return Document(pattern.cells, pattern.rule, pattern.generation, labels)
+    return Document(contents_of(pattern), pattern.rule, pattern.generation, labels)
 
 
 def pattern_of(document: Document) -> Pattern:
     """LimitError if it has too many cells. They are trusted to lie on the rule's grid."""
-    pattern, labels = object.__new__(Pattern), document.labels
-    cells, rule, generation = as_cells(document.cells), document.rule, document.generation
-    pattern._fill(cells, rule, generation, labels.name, labels.author, labels.comments)
+    cells, labels = as_contents(document.cells), document.labels
+    pattern, rule, generation = _blank_for(cells), document.rule, document.generation
+    pattern._fill(frozenset(cells), rule, generation, labels.name, labels.author, labels.comments)
     return pattern
 
 

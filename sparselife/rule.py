@@ -1,4 +1,4 @@
-"""A rule: which 3x3 arrangements give a live cell, and on what grid."""
+"""A rule: how a cell's 3x3 neighbourhood decides its next state, and on what grid."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ import attrs
 
 from sparselife.errors import RuleError
 from sparselife.geometry import HEXAGONAL_SYMMETRIES, SYMMETRIES, Cell, Symmetry
+from sparselife.rules import notation
 from sparselife.rules.grids import UNBOUNDED, Grid, parse_grid
-from sparselife.rules.neighbourhoods import ARRANGEMENTS, CENTRE, NEIGHBOURHOOD, turned
-from sparselife.rules.notation import parse_table, spell_table
+from sparselife.rules.transitions import Transitions
 
 LIFE = "B3/S23"
 _LONGEST_RULE = 500
@@ -18,26 +18,31 @@ _LONGEST_RULE = 500
 
 @attrs.frozen(repr=False, cache_hash=True)
 class Rule:
-    """A two-state rule on a 3x3 neighbourhood, with its grid. Make one with `Rule.parse`.
+    """A rule on a 3x3 neighbourhood, with its grid. Make one with `Rule.parse`.
 
     Rules are equal when they behave alike, however they were spelled. `str(rule)` is the
     canonical spelling.
     """
 
-    _table: bytes
+    _transitions: Transitions
     _grid: Grid
 
     @staticmethod
     def parse(text: str | Rule) -> Rule:
-        """Read a rule such as `B3/S23`, `23/3`, `HighLife`, `B2-a/S12` or `B3/S23:T20,20`."""
+        """Read a rule such as `B3/S23`, `23/3`, `HighLife`, `/2/3` or `B3/S23:T20,20`."""
         if isinstance(text, Rule):
             return text
         if not isinstance(text, str):
             raise TypeError(f"a rule must be a string such as 'B3/S23', not {text!r:.60}")
         return _parse(text)
 
+    @property
+    def states(self) -> int:
+        """How many states a cell can be in, counting the dead one."""
+        return self._transitions.states
+
     def __str__(self) -> str:
-        return _spell(self._table) + str(self._grid)
+        return (self._transitions.name or _spell(self._transitions)) + str(self._grid)
 
     def __repr__(self) -> str:
         return f"Rule.parse({str(self)!r})"
@@ -51,16 +56,48 @@ class Rule:
 
 
 def table_of(rule: Rule) -> bytes:
-    """For each 3x3 arrangement, numbered as in `rules.neighbourhoods`, 1 if its centre lives on."""
-    return rule._table
+    """For each 3x3 arrangement, numbered as in `rules.neighbourhoods`, 1 if its centre lives on.
+
+    RuleError if one table is not the whole rule, so that no other rule is taken for such a one.
+    """
+    return rule._transitions.table or require_table(rule, "this")
+
+
+def require_table(rule: Rule, feature: str) -> bytes:
+    """As `table_of`, naming what needs the table."""
+    if table := rule._transitions.table:
+        return table
+    if rule.states > 2:
+        raise RuleError(f"{feature} needs a two-state rule, and {rule} has {rule.states} states")
+    raise RuleError(f"{feature} needs a steady background, and that of {rule} flashes")
+
+
+def transitions_of(rule: Rule) -> Transitions:
+    return rule._transitions
+
+
+def flashes(rule: Rule) -> bool:
+    """Whether the background is alive in every other generation, as under some B0 rules."""
+    return len(rule._transitions.tables) > 1
+
+
+def rule_after(rule: Rule, generations: int) -> Rule:
+    """The rule for a run that starts so much later. It differs only if the background flashes."""
+    odd = len(rule._transitions.tables) > 1 and generations % 2
+    return Rule(rule._transitions.following, rule._grid) if odd else rule
 
 
 def grid_of(rule: Rule) -> Grid:
     return rule._grid
 
 
+def rule_of(table: bytes, grid: Grid) -> Rule:
+    """The two-state rule of a table without B0."""
+    return Rule(Transitions(2, (table,)), grid)
+
+
 def on_grid(rule: Rule, grid: Grid) -> Rule:
-    return Rule(rule._table, grid)
+    return Rule(rule._transitions, grid)
 
 
 @lru_cache(maxsize=64)
@@ -70,13 +107,8 @@ def symmetries_of(rule: Rule) -> tuple[Symmetry, ...]:
     Never some of each: a rule such as B/S012345678 has both, and together they make shears without
     end, of which none would be canonical.
     """
-    table = rule._table
     square, hexagonal = (
-        tuple(
-            symmetry
-            for symmetry in symmetries
-            if all(table[index] == table[turned(index, symmetry)] for index in range(ARRANGEMENTS))
-        )
+        tuple(filter(rule._transitions.has_symmetry, symmetries))
         for symmetries in (SYMMETRIES, HEXAGONAL_SYMMETRIES)
     )
     return hexagonal if set(hexagonal) > set(square) else square
@@ -85,12 +117,7 @@ def symmetries_of(rule: Rule) -> tuple[Symmetry, ...]:
 @lru_cache(maxsize=64)
 def neighbourhood_of(rule: Rule) -> tuple[Cell, ...]:
     """The offsets of a cell itself, and of each neighbour that can make a difference to it."""
-    table = rule._table
-    return tuple(
-        (dx, dy)
-        for dx, dy, bit in NEIGHBOURHOOD
-        if bit == CENTRE or any(table[index] != table[index ^ bit] for index in range(ARRANGEMENTS))
-    )
+    return rule._transitions.neighbourhood
 
 
 def is_hexagonal(rule: Rule) -> bool:
@@ -98,7 +125,7 @@ def is_hexagonal(rule: Rule) -> bool:
     return not set(symmetries_of(rule)) <= set(SYMMETRIES)
 
 
-_spell = lru_cache(maxsize=256)(spell_table)
+_spell = lru_cache(maxsize=256)(notation.spell)
 
 
 @lru_cache(maxsize=256)
@@ -107,12 +134,10 @@ def _parse(text: str) -> Rule:
     try:
         if len(spelling) > _LONGEST_RULE:
             raise RuleError("it is too long")
-        table = parse_table(spelling or LIFE) if colon else parse_table(spelling)
-        if table[0]:
-            raise RuleError("B0 rules, with birth on no neighbours, would fill the whole plane")
+        transitions = notation.parse(spelling or LIFE if colon else spelling)
     except RuleError as error:
         raise RuleError(f"unsupported rule {text.strip()[:100]!r}: {error}") from None
-    return Rule(table, parse_grid(grid) if colon else UNBOUNDED)
+    return Rule(transitions, parse_grid(grid) if colon else UNBOUNDED)
 
 
 CONWAY = Rule.parse(LIFE)

@@ -17,7 +17,7 @@ from sparselife.geometry import (
     transformed,
 )
 from sparselife.pattern import Pattern
-from sparselife.rule import Rule, grid_of, is_hexagonal, symmetries_of, table_of
+from sparselife.rule import Rule, grid_of, is_hexagonal, rule_of, symmetries_of, table_of
 from sparselife.rules.neighbourhoods import ARRANGEMENTS, turned
 from sparselife.step import candidates
 
@@ -73,8 +73,8 @@ def _rule_range(arrangements: set[int], rule: Rule) -> Infobox:
     if needed & barred:
         return {}
     return {
-        "min_rule": Rule(bytes(index in needed for index in range(ARRANGEMENTS)), grid),
-        "max_rule": Rule(bytes(index not in barred for index in range(ARRANGEMENTS)), grid),
+        "min_rule": rule_of(bytes(index in needed for index in range(ARRANGEMENTS)), grid),
+        "max_rule": rule_of(bytes(index not in barred for index in range(ARRANGEMENTS)), grid),
     }
 
 

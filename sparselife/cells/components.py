@@ -20,8 +20,8 @@ class Component(NamedTuple):
     @classmethod
     def of(cls, cells: Iterable[Cell]) -> "Component":
         listed = list(cells)
-        x, y = corner_of(listed)
-        return cls(translated(listed, -x, -y), x, y)
+        left, top = corner_of(listed)
+        return cls(frozenset([(x - left, y - top) for x, y in listed]), left, top)
 
     @property
     def box(self) -> Box:

@@ -1,36 +1,61 @@
-"""Live cells in whichever plain form they happen to be, and each form from any other."""
+"""Cells in whichever plain form they happen to be, and each form from any other.
 
-from sparselife.cells import quadtree, strips
+There are three forms, a set, strips and a tree, and one like each for cells that have states.
+Under a multi-state rule, cells in a two-state form are all in state 1.
+"""
+
+from sparselife.cells import planes, quadtree, state_tree, strips
+from sparselife.cells.planes import Planes
 from sparselife.cells.quadtree import Quadtree
+from sparselife.cells.state_tree import StateTree
 from sparselife.cells.strips import Strips
-from sparselife.geometry import Box, Cells, bounds_of
+from sparselife.geometry import Box, Cells, Contents, States, bounds_of
 from sparselife.support.limits import check_pattern_size
 
-CellData = Cells | Strips | Quadtree
+TwoStateData = Cells | Strips | Quadtree
+MultiStateData = States | Planes | StateTree
+CellData = TwoStateData | MultiStateData
 
 
 def population(cells: CellData) -> int:
-    if isinstance(cells, Quadtree):
+    if isinstance(cells, frozenset | States):
+        return len(cells)
+    if isinstance(cells, Quadtree | StateTree):
         return cells.population()
-    return len(cells) if isinstance(cells, frozenset) else strips.population(cells)
+    return strips.population(cells.strips[0] if isinstance(cells, Planes) else cells)
 
 
 def bounds(cells: CellData) -> Box | None:
-    if isinstance(cells, Quadtree):
+    if isinstance(cells, frozenset | States):
+        return bounds_of(cells)
+    if isinstance(cells, Quadtree | StateTree):
         return cells.bounds()
-    return bounds_of(cells) if isinstance(cells, frozenset) else strips.bounds(cells)
+    return strips.bounds(cells.strips[0] if isinstance(cells, Planes) else cells)
+
+
+def two_state(cells: CellData) -> TwoStateData:
+    """For code that is reached only under a two-state rule."""
+    assert not isinstance(cells, MultiStateData)
+    return cells
+
+
+def as_contents(cells: CellData) -> Contents:
+    """The cells as a set or as States, or LimitError if a Pattern could not hold them."""
+    return as_states(cells) if isinstance(cells, MultiStateData) else as_cells(cells)
 
 
 def as_cells(cells: CellData) -> Cells:
-    """The cells as a set, or LimitError if a Pattern could not hold them."""
+    """Two-state cells as a set, or LimitError if a Pattern could not hold them."""
     if isinstance(cells, frozenset):
         return cells
     check_pattern_size(population(cells))
-    return strips.to_cells(cells.strips() if isinstance(cells, Quadtree) else cells)
+    cells = two_state(cells)
+    return strips.to_cells(cells.strips() if isinstance(cells, Quadtree) else as_strips(cells))
 
 
 def as_strips(cells: CellData) -> Strips:
-    """The cells as strips. The caller checks first that a tree's population can be listed."""
+    """Two-state cells as strips. The caller checks first that a tree's can all be listed."""
+    cells = two_state(cells)
     if isinstance(cells, Quadtree):
         return list(cells.strips())
     return strips.from_cells(cells) if isinstance(cells, frozenset) else cells
@@ -38,3 +63,25 @@ def as_strips(cells: CellData) -> Strips:
 
 def as_tree(cells: CellData) -> Quadtree:
     return cells if isinstance(cells, Quadtree) else quadtree.from_strips(as_strips(cells))
+
+
+def as_states(cells: CellData) -> States:
+    """LimitError if a Pattern could not hold them."""
+    if isinstance(cells, States):
+        return cells
+    check_pattern_size(population(cells))
+    if isinstance(cells, Planes):
+        return planes.to_states(cells)
+    return States(
+        cells.items() if isinstance(cells, StateTree) else dict.fromkeys(as_cells(cells), 1)
+    )
+
+
+def as_planes(cells: CellData) -> Planes:
+    if isinstance(cells, States | StateTree):
+        return planes.from_states(as_states(cells))
+    return cells if isinstance(cells, Planes) else Planes((as_strips(cells),))
+
+
+def as_state_tree(cells: CellData) -> StateTree:
+    return cells if isinstance(cells, StateTree) else state_tree.from_states(as_states(cells))

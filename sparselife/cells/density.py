@@ -4,6 +4,8 @@ A box is cut, from its top-left corner, into square pixels `cells_per_pixel` on 
 pixel is one byte: 0 where nothing lives, else 255 times the square root of the share of its
 cells that are alive, rounded up. Big patterns are mostly empty, and the square root spreads
 their low densities over more of the 255 values.
+
+Under a multi-state rule, a pixel that is a single cell is that cell's state instead.
 """
 
 import math
@@ -13,6 +15,7 @@ from collections.abc import Iterable, Mapping
 import attrs
 
 from sparselife.geometry import Box, Cell
+from sparselife.rule import Rule
 
 FULL = 255
 
@@ -24,6 +27,7 @@ class DensityMap:
     width: int
     height: int
     pixels: bytes = attrs.field(repr=False)
+    states_of: Rule | None = None  # the rule, if the pixels are its states
 
 
 def pixel_size(box: Box, cells_per_pixel: int) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from sparselife.cells import marks
 from sparselife.cells.marshalled import CELL_BYTES, HEADER_BYTES, X_BYTE, Y_BYTE, marshalled
 from sparselife.errors import FormatError
-from sparselife.geometry import Box, Cell, Cells, cropped
+from sparselife.geometry import Box, Cell, Cells, Contents, States
 from sparselife.support.extras import require
 from sparselife.support.limits import check_matrix_size
 
@@ -107,15 +107,14 @@ def _as_list(values: Any, message: str) -> list[Any]:
     return list(values)
 
 
-def to_rows(cells: Cells, box: Box) -> list[list[int]]:
+def to_rows(cells: Contents, box: Box) -> list[list[int]]:
     check_matrix_size(box.width, box.height)
-    rows = [[0] * box.width for _ in range(box.height)]
-    for x, y in cropped(cells, box):
-        rows[y - box.y][x - box.x] = 1
-    return rows
+    matrix, width = memoryview(bytearray(box.width * box.height)), box.width
+    unpack(cells, box, matrix)
+    return [matrix[y * width : (y + 1) * width].tolist() for y in range(box.height)]
 
 
-def to_array(cells: Cells, box: Box) -> NDArray[uint8]:
+def to_array(cells: Contents, box: Box) -> NDArray[uint8]:
     array = empty_array(box)
     import numpy as np
 
@@ -128,7 +127,8 @@ def to_array(cells: Cells, box: Box) -> NDArray[uint8]:
         for at, start in ((X_BYTE, box.x), (Y_BYTE, box.y))
     )
     inside = (xs >= 0) & (xs < box.width) & (ys >= 0) & (ys < box.height)
-    array[ys[inside], xs[inside]] = 1
+    states = np.fromiter(cells.values(), np.uint8)[inside] if isinstance(cells, States) else 1
+    array[ys[inside], xs[inside]] = states
     return array
 
 
@@ -141,10 +141,11 @@ def empty_array(box: Box) -> NDArray[uint8]:
     return np.zeros((box.height, box.width), np.uint8)
 
 
-def unpack(cells: Iterable[Cell], box: Box, matrix: memoryview) -> None:
-    """Set to 1 the bytes of the cells that are in a box. `matrix` has its rows end to end."""
+def unpack(cells: Contents, box: Box, matrix: memoryview) -> None:
+    """Write the state of each cell that is in a box. `matrix` has its rows end to end."""
     left, top, width = box.x, box.y, box.width
     right, bottom = left + width, top + box.height
+    states = cells if isinstance(cells, States) else None
     for x, y in cells:
         if left <= x < right and top <= y < bottom:
-            matrix[(y - top) * width + x - left] = 1
+            matrix[(y - top) * width + x - left] = states[x, y] if states else 1

@@ -79,7 +79,7 @@ class Selections:
 def turned(cells: Cells, box: Box, turn: Symmetry) -> tuple[Cells, Box]:
     """Turn cells with their box. Rounding towards 0 brings four quarter turns back to the start."""
     corners = [(box.x, box.y), (box.x + box.width - 1, box.y + box.height - 1)]
-    image = geometry.bounds_of(geometry.transformed(corners, turn))
+    image = geometry.bounds_of(geometry.transformed(frozenset(corners), turn))
     assert image is not None
     slack = box.width - image.width
     shift = slack // 2 if slack > 0 else -(-slack // 2)

@@ -1,10 +1,12 @@
 """The engines. Each runs any pattern that it accepts to exactly the same cells."""
 
+from typing import cast
+
 from sparselife.cells.data import CellData
 from sparselife.engines import registry
 from sparselife.engines.auto.selector import EngineSelector, small_run
 from sparselife.engines.contract import Engine, Settings
-from sparselife.geometry import Cells
+from sparselife.geometry import SomeContents
 from sparselife.rule import Rule
 from sparselife.support import machine
 from sparselife.support.limits import integer
@@ -36,10 +38,14 @@ def settings_for(rule: Rule, threads: int | None, max_memory: int | None) -> Set
     return Settings(rule, threads, integer(max_memory, "max_memory", minimum=1))
 
 
-def advanced(cells: Cells, rule: Rule, generations: int, name: str = AUTO) -> Cells:
-    """The cells so many generations later."""
-    if name == AUTO and (later := small_run(cells, rule, generations)) is not None:
+def advanced(cells: SomeContents, rule: Rule, generations: int, name: str = AUTO) -> SomeContents:
+    """The cells so many generations later. They are States if the rule is a multi-state one."""
+    if (
+        name == AUTO
+        and isinstance(cells, frozenset)
+        and (later := small_run(cells, rule, generations)) is not None
+    ):
         return later
     engine = create_engine(name, cells, rule)
     engine.run(generations)
-    return engine.cells()
+    return cast(SomeContents, engine.contents())

@@ -4,15 +4,15 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple, Self
 
 from sparselife.cells import matrices
-from sparselife.cells.data import CellData, as_cells
+from sparselife.cells.data import CellData, as_contents
 from sparselife.cells.density import DensityMap, density_map_of
 from sparselife.errors import LimitError
-from sparselife.geometry import Box, Cells
+from sparselife.geometry import Box, Cells, Contents, States
 from sparselife.rule import Rule
 
 
 class Settings(NamedTuple):
-    rule: Rule
+    rule: Rule  # as `rule_after` gives it for the engine's generation 0
     threads: int  # the most that an engine may use
     max_memory: int  # bytes
 
@@ -50,16 +50,20 @@ class Engine(ABC):
 
     # The rest follow from those. An engine that holds vast patterns will have better ways.
 
+    def contents(self, box: Box | None = None) -> Contents:
+        """As `cells`. An engine that runs multi-state rules gives States under those."""
+        return self.cells(box)
+
     def export(self) -> CellData:
         """All the cells, in the plain form that comes cheapest."""
-        return self.cells()
+        return self.contents()
 
     def density_map(self, box: Box, cells_per_pixel: int) -> DensityMap:
         return density_map_of(self.cells(box), box, cells_per_pixel)
 
     def unpack(self, box: Box, matrix: memoryview) -> None:
-        """Set to 1 the live cells' bytes in a matrix of zeros: the rows of a box, end to end."""
-        matrices.unpack(self.cells(box), box, matrix)
+        """Write the cells' states into a matrix of zeros: the rows of a box, end to end."""
+        matrices.unpack(self.contents(box), box, matrix)
 
     @property
     def memory(self) -> int:
@@ -71,17 +75,26 @@ class Engine(ABC):
         """Start on another engine's cells, as generation 0."""
         return cls(other.export(), settings)
 
-    def toggled(self, cells: Cells, settings: Settings) -> Self:
+    def toggled(self, cells: Contents, settings: Settings) -> Self:
         """An engine at generation 0 in which these cells, all on the grid, have changed state.
 
+        Under a multi-state rule they are States, and each is XORed into its cell's state.
         It takes the place of this one, and may be this one. After a LimitError nothing has changed.
         """
-        return type(self)(as_cells(self.export()) ^ cells, settings)
+        return type(self)(toggled(as_contents(self.export()), cells), settings)
 
     def run(self, generations: int) -> None:
         target = self.generation + generations
         while self.generation < target:
             self.work(target)
+
+
+def toggled(cells: Contents, changes: Contents) -> Contents:
+    if not isinstance(changes, States):
+        return frozenset(cells) ^ changes
+    assert isinstance(cells, States)
+    changed = {**cells, **{cell: cells.get(cell, 0) ^ bits for cell, bits in changes.items()}}
+    return States({cell: state for cell, state in changed.items() if state})
 
 
 def out_of_memory(engine: str, max_memory: int, enough: int | None = None) -> LimitError:

@@ -1,30 +1,34 @@
 """The envelope: every cell that is alive at some time in a run."""
 
+from functools import partial
+
+from sparselife.cells.data import as_contents
 from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import AUTO, create_engine
 from sparselife.errors import LimitError
-from sparselife.geometry import Cells, bounds_of, union
-from sparselife.rule import Rule, grid_of
+from sparselife.geometry import Cells, Contents, bounds_of, union
+from sparselife.rule import Rule, flashes, grid_of
 from sparselife.support.limits import MAX_PATTERN_CELLS, brief
 
 
-def envelope(cells: Cells, rule: Rule, generations: int) -> Cells:
+def envelope(cells: Contents, rule: Rule, generations: int) -> Cells:
     """It looks at each generation, until the last or until one repeats in place."""
     if generations > MAX_PATTERN_CELLS and not grid_of(rule).bounded:
         _look_ahead(cells, rule, generations)
     engine, recurrence = create_engine(AUTO, cells, rule), Recurrence(may_move=False)
     seen, now = set(cells), cells
     for generation in range(generations):
-        if recurrence.observe(generation, len(now), now.copy):
+        comparable = generation % 2 == 0 or not flashes(rule)
+        if comparable and recurrence.observe(generation, len(now), partial(as_contents, now)):
             break
         engine.run(1)
-        now = engine.cells()
-        seen |= now
+        now = engine.contents()
+        seen.update(now)
         _check_size(len(seen), generation + 1)
     return frozenset(seen)
 
 
-def _look_ahead(cells: Cells, rule: Rule, generations: int) -> None:
+def _look_ahead(cells: Contents, rule: Rule, generations: int) -> None:
     """Refuse an envelope that is plainly too large, in a few jumps instead of hours of steps.
 
     Nothing outruns light, so a pattern leaves a cell in each row or column by which it spreads.

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from sparselife.engines.contract import Engine
 from sparselife.errors import RuleError, SparseLifeError, SparseLifeWarning
-from sparselife.rule import CONWAY, Rule, grid_of, table_of
-from sparselife.rules.grids import Grid
+from sparselife.rule import CONWAY, Rule, grid_of, transitions_of
+from sparselife.rules.transitions import Transitions
 from sparselife.support import extras
 
 SETS, PYHASHLIFE, TILES, HASHLIFE = "sets", "pyhashlife", "tiles", "hashlife"
@@ -17,8 +17,8 @@ SETS, PYHASHLIFE, TILES, HASHLIFE = "sets", "pyhashlife", "tiles", "hashlife"
 
 class Entry(NamedTuple):
     path: str  # "module:Class"
-    runs_on: Callable[[Grid], bool] = lambda grid: True
-    grids: str = "every grid"  # the same, in words
+    runs: Callable[[Rule], bool] = lambda rule: True
+    rules: str = "every rule and grid"  # the same, in words
     compiled: bool = False
     # Roughly, in seconds: getting it ready for Life, and then for each other rule.
     first_use: float = 0
@@ -29,20 +29,21 @@ ENGINES = {
     SETS: Entry("sparselife.engines.sets:SetsEngine"),
     PYHASHLIFE: Entry(
         "sparselife.engines.pyhashlife.engine:PyHashLifeEngine",
-        lambda grid: not grid.bounded,
+        lambda rule: not grid_of(rule).bounded and bool(transitions_of(rule).table),
         "no bounded grids",
         first_use=0.003,
         new_rule=0.02,
     ),
     TILES: Entry(
         "sparselife.engines.fast.tiles.engine:TilesEngine",
+        lambda rule: bool(transitions_of(rule).table),
         compiled=True,
         first_use=0.08,
         new_rule=0.2,
     ),
     HASHLIFE: Entry(
         "sparselife.engines.fast.hashlife.engine:HashLifeEngine",
-        lambda grid: not grid.bounded,
+        lambda rule: not grid_of(rule).bounded and bool(transitions_of(rule).table),
         "no bounded grids",
         compiled=True,
         first_use=0.08,
@@ -60,7 +61,10 @@ class Unusable(SparseLifeError):
 
 # What this process has done so far.
 _used: set[str] = set()
-_rules_prepared: set[tuple[bool, bytes]] = set()  # for compiled engines or not, and the table
+# For compiled engines or not, and the rule. Life comes ready with each engine.
+_rules_prepared: set[tuple[bool, Transitions]] = {
+    (compiled, transitions_of(CONWAY)) for compiled in (False, True)
+}
 _failures: list[str] = []
 _resolve = cache(resolve_name)
 
@@ -68,9 +72,9 @@ _resolve = cache(resolve_name)
 def engine_class(name: str, rule: Rule) -> type[Engine]:
     """Get an engine ready for a rule, however long that takes, or raise the reason why not."""
     entry = ENGINES[name]
-    if not entry.runs_on(grid_of(rule)):
+    if not entry.runs(rule):
         raise RuleError(
-            f"the {name} engine cannot run {rule}: it runs {entry.grids}; the auto engine can"
+            f"the {name} engine cannot run {rule}: it runs {entry.rules}; the auto engine can"
         )
     if startup_seconds(name, rule):
         if entry.compiled:
@@ -87,17 +91,17 @@ def fast_installed() -> bool:
 
 def usable(rule: Rule) -> list[str]:
     """The engines that can run a rule here, as far as is known without loading any."""
-    fast, grid = fast_installed() and not _failures, grid_of(rule)
-    return [name for name, e in ENGINES.items() if e.runs_on(grid) and (fast or not e.compiled)]
+    fast = fast_installed() and not _failures
+    return [name for name, e in ENGINES.items() if e.runs(rule) and (fast or not e.compiled)]
 
 
 def startup_seconds(name: str, rule: Rule) -> float:
     """About how long `prepare` would keep the caller waiting; 0 if the engine is ready."""
-    entry, table = ENGINES[name], table_of(rule)
+    entry = ENGINES[name]
     seconds = 0 if name in _used else entry.first_use
     if seconds and entry.compiled and any(ENGINES[other].compiled for other in [*_used]):
         seconds = _SECOND_LINK
-    if (entry.compiled, table) in _rules_prepared or table == table_of(CONWAY):
+    if (entry.compiled, transitions_of(rule)) in _rules_prepared:
         return seconds
     return seconds + entry.new_rule
 
@@ -122,7 +126,8 @@ def _load(name: str, rule: Rule, *, wait: bool) -> bool:
     if entry.compiled and not _link(name, rule, wait=wait):
         return False
     _used.add(name)
-    _rules_prepared.add((entry.compiled, table_of(rule)))
+    transitions = transitions_of(rule)
+    _rules_prepared.update({(entry.compiled, transitions), (entry.compiled, transitions.following)})
     return True
 
 

@@ -6,13 +6,15 @@ from collections.abc import Callable
 from threading import RLock
 from typing import TYPE_CHECKING
 
+from sparselife.cells.data import CellData, as_contents
 from sparselife.cells.density import DensityMap
 from sparselife.cells.document import Document
 from sparselife.cells.matrices import empty_array
 from sparselife.engines import create_engine, settings_for
+from sparselife.engines.contract import Engine, toggled
 from sparselife.errors import LimitError
-from sparselife.geometry import Box, Cells, bounds_of
-from sparselife.rule import grid_of
+from sparselife.geometry import Box, Contents, bounds_of
+from sparselife.rule import flashes, grid_of, rule_after
 from sparselife.support.limits import brief, integer
 
 if TYPE_CHECKING:
@@ -36,8 +38,12 @@ class RunningWorld:
         self.rule, self.grid, self.labels = document.rule, grid_of(document.rule), document.labels
         self._first_generation = document.generation
         self._settings = (engine, threads, max_memory)
-        self._engine = create_engine(engine, document.cells, self.rule, threads, max_memory)
+        self._engine = self._new_engine(document.cells, document.generation)
         self._lock = RLock()
+
+    def _new_engine(self, cells: CellData, generation: int) -> Engine:
+        name, threads, max_memory = self._settings
+        return create_engine(name, cells, rule_after(self.rule, generation), threads, max_memory)
 
     @property
     def generation(self) -> int:
@@ -52,6 +58,10 @@ class RunningWorld:
             return self._engine.bounds()
 
     def density_map(self, box: Box, cells_per_pixel: int) -> DensityMap:
+        if self.rule.states > 2 and cells_per_pixel == 1:
+            states = bytearray(box.width * box.height)
+            self.unpack(box, memoryview(states))
+            return DensityMap(box.width, box.height, bytes(states), self.rule)
         with self._lock:
             return self._engine.density_map(box, cells_per_pixel)
 
@@ -75,21 +85,25 @@ class RunningWorld:
             return Document(self._engine.export(), self.rule, self.generation, self.labels)
 
     def window(self, box: Box | None) -> Document:
-        """The cells in a box, or all of them, as a set. LimitError if there are too many."""
+        """The cells in a box, or all of them, as Contents. LimitError if there are too many."""
         with self._lock:
-            return Document(self._engine.cells(box), self.rule, self.generation, self.labels)
+            return Document(self._engine.contents(box), self.rule, self.generation, self.labels)
 
     def copy(self) -> RunningWorld:
         return RunningWorld(self.snapshot(), *self._settings)
 
-    def toggle(self, cells: Cells) -> None:
-        """Bring these cells to life or kill them, in place. Not for use during `advance`."""
+    def toggle(self, cells: Contents) -> None:
+        """Change cells in place, as `Engine.toggled` says. Not for use during `advance`."""
         self.grid.check_holds(bounds_of(cells))
-        if cells:
-            with self._lock:
-                settings, generation = settings_for(self.rule, *self._settings[1:]), self.generation
-                self._engine = self._engine.toggled(cells, settings)
-                self._first_generation = generation
+        if not cells:
+            return
+        with self._lock:
+            engine, generation = self._engine, self.generation
+            if flashes(self.rule):  # generation 0 may now be an odd one
+                engine = self._new_engine(toggled(as_contents(engine.export()), cells), generation)
+            else:
+                engine = engine.toggled(cells, settings_for(self.rule, *self._settings[1:]))
+            self._engine, self._first_generation = engine, generation
 
     def work(self, generation: int) -> None:
         """Work for a moment towards a later generation, as `Engine.work` does."""

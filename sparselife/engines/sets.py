@@ -1,11 +1,14 @@
 """The `sets` engine: a frozenset of cells and the candidate-set step. Any rule, grid or place."""
 
+from typing import Any
+
 from sparselife.cells import matrices
-from sparselife.cells.data import CellData, as_cells, population
+from sparselife.cells.data import CellData, as_contents, population
 from sparselife.engines.contract import Engine, Settings, out_of_memory
 from sparselife.errors import LimitError
-from sparselife.geometry import Box, Cells, bounds_of, cropped
-from sparselife.step import step
+from sparselife.geometry import Box, Cells, Contents, bounds_of, cropped
+from sparselife.multistate import contents_under, step_any
+from sparselife.rule import rule_after
 from sparselife.support.limits import MAX_PATTERN_CELLS, brief
 
 _BYTES_PER_CELL = 150
@@ -19,7 +22,7 @@ class SetsEngine(Engine):
         if count > MAX_PATTERN_CELLS:
             raise _too_many(count)
         self._check_room(count * _BYTES_PER_CELL)
-        self._state = (0, as_cells(cells))
+        self._state: tuple[int, Any] = (0, contents_under(self._rule, as_contents(cells)))
 
     def _check_room(self, size: int) -> None:
         if size > self.max_memory:
@@ -32,7 +35,7 @@ class SetsEngine(Engine):
     def work(self, target: int) -> None:
         generation, cells = self._state
         self._check_room(self.memory)
-        following = step(cells, self._rule)
+        following = step_any(cells, rule_after(self._rule, generation))
         if len(following) > MAX_PATTERN_CELLS:
             raise _too_many(len(following))
         self._state = (generation + 1 if cells else target, following)
@@ -44,7 +47,11 @@ class SetsEngine(Engine):
         return bounds_of(self._state[1])
 
     def cells(self, box: Box | None = None) -> Cells:
-        return self._state[1] if box is None else cropped(self._state[1], box)
+        return frozenset(self.contents(box))
+
+    def contents(self, box: Box | None = None) -> Contents:
+        cells: Contents = self._state[1] if box is None else cropped(self._state[1], box)
+        return cells
 
     def unpack(self, box: Box, matrix: memoryview) -> None:
         matrices.unpack(self._state[1], box, matrix)

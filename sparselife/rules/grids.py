@@ -114,8 +114,8 @@ class Grid:
             image
             for cell in on_edge
             for place in self._neighbours_off_grid(cell)
-            for image in self._neighbours_off_grid(self._wrapped(place))
-            if self._wrapped(image) == cell
+            for image in self._neighbours_off_grid(self.wrapped(place))
+            if self.wrapped(image) == cell
         }
 
     def _neighbours_off_grid(self, cell: Cell) -> Iterator[Cell]:
@@ -124,7 +124,8 @@ class Grid:
             around = ((x + dx, y + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1))
             yield from (place for place in around if place not in self)
 
-    def _wrapped(self, place: Cell) -> Cell:
+    def wrapped(self, place: Cell) -> Cell:
+        """The cell that a ghost repeats."""
         left, top = self.corner
         u, v = self._join(place[0] - left, place[1] - top)
         return left + u, top + v

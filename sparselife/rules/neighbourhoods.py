@@ -19,7 +19,7 @@ MOORE = NW | N | NE | W | E | SW | S | SE
 HEXAGONAL = MOORE & ~(NE | SW)
 VON_NEUMANN = N | W | E | S
 
-_BIT_AT = {(dx, dy): bit for dx, dy, bit in NEIGHBOURHOOD}
+BIT_AT = {(dx, dy): bit for dx, dy, bit in NEIGHBOURHOOD}
 
 
 def turned(arrangement: int, symmetry: Symmetry) -> int:
@@ -35,6 +35,6 @@ def _all_turned(symmetry: Symmetry) -> list[int]:
     a, b, c, d = symmetry
     images = [0]
     for x, y, _ in reversed(NEIGHBOURHOOD):  # from the lowest bit, each doubling the list
-        bit = _BIT_AT.get((a * x + b * y, c * x + d * y), 0)
+        bit = BIT_AT.get((a * x + b * y, c * x + d * y), 0)
         images += [image | bit for image in images]
     return images

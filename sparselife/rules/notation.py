@@ -1,4 +1,4 @@
-"""The spellings of a rule's table: B/S with V or H, Hensel's letters, MAP, and common names.
+"""Rule strings: B/S with V or H, Hensel's letters, MAP, Generations, Wn, and common names.
 
 A table is 512 bytes, one for each arrangement of a 3x3 neighbourhood: 1 if its centre is alive
 in the next generation.
@@ -27,6 +27,7 @@ from sparselife.rules.neighbourhoods import (
     W,
     turned,
 )
+from sparselife.rules.transitions import Transitions
 
 _NEIGHBOURS_BY_SUFFIX = {"": MOORE, "V": VON_NEUMANN, "H": HEXAGONAL}
 # The cells that make up an index into a MAP of each length, highest bit first, as Golly has them.
@@ -108,6 +109,18 @@ _NAMES = {
     "vote": "B5678/S45678",
     "vote4/5": "B4678/S35678",
     "walledcities": "B45678/S2345",
+    "antilife": "B0123478/S01234678",
+    "briansbrain": "/2/3",
+    "starwars": "345/2/4",
+    "banners": "2367/3457/5",
+    "bloomerang": "234/34678/24",
+    "burst": "0235678/3468/9",
+    "caterpillars": "124567/378/4",
+    "fireworks": "2/13/21",
+    "frogs": "12/34/3",
+    "lava": "12345/45678/8",
+    "spirals": "2/234/5",
+    "transers": "345/26/5",
 }
 
 # One example of each of Hensel's classes. Those of 5 to 7 neighbours are the complements of 3 to 1.
@@ -131,55 +144,89 @@ _SPELLINGS = (
     rf"(?P<birth>{_TERMS})[/_]s(?P<survival>{_TERMS})",
 )
 _GENERATIONS = (
-    r"(?P<rule>[^/]*/[^/]*)/[cg]?(?P<states>[0-9]{1,9})",
-    r"g(?P<states>[0-9]{1,9})/?(?P<rule>b.*)",
+    r"(?P<rule>[^/]*/[^/]*)/[cg]?(?P<states>[0-9]{1,9})(?P<suffix>[vh]?)",
+    r"(?P<rule>b[^/]*s[^/]*)(?:/[cg]?|g)(?P<states>[0-9]{1,9})(?P<suffix>[vh]?)",
+    r"[cg](?P<states>[0-9]{1,9})/?(?P<rule>b.*)(?P<suffix>)",
 )
+_MAP = r"(?P<cells>[A-Za-z0-9+/]{86}|[A-Za-z0-9+/]{22}|[A-Za-z0-9+/]{6})(?:==)?(?:/([0-9]{1,9}))?"
+_MOST_STATES = 256
 _OTHER_FAMILIES = {
     r"r[0-9]+[,b].*": "Larger than Life and other long-range",
-    r"w[0-9]+": "one-dimensional (Wolfram)",
+    r"jvn29|nobili32|hutton32": "Golly's built-in von Neumann constructor",
     r"b[0-9].*[0-9][omp].*h|b[0-9]+[omp].*h": "isotropic hexagonal",
     r"b[0-9xyz]*/?s[0-9xyz]*l[evio]?": "triangular",
     r"m[0-9]+,[0-9,]+": "Margolus",
 }
 
 
-def parse_table(text: str) -> bytes:
+class UnknownName(RuleError):
+    """The text is no rule string and no name that is built in, so it may name a rule file."""
+
+
+def parse(text: str) -> Transitions:
     """Read a rule string that has no grid and no white space. RuleError gives the fault."""
-    if text[:3].upper() == "MAP":
-        return _parse_map(text[3:])
     if not text:
         raise RuleError("it is empty")
-    text = _NAMES.get(re.sub(r"['\u2019&_-]", "", text.lower()), text).lower()
+    name = _as_name(text)
+    if name == "wireworld":
+        from sparselife.rules.built_in import wireworld
+
+        return wireworld()
+    if name.endswith("history") and len(name) > len("history"):
+        return _with_history(parse(text[: -len("history")].rstrip("_-")))
+    table, states = _parse_table(_NAMES.get(name, text))
+    if not 2 <= states <= _MOST_STATES:
+        raise RuleError(f"a Generations rule has from 2 to {_MOST_STATES} states, not {states}")
+    if table[0] and states > 2:
+        raise RuleError("a Generations rule cannot have B0, which is birth on no neighbours")
+    return Transitions.of_table(table, states)
+
+
+def _as_name(text: str) -> str:
+    return re.sub(r"['\u2019&_-]", "", text.lower())
+
+
+def _with_history(base: Transitions) -> Transitions:
+    from sparselife.rules.built_in import with_history
+
+    if base.table is None or base.backgrounds != (0,):
+        raise RuleError("History can be added only to a two-state rule without B0")
+    spelling = spell(base)
+    return with_history(base.table, f"{'Life' if spelling == _NAMES['life'] else spelling}History")
+
+
+def _parse_table(text: str) -> tuple[bytes, int]:
+    """The table and the number of states."""
+    if text[:3].upper() == "MAP":
+        return _parse_map(text[3:])
+    text, states = text.lower(), 2
     for spelling, family in _OTHER_FAMILIES.items():
         if re.fullmatch(spelling, text):
             raise RuleError(f"{family} rules are not supported")
-    suffix = text[-1].upper() if text.endswith(("v", "h")) else ""
-    text = _without_state_count(text.removesuffix(suffix.lower()))
-    for spelling in _SPELLINGS:
+    if re.fullmatch(r"w[0-9]{1,9}", text):
+        return _wolfram(int(text[1:])), states
+    for spelling in _GENERATIONS:
         if match := re.fullmatch(spelling, text):
+            text, states = match["rule"] + match["suffix"], int(match["states"])
+            break
+    suffix = text[-1].upper() if text.endswith(("v", "h")) else ""
+    for spelling in _SPELLINGS:
+        if match := re.fullmatch(spelling, text.removesuffix(suffix.lower())):
             neighbours = _NEIGHBOURS_BY_SUFFIX[suffix]
             birth = _arrangements(match["birth"] or "", neighbours)
             survival = _arrangements(match["survival"] or "", neighbours)
             return bytes(
                 index & neighbours in (survival if index & CENTRE else birth)
                 for index in range(ARRANGEMENTS)
-            )
-    raise RuleError(
-        "it is neither a two-state rule such as B3/S23 nor a known name such as HighLife "
-        "(multi-state rules and rule tables are not supported)"
-    )
+            ), states
+    raise UnknownName("it is neither a rule such as B3/S23 nor a known name such as HighLife")
 
 
-def _without_state_count(text: str) -> str:
-    for spelling in _GENERATIONS:
-        if match := re.fullmatch(spelling, text):
-            if int(match["states"]) != 2:
-                raise RuleError(
-                    f"it is a multi-state Generations rule with {match['states']} states, "
-                    "and only two-state rules are supported"
-                )
-            return match["rule"]
-    return text
+def _wolfram(number: int) -> bytes:
+    """Each row is born from the one above it, and stays: a one-dimensional rule's history."""
+    if number % 2 or number > 254:
+        raise RuleError("a one-dimensional rule is W and an even number up to 254")
+    return bytes(bool(index & CENTRE or number >> index // NE & 1) for index in range(ARRANGEMENTS))
 
 
 def _arrangements(terms: str, neighbours: int) -> set[int]:
@@ -223,29 +270,38 @@ def _hensel_classes(count: int) -> dict[str, set[int]]:
     }
 
 
-def _parse_map(encoded: str) -> bytes:
-    encoded = encoded.removesuffix("==")
-    if len(encoded) not in _CELLS_BY_MAP_LENGTH or re.search(r"[^A-Za-z0-9+/]", encoded):
-        raise RuleError("MAP must be followed by 86, 22 or 6 base64 characters (two states only)")
+def _parse_map(text: str) -> tuple[bytes, int]:
+    if not (match := re.fullmatch(_MAP, text)):
+        raise UnknownName("MAP must be followed by 86, 22 or 6 base64 characters")
+    encoded, states = match.groups("2")
     cells = _CELLS_BY_MAP_LENGTH[len(encoded)]
     bits = "".join(f"{byte:08b}" for byte in binascii.a2b_base64(encoded + "=="))
     arrangements = map(sum, product(*((0, cell) for cell in cells)))
     alive, used = dict(zip(arrangements, bits, strict=True)), sum(cells)
-    return bytes(alive[index & used] == "1" for index in range(ARRANGEMENTS))
+    return bytes(alive[index & used] == "1" for index in range(ARRANGEMENTS)), int(states)
 
 
-def spell_table(table: bytes) -> str:
-    """The canonical spelling: the first of B/S, V, H, Hensel and MAP that gives this table."""
-    candidates = [
-        f"B{_counts(table, 0, neighbours)}/S{_counts(table, CENTRE, neighbours)}{suffix}"
+def spell(transitions: Transitions) -> str:
+    """The rule's name, or the first of B/S, V, H, Hensel, Wn and MAP that gives its table."""
+    if transitions.name:
+        return transitions.name
+    table, states = transitions.stated_table, transitions.states
+    sides = [
+        (_counts(table, 0, neighbours), _counts(table, CENTRE, neighbours), suffix)
         for suffix, neighbours in _NEIGHBOURS_BY_SUFFIX.items()
     ]
-    candidates.append(f"B{_letters(table, 0)}/S{_letters(table, CENTRE)}")
+    sides.append((_letters(table, 0), _letters(table, CENTRE), ""))
+    candidates = [
+        f"B{birth}/S{survival}{suffix}" if states == 2 else f"{survival}/{birth}/{states}{suffix}"
+        for birth, survival, suffix in sides
+    ]
+    candidates.append(f"W{sum(table[above * NE] << above for above in range(1, 8))}")
     for candidate in candidates:
-        if parse_table(candidate) == table:
+        if _parse_table(candidate) == (table, states):
             return candidate
     packed = int("".join(map(str, table)), 2).to_bytes(ARRANGEMENTS // 8)
-    return "MAP" + binascii.b2a_base64(packed, newline=False).decode().rstrip("=")
+    encoded = binascii.b2a_base64(packed, newline=False).decode().rstrip("=")
+    return f"MAP{encoded}" if states == 2 else f"MAP{encoded}/{states}"
 
 
 def _counts(table: bytes, centre: int, neighbours: int) -> str:

@@ -82,14 +82,18 @@ class Layout:
     def arrange(self, cells: Iterable[Cell], width: int, height: int) -> Cells:
         """The soup, from (0, 0), that these live cells of a rectangle make."""
         box = self.bounds(width, height)
-        return translated(self._about_centre(cells), -box.x, -box.y)
+        return translated(frozenset(self._about_centre(cells)), -box.x, -box.y)
 
     def _about_centre(self, cells: Iterable[Cell]) -> set[Cell]:
         if self.row_length:
             cells = [divmod(SOUP_SIDE * y + x, self.row_length)[::-1] for x, y in cells]
         dx, dy = self.between
         halves = [half for x, y in cells for half in self.place(2 * x + dx, 2 * y + dy)]
-        return {(x // 2, y // 2) for image in self.group for x, y in transformed(halves, image)}
+        return {
+            (x // 2, y // 2)
+            for image in self.group
+            for x, y in transformed(frozenset(halves), image)
+        }
 
 
 LAYOUTS = {

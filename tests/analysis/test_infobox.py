@@ -9,7 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import sparselife as sl
-from sparselife.rule import grid_of, table_of
+from sparselife.rule import grid_of, rule_of, table_of
 from sparselife.rules.neighbourhoods import CENTRE
 from sparselife.sources import catalogue
 from tests.analysis.cases import DRIFT, FAR, GLIDER, from_rle, orientations
@@ -127,7 +127,7 @@ def test_it_evolves_the_same_at_both_ends_of_its_range_and_differently_just_outs
             if table[transition[0]] == removable:
                 for index in transition:
                     table[index] ^= 1
-                outside = sl.Rule(bytes(table), grid_of(end))
+                outside = rule_of(bytes(table), grid_of(end))
                 assert evolution(pattern, outside, found.period) != expected
 
 
@@ -197,7 +197,7 @@ def test_the_same_code_with_another_evolution_has_no_name():
 def test_an_object_keeps_its_name_where_it_has_several_codes():
     table = bytearray(table_of(GLIDER.rule))
     table[0b111_101_110] = 1  # one birth on seven neighbours, which leaves Life a single mirror
-    rule = sl.Rule(bytes(table), grid_of(GLIDER.rule))
+    rule = rule_of(bytes(table), grid_of(GLIDER.rule))
     found = [sl.identify(turned.with_rule(rule)) for turned in orientations(GLIDER)]
     assert len({identity.apgcode for identity in found}) > 1
     assert {identity.name for identity in found} == {"glider"}

@@ -88,7 +88,7 @@ def _own_orbit(whole: Orbit, island: Island) -> Placed | None:
     """The island's orbit, if it is quickly seen to evolve alone as it does among the others."""
     first = [cell for cell, phases in island.items() if phases & 1]
     if alone := place(Component.of(first), whole.rule, QUICK):
-        phases = [*_phases(whole, [island]), translated(first, *whole.displacement)]
+        phases = [*_phases(whole, [island]), translated(frozenset(first), *whole.displacement)]
         if all(alone.cells_at(time) == cells for time, cells in enumerate(phases)):
             return alone
     return None

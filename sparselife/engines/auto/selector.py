@@ -16,14 +16,16 @@ from sparselife.cells.data import CellData
 from sparselife.cells.density import DensityMap
 from sparselife.cells.quadtree import Quadtree
 from sparselife.cells.recurrence import Recurrence
+from sparselife.cells.state_tree import StateTree
 from sparselife.engines import registry
 from sparselife.engines.auto import policy
 from sparselife.engines.contract import Engine, Settings
 from sparselife.engines.registry import HASHLIFE, PYHASHLIFE, SETS, TILES
 from sparselife.engines.sets import SetsEngine, memory_for_a_step
 from sparselife.errors import LimitError, SparseLifeWarning
-from sparselife.geometry import Box, Cells
-from sparselife.rule import Rule, grid_of, table_of
+from sparselife.geometry import Box, Cells, Contents
+from sparselife.rule import Rule, flashes, grid_of, rule_after, transitions_of
+from sparselife.rules.transitions import Transitions
 from sparselife.support.extras import install_hint
 
 _MOST_CELLS_TO_START_ON_SETS = 50_000
@@ -46,7 +48,7 @@ class _Ledger:
 
 
 @lru_cache(maxsize=256)
-def _ledger(table: bytes) -> _Ledger:
+def _ledger(transitions: Transitions) -> _Ledger:
     return _Ledger()
 
 
@@ -85,9 +87,9 @@ class EngineSelector(Engine):
         self._total_seconds = 0.0
         self._tiles_cost = policy.BEST_TILES_COST
         self._too_small_until: dict[str, float] = {}  # engines that could not hold the cells
-        self._ledger = _ledger(table_of(settings.rule))
+        self._ledger = _ledger(transitions_of(settings.rule))
         self._population = data.population(cells)  # at the last review
-        is_tree = isinstance(cells, Quadtree)
+        is_tree = isinstance(cells, Quadtree | StateTree)
         names = [HASHLIFE, PYHASHLIFE, TILES] if is_tree else [TILES, HASHLIFE, PYHASHLIFE]
         ready = not registry.startup_seconds(names[0], settings.rule)
         most = _MOST_IF_COMPILED_IS_READY if ready else _MOST_CELLS_TO_START_ON_SETS
@@ -134,7 +136,7 @@ class EngineSelector(Engine):
             if recurrence.cycle and goal - before >= recurrence.cycle.period:
                 turn.offset += goal - before - (goal - before) % recurrence.cycle.period
                 return
-            stride = 1 if turn.name == SETS else _BOUNDED_STRIDE
+            stride = 1 + flashes(self._settings.rule) if turn.name == SETS else _BOUNDED_STRIDE
             goal = min(goal, before - before % stride + stride)
         if turn.seconds >= turn.next_review or 0 < 2 * turn.reviewed_request < self._requested:
             self._review(target - self.generation)
@@ -216,7 +218,8 @@ class EngineSelector(Engine):
     def switch_to(self, name: str) -> None:
         turn = self._turn
         room = max(self.max_memory - turn.engine.memory, self.max_memory // _OVERLAP)
-        settings = self._settings._replace(max_memory=room)
+        rule = rule_after(self._settings.rule, self.generation)
+        settings = self._settings._replace(rule=rule, max_memory=room)
         engine = registry.engine_class(name, settings.rule).take_over(turn.engine, settings)
         stepping_again = (turn.name, name) in ((HASHLIFE, TILES), (PYHASHLIFE, SETS))
         self._begin_turn(name, engine, self.generation, turn.seconds if stepping_again else 0)
@@ -237,7 +240,7 @@ class EngineSelector(Engine):
         fits = memory_for_a_step(turn.engine.population()) <= self.max_memory
         return fits and SETS in self._alternatives() and self._try_moving(SETS)
 
-    def toggled(self, cells: Cells, settings: Settings) -> Self:
+    def toggled(self, cells: Contents, settings: Settings) -> Self:
         turn = self._turn
         try:
             engine = turn.engine.toggled(cells, settings)
@@ -259,6 +262,9 @@ class EngineSelector(Engine):
     def cells(self, box: Box | None = None) -> Cells:
         return self._turn.engine.cells(box)
 
+    def contents(self, box: Box | None = None) -> Contents:
+        return self._turn.engine.contents(box)
+
     def export(self) -> CellData:
         return self._turn.engine.export()
 
@@ -272,6 +278,8 @@ class EngineSelector(Engine):
 def small_run(cells: Cells, rule: Rule, generations: int) -> Cells | None:
     """The cells so much later, if tiles is ready and can give them at once."""
     if generations > _LONGEST_SMALL_RUN or registry.startup_seconds(TILES, rule):
+        return None
+    if transitions_of(rule).table is None:
         return None
     from sparselife.engines.fast.tiles.small_runs import advance
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from sparselife.cells.data import CellData
+from sparselife.cells.data import CellData, as_strips
 from sparselife.cells.marshalled import marshalled
 from sparselife.cells.quadtree import Quadtree
 from sparselife.cells.strips import PackedStrips, Strip
@@ -52,7 +52,7 @@ class Batch(NamedTuple):
         conversion.target = zeros(2 * native.count_bits(conversion), LONG)
         native.list_cells(conversion)
         cells = struct.iter_unpack(2 * LONG, conversion.target)
-        return translated(cells, *self.origin) if any(self.origin) else cells
+        return translated(frozenset(cells), *self.origin) if any(self.origin) else cells
 
     def farthest(self) -> int:
         """The least n for which every x and y is in `range(-n, n)`."""
@@ -86,7 +86,7 @@ def pack(cells: CellData | Iterator[Batch]) -> Iterator[Batch]:
         return (Batch(words[at : at + size], cells.origin) for at in range(0, len(words), size))
     if isinstance(cells, frozenset):
         return _in_batches(cells, _CELLS_AT_ONCE, _pack_cells)
-    strips = cells.strips() if isinstance(cells, Quadtree) else cells
+    strips = cells.strips() if isinstance(cells, Quadtree) else as_strips(cells)
     return _in_batches(strips, _STRIPS_AT_ONCE, _pack_strips)
 
 

@@ -9,7 +9,7 @@ from sparselife.engines.contract import Engine, Settings, out_of_memory
 from sparselife.engines.pyhashlife.algorithm import BASE_LEVEL, Jump
 from sparselife.engines.pyhashlife.bitwise import MIDDLE_TIME, evolver
 from sparselife.engines.pyhashlife.transfer import Tree, load, toggled
-from sparselife.geometry import Box, Cells
+from sparselife.geometry import Box, Cells, Contents
 from sparselife.rule import table_of
 
 # What Python spends on a leaf, on another node, and on a memoised number, with room for the dicts
@@ -36,7 +36,7 @@ class PyHashLifeEngine(Engine):
         self._collected_at = 0  # the generation, when the table last held only the pattern
         self._state = _State(load(cells, self._check_room), 0)
 
-    def toggled(self, cells: Cells, settings: Settings) -> Self:
+    def toggled(self, cells: Contents, settings: Settings) -> Self:
         tree = toggled(self._state.tree, cells, self._check_room)
         self._state = _State(_trimmed(tree, tree.root, tree.level), 0)
         self._longest_jump, self._collected_at = MIDDLE_TIME, -1

@@ -8,7 +8,7 @@ from struct import Struct
 from typing import NamedTuple
 
 from sparselife.cells import quadtree, strips
-from sparselife.cells.data import CellData
+from sparselife.cells.data import CellData, as_strips
 from sparselife.cells.density import DensityMap, density_map_of_counts, pixel_size
 from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Y_OFFSET, Node, Quadtree
 from sparselife.cells.strips import Strip, lowest_bit
@@ -177,7 +177,7 @@ def load(cells: CellData, check_room: CheckRoom) -> Tree:
     return Tree(table, *quadtree.assemble(leaves, LEAF32_LEVEL, join), {0: 0})
 
 
-def toggled(tree: Tree, cells: Cells, check_room: CheckRoom) -> Tree:
+def toggled(tree: Tree, cells: CellData, check_room: CheckRoom) -> Tree:
     """Only the nodes above a changed leaf are made anew. The rest keep their results."""
     table, root, level, populations = tree
     for (column, row), bits in _leaves(cells, check_room).items():
@@ -201,7 +201,7 @@ def _leaves(cells: CellData, check_room: CheckRoom) -> dict[Cell, int]:
     if isinstance(cells, frozenset):
         listed: Iterator[Strip] = ((x, y, 1) for x, y in cells)
     else:
-        listed = cells.strips() if isinstance(cells, Quadtree) else iter(cells)
+        listed = cells.strips() if isinstance(cells, Quadtree) else iter(as_strips(cells))
     leaves: dict[Cell, int] = defaultdict(int)
     for x, y, bits in listed:
         (column, shift), (row, dy) = divmod(x, LEAF32_SIDE), divmod(y - Y_OFFSET, LEAF32_SIDE)

@@ -15,7 +15,7 @@ from sparselife.engines.fast.hashlife.queries import Reader
 from sparselife.engines.fast.hashlife.store import ROW_BYTES, Store
 from sparselife.engines.fast.hashlife.tree import DONE, FULL, IDLE, KEEP_THIRD
 from sparselife.engines.fast.kernel import kernel_for
-from sparselife.geometry import Box, Cells
+from sparselife.geometry import Box, Contents
 
 _FIRST_SLICE, _TURNS_PER_SLICE = 2_000, 20_000  # about 1 ms and 10 ms
 _FIRST_STEP = 4
@@ -49,7 +49,7 @@ class HashLifeEngine(CompiledEngine):
         else:
             loading.load_batches(self._store, pack(cells))
 
-    def toggled(self, cells: Cells, settings: Settings) -> Self:
+    def toggled(self, cells: Contents, settings: Settings) -> Self:
         store = self._store
         store.finish()
         store.max_memory, store.tree.depth = self.max_memory, 0  # any jump is of the old cells

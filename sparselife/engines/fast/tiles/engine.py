@@ -31,7 +31,7 @@ from sparselife.engines.fast.window import COUNT, Window
 from sparselife.engines.jit import library
 from sparselife.engines.jit.struct import LONG, WORD, zeros
 from sparselife.errors import LimitError
-from sparselife.geometry import Box, Cells
+from sparselife.geometry import Box, Contents
 from sparselife.rule import grid_of
 from sparselife.rules.grids import PLANE, SPHERE, TORUS
 
@@ -113,7 +113,7 @@ class TilesEngine(CompiledEngine):
         while (added := self._native.add_strips(self.tiles, source, added, count)) < count:
             self._grow()
 
-    def toggled(self, cells: Cells, settings: Settings) -> Self:
+    def toggled(self, cells: Contents, settings: Settings) -> Self:
         try:
             source = Window(strips=memoryview(joined(pack(cells))))
         except OverflowError:

@@ -1,0 +1,85 @@
+"""The step of `step.py` for every other rule: one with more states, or whose background flashes.
+
+The candidates are the same: the cells that are not in state 0, and their neighbours. Each sees a
+byte in each direction, where `step` has a bit, and the rule's decision tree gives its next state.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from types import MappingProxyType
+
+import attrs
+
+from sparselife.geometry import Cell, Cells, Contents, SomeContents, States
+from sparselife.rule import Rule, flashes, grid_of, rule_of, transitions_of
+from sparselife.rules.transitions import Transitions
+from sparselife.step import step
+
+_MOST_OUTCOMES = 100_000
+
+
+def step_any(cells: SomeContents, rule: Rule) -> SomeContents:
+    """One generation under any rule. For one that flashes, `rule_after` gives the next's rule."""
+    if isinstance(cells, States):
+        return step_states(cells, rule)
+    if flashes(rule):
+        rule = rule_of(transitions_of(rule).tables[0], grid_of(rule))
+    return step(cells, rule)
+
+
+def contents_under(rule: Rule, cells: Contents) -> Contents:
+    """Cells as they are stepped under this rule. Those of a plain set are in state 1."""
+    if rule.states == 2 or isinstance(cells, States):
+        return cells
+    return States(dict.fromkeys(cells, 1))
+
+
+@attrs.frozen(eq=False, repr=False)
+class AllInStateOne(Mapping[Cell, int]):
+    """A set of cells seen as a mapping to their states, without copying it."""
+
+    _cells: Cells
+
+    def __getitem__(self, cell: Cell) -> int:
+        if cell not in self._cells:
+            raise KeyError(cell)
+        return 1
+
+    def __iter__(self) -> Iterator[Cell]:
+        return iter(self._cells)
+
+    def __len__(self) -> int:
+        return len(self._cells)
+
+    def __repr__(self) -> str:
+        return repr(MappingProxyType(dict(self)))
+
+
+def step_states(states: States, rule: Rule) -> States:
+    outcomes, grid = _outcomes(transitions_of(rule)), grid_of(rule)
+    ghosts = {ghost: states[grid.wrapped(ghost)] for ghost in grid.images(states)}
+    candidates: dict[Cell, int] = defaultdict(int)
+    for byte, (dx, dy) in enumerate(outcomes.tree.offsets):
+        for (x, y), state in (*states.items(), *ghosts.items()):
+            candidates[x - dx, y - dy] += state << 8 * byte
+    following = {cell: state for cell, seen in candidates.items() if (state := outcomes[seen])}
+    if grid.bounded:
+        following = {cell: state for cell, state in following.items() if cell in grid}
+    return States(following)
+
+
+class _Outcomes(dict[int, int]):
+    """The next state for each neighbourhood met so far, since patterns use few of the many."""
+
+    def __init__(self, transitions: Transitions) -> None:
+        self.tree = transitions.tree
+
+    def __missing__(self, seen: int) -> int:
+        if len(self) > _MOST_OUTCOMES:
+            self.clear()
+        state = self[seen] = self.tree.outcome(seen.to_bytes(len(self.tree.offsets), "little"))
+        return state
+
+
+_outcomes = lru_cache(maxsize=8)(_Outcomes)
