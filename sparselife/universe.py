@@ -49,9 +49,18 @@ class Universe:
         engine: str = "auto",
         threads: int | None = None,
         max_memory: int | None = None,
+        keep_states: bool = False,
     ) -> Universe:
-        """Read a pattern file straight into an engine, never making a set of its cells."""
-        document = formats.read(path, max_cells=MAX_LISTED_CELLS, find_accelerator=find_accelerator)
+        """Read a pattern file straight into an engine, never making a set of its cells.
+
+        `keep_states` keeps the marks and walls of LifeHistory, as in `load`.
+        """
+        document = formats.read(
+            path,
+            max_cells=MAX_LISTED_CELLS,
+            keep_states=keep_states,
+            find_accelerator=find_accelerator,
+        )
         return cls._around(RunningWorld(document, engine, threads, max_memory))
 
     @classmethod

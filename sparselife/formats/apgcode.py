@@ -18,9 +18,9 @@ from sparselife.formats.text import signs
 from sparselife.formats.text.labels import LabelReader
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Source, excerpt
-from sparselife.formats.text.stated_rules import read_rule, rule_in_tag
+from sparselife.formats.text.stated_rules import read_rule, read_two_state_rule, rule_in_tag
 from sparselife.geometry import Cell, Cells, corner_of, transformed
-from sparselife.rule import grid_of, symmetries_of
+from sparselife.rule import grid_of, symmetries_of, transitions_of
 from sparselife.step import step
 from sparselife.support.limits import MAX_APGCODE_LENGTH
 
@@ -39,7 +39,7 @@ def read(source: Source, start: int) -> Document:
     cells = None
     for offset, line in source.lines(start):
         if spelled := rule_in_tag(line):
-            rule = read_rule(source, offset, spelled).rule
+            rule = read_two_state_rule(source, offset, spelled, "an apgcode")
         elif line.startswith("#"):
             labels.add_line(line)
         elif cells is None:
@@ -139,7 +139,8 @@ def _true_codes(document: Document, longest_period: int) -> set[str]:
     """The code of every phase in every orientation; none unless the cells soon recur."""
     rule = document.rule
     spare = _MAX_CELLS_STEPPED - cell_data.population(document.cells)
-    if grid_of(rule).bounded or spare < 0:  # codes are for the unbounded plane
+    # Codes are for the unbounded plane, under a rule that is one table.
+    if grid_of(rule).bounded or not transitions_of(rule).table or spare < 0:
         return set()
     cells = cell_data.as_cells(document.cells)
     found = phases_until_return(cells, partial(step, rule=rule), longest_period, spare + 1)

@@ -10,12 +10,15 @@ from sparselife.cells.accelerator import FindAccelerator
 from sparselife.cells.data import CellData
 from sparselife.cells.document import Document
 from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Node, PackedNodes, Quadtree
+from sparselife.cells.state_tree import StateTree
 from sparselife.errors import LimitError
+from sparselife.formats import state_nodes
 from sparselife.formats.text import rows
 from sparselife.formats.text.labels import LabelReader, label_lines
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import NO_ROWS, SECOND_PATTERN, Source, excerpt, through_last
 from sparselife.formats.text.stated_rules import StatedRule, read_rule, rule_in_tag
+from sparselife.rule import transitions_of
 from sparselife.support.limits import MAX_DIGITS
 
 # Enough for any coordinate of MAX_DIGITS digits, and for the margin that HashLife keeps around it.
@@ -55,12 +58,13 @@ def read(source: Source, start: int) -> Document:
     return labels.document(tree, stated.rule, generation)
 
 
-def _read_tree(source: Source, start: int, stated: StatedRule) -> Quadtree:
+def _read_tree(source: Source, start: int, stated: StatedRule) -> Quadtree | StateTree:
     lines = (entry for entry in islice(source.lines(start), 1, None) if entry[1][0] != "#")
     first = list(islice(lines, 1))
     accelerator = source.find_accelerator(len(source.text) * _SECONDS_PER_CHARACTER)
     if (
         accelerator
+        and stated.rule.states == 2
         and first
         and (tree := accelerator.read_nodes(source.text, first[0][0], _MAX_LEVEL))
     ):
@@ -78,10 +82,14 @@ def _read_generation(source: Source, offset: int, text: str) -> int:
 
 
 class _TreeReader:
-    """Checks nodes as they come. A square smaller than 8x8 is kept as a leaf's top-left part."""
+    """Checks nodes as they come.
+
+    Under a two-state rule, a square smaller than 8x8 is kept as a leaf's top-left part.
+    """
 
     def __init__(self, source: Source, stated: StatedRule) -> None:
         self._source, self._stated = source, stated
+        self._two_state = stated.rule.states == 2
         self._nodes: list[Node] = []
         self._levels = [0]
         self._used = bytearray(1)
@@ -118,12 +126,13 @@ class _TreeReader:
         if level == 1:
             self._stated.check_state(self._source, offset, max(children))
             self._states.update(children)
-            return _joined([state % 2 for state in children], level)
-        for child in filter(None, children):
-            self._check_child(offset, level, child)
-            self._used[child] = True
-        if level <= LEAF_LEVEL:
-            return _joined([self._small_square(child) for child in children], level)
+        else:
+            for child in filter(None, children):
+                self._check_child(offset, level, child)
+                self._used[child] = True
+        if level <= LEAF_LEVEL and self._two_state:
+            squares = [child % 2 if level == 1 else self._small_square(child) for child in children]
+            return _joined(squares, level)
         nw, ne, sw, se = children
         return level, nw, ne, sw, se
 
@@ -139,10 +148,12 @@ class _TreeReader:
         assert isinstance(square, int)
         return square
 
-    def finish(self) -> Quadtree:
+    def finish(self) -> Quadtree | StateTree:
         self._stated.warn_of_walls(self._source, self._states)
         if not all(self._used[1:-1]):
             self._source.warn("the pattern may be cut short: its last node leaves others unused")
+        if not self._two_state:
+            return state_nodes.from_nodes(self._nodes)
         level = self._levels[-1]
         if 0 < level < LEAF_LEVEL:
             margin = (LEAF_SIDE - (1 << level)) // 2
@@ -178,17 +189,22 @@ def _pruned(nodes: Sequence[Node]) -> list[Node]:
 
 def write(document: Document, find_accelerator: FindAccelerator) -> Iterator[str]:
     rows.check_numbers(document.generation)
-    tree = _as_tree(document.cells, find_accelerator)
-    if tree.level == LEAF_LEVEL:  # Golly 3.3 would load a lone leaf as empty
-        tree = quadtree.from_strips(tree.strips())
+    # Golly reads no 8x8 leaves under a rule that it takes from a file, even one with two states.
+    if document.rule.states > 2 or transitions_of(document.rule).name:
+        tree: Quadtree | StateTree = state_nodes.from_cells(document.cells)
+    else:
+        tree = _as_tree(document.cells, find_accelerator)
+        if tree.level == LEAF_LEVEL:  # Golly 3.3 would load a lone leaf as empty
+            tree = quadtree.from_strips(tree.strips())
     if tree.level > _MAX_LEVEL:
         raise LimitError(f"cannot write this position: {_TOO_DEEP}")
     yield f"[M2] (sparselife)\n#R {document.rule}\n"
     if document.generation:
         yield f"#G {document.generation}\n"
     yield label_lines(document)
-    nodes = tree.nodes
-    if not isinstance(nodes, PackedNodes):
+    if isinstance(tree, StateTree):
+        yield from _lines(tree.nodes)
+    elif not isinstance(nodes := tree.nodes, PackedNodes):
         yield from _lines(_pruned(nodes))
     elif accelerator := find_accelerator(len(nodes) * _SECONDS_PER_NODE_WRITTEN):
         yield from accelerator.write_nodes(nodes)

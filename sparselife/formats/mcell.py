@@ -4,26 +4,34 @@ import re
 from bisect import bisect_right
 from itertools import accumulate, islice
 
-from sparselife.cells import strips
+import attrs
+
+from sparselife.cells import data as cell_data
 from sparselife.cells.document import Document
+from sparselife.cells.planes import Planes
 from sparselife.cells.strips import Strips
 from sparselife.errors import RuleError
-from sparselife.formats.text import runs
+from sparselife.formats.text import letters, runs
 from sparselife.formats.text.labels import LabelReader
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import SECOND_PATTERN, Source, excerpt
-from sparselife.formats.text.stated_rules import read_rule
-from sparselife.geometry import Cell
-from sparselife.rule import Rule, grid_of
+from sparselife.formats.text.stated_rules import StatedRule, read_rule
+from sparselife.geometry import Box, Cell
+from sparselife.rule import LIFE, grid_of, on_grid
 from sparselife.rules.grids import Grid
 
 _FIELD = regex(r"#([A-Za-z]*+)\s*+(.*)")
 # The games whose #RULE is an ordinary rule string, whether or not we can run it.
 _GAMES_WITH_RULE_STRINGS = ("life", "generations", "larger than life")
 _VOTE = "vote for life"
+# The tables of the game "Rules table" that Golly knows. HistoricalLife's may go on for more states,
+# and then numbers three of LifeHistory's in its own way.
+_LIFE_TABLE = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1"
+_HISTORY_TABLE = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2"
+_AS_LIFE_HISTORY = str.maketrans("CEH", "ECD")
 _STRAY = regex(r"[^0-9.$A-X](?<![a-j](?=[A-X]))")
 # In a two-state game the states above 1 are only the colours of live cells.
-_AS_RUNS = str.maketrans(".ABCDEFGHIJKLMNOPQRSTUVWX", "b" + "o" * 24, "abcdefghij")
+_AS_RUNS = str.maketrans("." + letters.LETTERS, "b" + "o" * 24, letters.MCELL_PREFIXES)
 
 _LONGEST_RULE = 1_000
 
@@ -49,22 +57,36 @@ def read(source: Source, start: int) -> Document:
             fields[key] = fields[key][0], (fields[key][1] + field[2])[:_LONGEST_RULE]
         else:
             fields[key] = offset, field[2]
-    rule = _read_rule(source, fields)
-    found = _read_cells(source, cell_lines)
-    return labels.document(strips.translated(found, *_corner(grid_of(rule), found)), rule)
+    offset, spelling = fields.get("GOLLY") or _rule_of_game(source, fields)
+    stated = _on_board(source, fields, read_rule(source, offset, spelling))
+    if "GOLLY" not in fields and fields.get("RULE", (0, ""))[1].startswith(_HISTORY_TABLE + ","):
+        cell_lines = [(offset, text.translate(_AS_LIFE_HISTORY)) for offset, text in cell_lines]
+    found = _read_cells(source, cell_lines, stated)
+    corner = _corner(grid_of(stated.rule), cell_data.bounds(found))
+    return labels.document(letters.translated(found, *corner), stated.rule)
 
 
-def _read_rule(source: Source, fields: dict[str, _Entry]) -> Rule:
-    offset, game = fields.get("GAME", (0, "Life"))
-    if "GOLLY" not in fields and game.lower() not in (*_GAMES_WITH_RULE_STRINGS, _VOTE):
-        message = f"unsupported rule: MCell's game {excerpt(game)} is not Life-like"
-        raise source.error(offset, message, RuleError)
-    offset, spelling = fields.get("GOLLY") or fields.get("RULE") or (0, "")
-    if game.lower() == _VOTE and "GOLLY" not in fields:
-        spelling = _vote_as_birth_and_survival(source, offset, spelling)
-    rule = read_rule(source, offset, spelling).rule
-    if "BOARD" not in fields or grid_of(rule).bounded:
-        return rule
+def _rule_of_game(source: Source, fields: dict[str, _Entry]) -> _Entry:
+    game_offset, game = fields.get("GAME", (0, "Life"))
+    offset, spelling = fields.get("RULE", (0, ""))
+    if spelling == _LIFE_TABLE:
+        return offset, LIFE
+    if spelling == _HISTORY_TABLE or spelling.startswith(_HISTORY_TABLE + ","):
+        return offset, "LifeHistory"
+    if game.lower() == _VOTE:
+        return offset, _vote_as_birth_and_survival(source, offset, spelling)
+    if game.lower() not in _GAMES_WITH_RULE_STRINGS:
+        message = (
+            f"unsupported rule: MCell's game {excerpt(game)} is not read; if another rule does "
+            "the same, name it in a line such as '#GOLLY WireWorld'"
+        )
+        raise source.error(game_offset, message, RuleError)
+    return offset, spelling
+
+
+def _on_board(source: Source, fields: dict[str, _Entry], stated: StatedRule) -> StatedRule:
+    if "BOARD" not in fields or grid_of(stated.rule).bounded:
+        return stated
     wrap_offset, wrap = fields.get("WRAP", (0, "0"))
     if wrap not in ("0", "1"):
         raise source.error(wrap_offset, f"#WRAP must be 0 or 1, not {excerpt(wrap)}")
@@ -72,7 +94,8 @@ def _read_rule(source: Source, fields: dict[str, _Entry]) -> Rule:
     size = re.fullmatch(r"([0-9]+)\s*[xX]\s*([0-9]+)", board)
     if not size:
         raise source.error(offset, f"expected a board such as 100x80, not {excerpt(board)}")
-    return read_rule(source, offset, f"{rule}:{'PT'[int(wrap)]}{size[1]},{size[2]}").rule
+    bounded = read_rule(source, offset, f"{LIFE}:{'PT'[int(wrap)]}{size[1]},{size[2]}").rule
+    return attrs.evolve(stated, rule=on_grid(stated.rule, grid_of(bounded)))
 
 
 def _vote_as_birth_and_survival(source: Source, offset: int, totals: str) -> str:
@@ -84,7 +107,7 @@ def _vote_as_birth_and_survival(source: Source, offset: int, totals: str) -> str
     return f"B{totals.replace('9', '')}/S{survival}"
 
 
-def _read_cells(source: Source, lines: list[_Entry]) -> Strips:
+def _read_cells(source: Source, lines: list[_Entry], stated: StatedRule) -> Strips | Planes:
     if not lines:
         raise source.error(None, "the MCell file has no #L line of cells; it may be cut short")
     ends = list(accumulate(len(text) for _, text in lines))
@@ -98,12 +121,13 @@ def _read_cells(source: Source, lines: list[_Entry]) -> Strips:
         raise source.error(locate(stray.start()), message)
     if text[-1:].isdigit():
         raise source.error(lines[-1][0], "the cells end in a count; the file may be cut short")
-    return runs.expand(source, locate, text.translate(_AS_RUNS))
+    if stated.states == 2:
+        return runs.expand(source, locate, text.translate(_AS_RUNS))
+    return letters.expand(source, locate, text, stated, letters.MCELL_PREFIXES)
 
 
-def _corner(grid: Grid, found: Strips) -> Cell:
+def _corner(grid: Grid, box: Box | None) -> Cell:
     """Where the cells start. Golly centres them by the size of their bounds, rounding up."""
-    box = strips.bounds(found)
     if box is None:
         return 0, 0
     left, top = grid.corner

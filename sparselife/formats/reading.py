@@ -24,12 +24,23 @@ _BLOCK_BYTES = 1 << 20
 
 
 def read(
-    source: Readable, *, max_cells: int, find_accelerator: FindAccelerator = no_accelerator
+    source: Readable,
+    *,
+    max_cells: int,
+    keep_states: bool = False,
+    find_accelerator: FindAccelerator = no_accelerator,
 ) -> Document:
-    """Read a path or an open file. `max_cells` limits every format but macrocell."""
+    """Read a path or an open file. `max_cells` limits every format but macrocell.
+
+    Without `keep_states`, a rule such as LifeHistory is read as the two-state rule under it.
+    """
     name = source_name(source)
     return parse(
-        contents(source, name), source=name, max_cells=max_cells, find_accelerator=find_accelerator
+        contents(source, name),
+        source=name,
+        max_cells=max_cells,
+        keep_states=keep_states,
+        find_accelerator=find_accelerator,
     )
 
 
@@ -38,6 +49,7 @@ def parse(
     *,
     source: str = "<text>",
     max_cells: int,
+    keep_states: bool = False,
     max_inflated: int = MAX_FILE_BYTES,
     find_accelerator: FindAccelerator = no_accelerator,
     first_line: int = 1,
@@ -45,7 +57,12 @@ def parse(
     """Read the contents of a file; messages call it `source`, and count lines from `first_line`."""
     check_size(len(data), source)
     whole = Source(
-        source, clean(text_of(data, source, max_inflated)), max_cells, find_accelerator, first_line
+        source,
+        clean(text_of(data, source, max_inflated)),
+        max_cells,
+        find_accelerator,
+        first_line,
+        keep_states,
     )
     del data  # which may be large
     block, rest = unwrap(whole.text)

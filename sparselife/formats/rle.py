@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
 
 import attrs
 
 from sparselife.cells import data as cell_data
 from sparselife.cells.accelerator import FindAccelerator
+from sparselife.cells.data import CellData
 from sparselife.cells.document import Document
-from sparselife.cells.strips import Strips, translated
-from sparselife.formats.text import rows, runs, skipped
+from sparselife.cells.planes import Planes
+from sparselife.cells.strips import Strips
+from sparselife.formats.text import letters, rows, runs, skipped
 from sparselife.formats.text.labels import LabelReader, label_lines
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import NO_ROWS, Source, excerpt
@@ -28,23 +31,18 @@ HEADER = regex(
     re.IGNORECASE,
 )
 _LINE_LENGTH = 70
-_WRAPPED_LINE = regex(rf".{{0,{_LINE_LENGTH - 1}}}[bo$!]|[0-9]+[bo$]")
+_WRAPPED_LINE = regex(rf".{{0,{_LINE_LENGTH - 1}}}[bo$!.A-X]|[0-9]+[p-y]?[bo$.A-X]")
 _ITEMS_PER_BATCH = 1_000
 _SECONDS_PER_CELL_WRITTEN = 400e-9
 
 # A word of cells after the rule, where a paste has lost the line break between them.
-_CELLS_AFTER_RULE = regex(r"\s(?=[0-9bA-X]*+[o.$!][0-9bo.$A-Xp-z]*+(?:!|\s|$))")
+_CELLS_AFTER_RULE = regex(r"\s(?=[0-9bA-Xp-y]*+[o.$!][0-9bo.$A-Xp-z]*+(?:!|\s|$))")
 _RULE_LINE = regex(r"rule\s*+=\s*+(.+)", re.IGNORECASE)
 _LINE_OF_CELLS = regex(r"(?=.*[bo])[0-9bo]*+\$[0-9bo$]*+!?")
 _NOT_CELLS = r"^[^\S\n]*+#.*|\n|[^\S\n]+"
 _CORNER_TAG = regex(r"#[PR]\s*+([+-]?[0-9]++)[\s,]++([+-]?[0-9]++)")
 _EXTENDED_FIELD = regex(r"\b(pos|gen)\s*+=\s*+([^\s,]*+(?:,\s*+\S*+)?)", re.IGNORECASE)
-_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"  # states 1 to 24
-_PREFIX = regex(r"[p-y](?=[A-X])")
-_PREFIXED_STATE = regex(r"[p-y][A-X]")
 _STRAY = regex(r"[^0-9bo$.xyzA-X](?<![p-w](?=[A-X]))")
-# Old collections use x, y and z for live cells of other colours.
-_AS_TWO_STATES = str.maketrans(".xyz" + _LETTERS, "booo" + "ob" * (len(_LETTERS) // 2))
 _WHITE_SPACE = dict.fromkeys(map(ord, " \t\n\v\f\x85\u2028\u2029"))
 # A line of cells that ends in a live run, and a next one that starts with a run.
 _LINE_BREAK = regex(r"o[ \t]*+\n(?:\s*+#.*+)*\s*+(?=[0-9]*+([bo]))")
@@ -110,14 +108,14 @@ def read(source: Source, start: int) -> Document:
 
     counted = text.rstrip("0123456789")
     locate = runs.locator(source, cells_start, _NOT_CELLS)
-    strips = runs.expand(source, locate, _two_state(source, locate, counted, stated))
+    cells = _expand(source, locate, counted, stated)
     if end is None and (counted != text or runs.rows_begun(counted) < height):
         source.warn("the pattern may be cut short: it stops early, with no closing '!'")
     elif not text and width and height:
         source.warn(NO_ROWS)
     elif height > 1 and "." in text and "$" not in text:
         source.warn("the cells are read as one row; end each row with '$', or remove the header")
-    elif (joint := _lost_end(source, cells_start, end, strips, width, height)) is not None:
+    elif (joint := _lost_end(source, cells_start, end, cells, width, height)) is not None:
         source.warn(_LOST_END, joint)
     if start == cells_start:
         skipped.check_comment_above(source, start)
@@ -127,7 +125,7 @@ def read(source: Source, start: int) -> Document:
         # Golly fits a pattern to its grid only at a header, and only if it has the rule by then.
         fitted = rule_at <= start < cells_start
         corner = _default_corner(grid_of(stated.rule), width, height) if fitted else (0, 0)
-    return tags.labels.document(translated(strips, *corner), stated.rule, tags.generation)
+    return tags.labels.document(letters.translated(cells, *corner), stated.rule, tags.generation)
 
 
 def _read_header(source: Source, start: int) -> tuple[int, int, str, int]:
@@ -163,14 +161,14 @@ def _read_runs(source: Source, start: int, tags: _Tags) -> tuple[str, int | None
 
 
 def _lost_end(
-    source: Source, start: int, end: int | None, strips: Strips, width: int, height: int
+    source: Source, start: int, end: int | None, cells: CellData, width: int, height: int
 ) -> int | None:
     """Where a pattern that lacks its `!` seems to run into one that has no header.
 
     That is where the header's last row ends, if the cells outgrow the header. With no size to go
     by, it is where two live runs meet at a line break, since any program would have joined them.
     """
-    box = cell_data.bounds(strips)
+    box = cell_data.bounds(cells)
     if not box or (box.x + box.width <= width and box.y + box.height <= height):
         return None
     row = 1
@@ -182,29 +180,17 @@ def _lost_end(
     return None
 
 
-def _two_state(source: Source, locate: runs.Locate, text: str, stated: StatedRule) -> str:
-    """Check the state of every run, and spell each as `b` or `o`."""
-    if text.isascii() and not text.encode().translate(None, b"0123456789bo$"):
-        return text
-    if stated.states == 2 and "O" in text and not text.strip("0123456789BO$"):
-        return text.lower()  # typed in capitals, since two states need no more letters than A
-    letters = {symbol for symbol in _LETTERS if symbol in text}
-    prefixed = set(_PREFIXED_STATE.findall(text)) if letters else set()
+def _expand(source: Source, locate: runs.Locate, text: str, stated: StatedRule) -> Strips | Planes:
+    if stated.rule.states == 2:
+        if text.isascii() and not text.encode().translate(None, b"0123456789bo$"):
+            return runs.expand(source, locate, text)
+        if stated.states == 2 and "O" in text and not text.strip("0123456789BO$"):
+            # Typed in capitals, since two states need no more letters than A.
+            return runs.expand(source, locate, text.lower())
     if stray := _STRAY.search(text):
         offset = locate(stray.start())
         raise source.error(offset, _stray_message(source, offset, stray[0]))
-    states = {symbol: _state(symbol) for symbol in letters | prefixed}
-    if beyond := [symbol for symbol, state in states.items() if state >= stated.states]:
-        index, symbol = min((text.index(symbol), symbol) for symbol in beyond)
-        stated.check_state(source, locate(index), states[symbol])
-    stated.warn_of_walls(source, set(states.values()))
-    # A prefix adds a multiple of 24, so the letter alone says whether a state is odd.
-    return (_PREFIX.sub("", text) if prefixed else text).translate(_AS_TWO_STATES)
-
-
-def _state(symbol: str) -> int:
-    prefix = "pqrstuvwxy".index(symbol[0]) + 1 if len(symbol) > 1 else 0
-    return prefix * len(_LETTERS) + _LETTERS.index(symbol[-1]) + 1
+    return letters.expand(source, locate, text, stated, letters.RLE_PREFIXES)
 
 
 def _stray_message(source: Source, offset: int, character: str) -> str:
@@ -230,14 +216,17 @@ def write(document: Document, find_accelerator: FindAccelerator) -> Iterator[str
         yield f"#CXRLE Pos={box.x},{box.y}{generation}\n"
     yield label_lines(document)
     yield f"x = {box.width}, y = {box.height}, rule = {document.rule}\n"
+    if document.rule.states > 2:
+        yield from _lines(_state_items(document.cells, box))
+        return
     accelerator = find_accelerator(cell_data.population(document.cells) * _SECONDS_PER_CELL_WRITTEN)
     lines = accelerator.write_runs(document.cells, box, _LINE_LENGTH) if accelerator else None
-    yield from lines or _lines(document, box)
+    yield from lines or _lines(_items(document, box))
 
 
-def _lines(document: Document, box: Box) -> Iterator[str]:
+def _lines(items: Iterator[str]) -> Iterator[str]:
     batch = []
-    for item in _items(document, box):
+    for item in items:
         batch.append(item)
         if len(batch) == _ITEMS_PER_BATCH:
             *lines, unfinished = _WRAPPED_LINE.findall("".join(batch))
@@ -254,6 +243,31 @@ def _items(document: Document, box: Box) -> Iterator[str]:
         alike = digits.replace("01", "0 1").replace("10", "1 0").split()
         yield lead + "".join(map(_run_of, alike))
         at_x, at_y = x + len(digits), y
+
+
+def _state_items(cells: CellData, box: Box) -> Iterator[str]:
+    """Each run of a state other than 0, with the row ends and dead cells that lead up to it."""
+    at_x, at_y = box.x, box.y
+    for x, y, length, state in _state_runs(cells):
+        lead = _run(y - at_y, "$") + _run(x - (at_x if y == at_y else box.x), ".")
+        yield lead + _run(length, letters.symbol_of(state))
+        at_x, at_y = x + length, y
+
+
+def _state_runs(cells: CellData) -> Iterator[tuple[int, int, int, int]]:
+    """Each as `(x, y, length, state)`, joined up where it goes on from one word to the next."""
+    start = row = length = held = 0
+    for left, y, states in rows.state_words(cells):
+        x = left + len(states) - len(states.lstrip(b"\0"))
+        for state, alike in groupby(states.strip(b"\0")):
+            count = len(bytes(alike))
+            if (x, y, state) != (start + length, row, held):
+                if held:
+                    yield start, row, length, held
+                start, row, length, held = x, y, 0, state
+            x, length = x + count, length + count
+    if held:
+        yield start, row, length, held
 
 
 def _run(count: int, tag: str) -> str:

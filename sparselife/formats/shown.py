@@ -7,7 +7,7 @@ from sparselife.cells.document import Document, Labels
 from sparselife.formats import plaintext
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Source
-from sparselife.formats.text.stated_rules import read_rule
+from sparselife.formats.text.stated_rules import read_two_state_rule
 from sparselife.rule import grid_of
 
 # Such as `glider, generation 2, 5 cells, B3/S23`, which may be wrapped at any space.
@@ -23,7 +23,7 @@ def is_shown(text: str) -> bool:
 def read(source: Source, start: int) -> Document:
     picture = next(_PICTURE.finditer(source.text))
     name, population, spelled = picture.groups()
-    rule = read_rule(source, picture.start(3), spelled).rule
+    rule = read_two_state_rule(source, picture.start(3), spelled, "a captioned picture")
     rows = (line for line in source.lines(start) if not line[1].strip(".O"))
     found = plaintext.strips_of(source, rows)
     if f"{strips.population(found):,}" != population:

@@ -14,26 +14,31 @@ from sparselife.support.limits import MAX_PATTERN_CELLS
 from sparselife.universe import Universe, world_of
 
 
-def load(path_or_file: str | PathLike[str] | IO[bytes] | IO[str]) -> Pattern:
+def load(
+    path_or_file: str | PathLike[str] | IO[bytes] | IO[str], *, keep_states: bool = False
+) -> Pattern:
     """Read a pattern file, given as a path or an open file.
 
     RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell, apgcode and older formats are recognised
     by their content, gzipped or not, and so are drawings, matrices and lists of coordinates. For a
     file too big for a Pattern, use `Universe.load`.
+
+    LifeHistory and its like are read as two-state, with the odd states live. `keep_states` keeps
+    their marks and walls. Other multi-state rules always keep their states.
     """
-    document = storage.read(path_or_file, max_cells=MAX_PATTERN_CELLS)
+    document = storage.read(path_or_file, max_cells=MAX_PATTERN_CELLS, keep_states=keep_states)
     try:
         return pattern_of(document)
     except LimitError as error:
         raise LimitError(f"{source_name(path_or_file)}: {error}") from None
 
 
-def loads(text: str | bytes) -> Pattern:
-    """Read a pattern from text or bytes, in any format that `load` reads."""
+def loads(text: str | bytes, *, keep_states: bool = False) -> Pattern:
+    """Read a pattern from text or bytes, in any format and in the way that `load` reads."""
     if not isinstance(text, str | bytes | bytearray | memoryview):
         raise TypeError(f"loads takes text or bytes, not {text!r:.60}; load() reads a file")
     data = text if isinstance(text, str) else bytes(text)
-    return pattern_of(storage.parse(data, max_cells=MAX_PATTERN_CELLS))
+    return pattern_of(storage.parse(data, max_cells=MAX_PATTERN_CELLS, keep_states=keep_states))
 
 
 def save(pattern: Pattern | Universe, path: str | PathLike[str]) -> None:

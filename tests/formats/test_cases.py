@@ -13,11 +13,9 @@ import sparselife as sl
 FOLDER = Path(__file__).parent / "cases"
 CASES = json.loads((FOLDER / "cases.json").read_text())
 REFUSALS = {
-    "unsupported B0 rule": (sl.RuleError, "B0 rules"),
     "HTML page, not a pattern": (sl.FormatError, "HTML page"),
     "not a pattern file": (sl.FormatError, "not a pattern file"),
     "too many live cells": (sl.LimitError, "too many live cells"),
-    "unsupported rule WireWorld": (sl.RuleError, "unsupported rule 'WireWorld'"),
     "cells outside the bounded grid": (sl.RuleError, "outside the bounded grid :T4,4"),
 }
 
@@ -41,6 +39,9 @@ def test_file_is_read(case):
     with warnings.catch_warnings(action="error"):
         pattern = sl.load(FOLDER / case["file"])
     assert shape(pattern) == case["cells"]
+    assert [pattern.states[cell] for cell in sorted(pattern)] == case.get(
+        "states", [1] * len(pattern)
+    )
     assert str(pattern.rule) == case["rule"]
     assert pattern.generation == case.get("generation", 0)
     if "top_left" in case:

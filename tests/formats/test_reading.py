@@ -338,14 +338,11 @@ def test_refusal_names_the_file_and_the_cause(data, cause, tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (
-            "#C\nx = 1, y = 1, rule = 345/2/4\nB?!",
-            "line 2: unsupported rule '345/2/4'.*Generations",
-        ),
-        ("x = 1, y = 1, rule = B03/S23History\nA!", "B03/S23History.*B0 rules"),
-        ("[M2]\n1 0 9 0 0\n#R Codd", "line 3: unsupported rule 'Codd'"),
+        ("#C\nx = 1, y = 1, rule = R5,C0,M1,S3..5,B3..4,NM\nB?!", "line 2: .*Larger than Life"),
+        ("x = 1, y = 1, rule = B03/S23History\nA!", "B03/S23History.*without B0"),
+        ("[M2]\n1 0 9 0 0\n#R JvN29", "line 3: unsupported rule 'JvN29'"),
         ("#MCell\n#GAME Margolus\n#RULE 23/3\n#L A", "line 2: unsupported rule.*Margolus"),
-        ("#MCell\n#GAME Rules table\n#GOLLY WireWorld\n#L A", "unsupported rule 'WireWorld'"),
+        ("#MCell\n#GAME Rules table\n#GOLLY Hutton32\n#L A", "unsupported rule 'Hutton32'"),
         ("#CXRLE Pos=3,0\nx = 2, y = 1, rule = B3/S23:T8,8\n2o!", "outside.*:T8,8"),
         ("[M2]\n#R B3/S23:P4,4\n*$", "outside.*:P4,4"),
     ],

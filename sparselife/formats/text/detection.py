@@ -64,6 +64,7 @@ _BROKEN_HEADER = regex(r"[xy][ \t]*+=(?! *+(?:\[|np\.|a?live|dead))", _FLAGS)
 _CONTENT = regex(r"^[ \t]*+([^#\s].*)", _FLAGS)
 _BLOCK_TAG = regex(r"^[ \t]*+#P(?![A-Za-z])", re.MULTILINE)
 _RUNS = regex(r"(?:[0-9bo.A$\s]++|(?<![^\n \t])#.*+)+(?:!|\Z)")
+_STATE_RUNS = regex(r"(?=[0-9.$p-y]*+[A-X])(?=[.A-Xp-y]*+[0-9$])[0-9.$A-Xp-y\n]++(?<!\n)!")
 _HEADER_IN_LINE = regex(r"(?<![A-Za-z_])x *+= *+[0-9]", re.IGNORECASE)
 _RUNS_ON_THE_LINE = regex(r".{0,200}? [0-9bo]++\$[0-9bo$]")
 _RUN_CHARACTERS = regex(r"[0-9bo$\s]++(!)?")
@@ -161,6 +162,8 @@ def _by_cells(source: Source, start: int) -> tuple[Reader, int] | None:
         raise source.error(offset, message)
     if re.match(r"[0-9bo]*+[bo]\$|[0-9bo]++\$[0-9bo$]", line, re.IGNORECASE):
         return rle.read, content.start()  # which will name the fault
+    if _STATE_RUNS.match(source.text, offset):
+        return rle.read, content.start()
     return None
 
 

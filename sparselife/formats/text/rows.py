@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from sparselife.cells import data as cell_data
+from sparselife.cells import planes
 from sparselife.cells.data import CellData
 from sparselife.cells.quadtree import Quadtree
+from sparselife.cells.state_tree import StateTree
 from sparselife.cells.strips import Strip
 from sparselife.errors import LimitError
 from sparselife.formats.text.source import NUMBER_TOO_LONG
-from sparselife.geometry import Box
+from sparselife.geometry import Box, States
 from sparselife.support.limits import MAX_DIGITS, MAX_LISTED_CELLS, brief
 
 USE_MACROCELL = "save it as macrocell (.mc), which takes any size"
@@ -17,6 +19,7 @@ USE_MACROCELL = "save it as macrocell (.mc), which takes any size"
 _WORD = 256
 _WORD_MASK = (1 << _WORD) - 1
 _TOO_LONG = 10**MAX_DIGITS
+_DIGITS_AS_BYTES = bytes.maketrans(b"01", b"\0\1")
 
 
 def listable_bounds(cells: CellData) -> Box:
@@ -50,6 +53,30 @@ def segments(cells: CellData) -> Iterator[tuple[int, int, str]]:
             digits = "".join(joined).lstrip("0")
             yield (column + 1) * _WORD - len(digits), y, digits.rstrip("0")
             joined.clear()
+
+
+def state_words(cells: CellData) -> Iterator[tuple[int, int, bytes]]:
+    """Parts of rows as `(x, y, states)`, in reading order. Each is one aligned word."""
+    if isinstance(cells, States | StateTree):
+        filled: dict[tuple[int, int], bytearray] = defaultdict(lambda: bytearray(_WORD))
+        for (x, y), state in cells.items():
+            filled[y, x // _WORD][x % _WORD] = state
+        for y, column in sorted(filled):
+            yield column * _WORD, y, bytes(filled[y, column])
+        return
+    words = [_words(plane) for plane in cell_data.as_planes(cells).strips]
+    for y, column in sorted(words[0]):
+        # No state is over 255, so the bytes add up without carries.
+        states = sum(
+            int.from_bytes(as_bytes(found.get((y, column), 0), _WORD)) * planes.weight(plane)
+            for plane, found in enumerate(words)
+        )
+        yield column * _WORD, y, states.to_bytes(_WORD)
+
+
+def as_bytes(bits: int, length: int) -> bytes:
+    """A byte of 0 or 1 for each bit, lowest first."""
+    return f"{bits:0{length}b}"[::-1].encode().translate(_DIGITS_AS_BYTES)
 
 
 def _words(strips: Iterable[Strip]) -> dict[tuple[int, int], int]:

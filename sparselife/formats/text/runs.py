@@ -39,16 +39,19 @@ _LIVE_BITS = str.maketrans("_bo$,", "00100")
 _BLANK_BITS = str.maketrans("_bo$,", "10000")
 
 
-def expand(source: Source, locate: Locate, runs: str) -> Strips:
+def expand(source: Source, locate: Locate, runs: str, *, checked: bool = False) -> Strips:
     """The strips of `runs`, with its corner at (0, 0).
 
-    `runs` holds only `b`, `o` and `$`, each perhaps after a count.
+    `runs` holds only `b`, `o` and `$`, each perhaps after a count. It is `checked` if the same runs
+    have passed the limits with more of them live: those do not count as empty space now.
     """
     if accelerator := source.find_accelerator(len(runs) * _SECONDS_PER_CHARACTER):
-        packed = accelerator.read_runs(runs, source.max_cells, _FREE_SLOW_RUNS, _SLOW_RUNS_PER_CELL)
+        free = len(runs) if checked else _FREE_SLOW_RUNS
+        packed = accelerator.read_runs(runs, source.max_cells, free, _SLOW_RUNS_PER_CELL)
         if packed is not None:
             return packed
-    _check_size(source, locate, runs)
+    if not checked:
+        _check_size(source, locate, runs)
     found: list[Strip] = []
     x = y = 0
     for block in _BLOCK.finditer(runs):

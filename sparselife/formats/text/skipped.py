@@ -103,5 +103,5 @@ def _mention_of_another_rule(text: str) -> re.Match[str] | None:
 def _is_another_rule(text: str) -> bool:
     for spelling in (text, text.split()[0].rstrip(".,;)'")):
         with suppress(RuleError):
-            return Rule.parse(spelling) != Rule.parse(LIFE)
+            return Rule.parse(re.sub("(?i)history$", "", spelling)) != Rule.parse(LIFE)
     return not re.fullmatch(r"(?i)\w*life|(?:conway|life|standard|normal).*", text)

@@ -28,6 +28,7 @@ class Source:
     max_cells: int
     find_accelerator: FindAccelerator = no_accelerator
     first_line: int = 1  # its number, if the text is a part of a file
+    keep_states: bool = False  # or else a rule such as LifeHistory is read as two-state
     stated_rules: list[str] = attrs.Factory(list)  # those that the reader has met
 
     def lines(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:

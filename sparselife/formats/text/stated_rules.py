@@ -1,13 +1,14 @@
 """A file's rule, and which of the file's cell states are alive under it."""
 
 import re
+from contextlib import suppress
 
 import attrs
 
 from sparselife.errors import RuleError
 from sparselife.formats.text.regex import regex
-from sparselife.formats.text.source import Source, excerpt
-from sparselife.rule import LIFE, Rule
+from sparselife.formats.text.source import Source
+from sparselife.rule import LIFE, Rule, require_table, transitions_of
 
 # LifeHistory and LifeSuper add marker states to a two-state rule: odd ones are live, even dead.
 _STATE_COUNTS = {"history": 7, "super": 26}
@@ -18,24 +19,25 @@ _RULE_TAG = regex(r"#(?:[Rr]\s|[Rr](?=[BbSs]?[0-9/])|(?i:rule\b\s*+[:=]?))\s*+(.
 
 @attrs.frozen
 class StatedRule:
-    """A rule as a file gives it: with more than two `states` if it is like LifeHistory."""
+    """A rule as a file gives it: its `states` are more than the rule's if markers are dropped."""
 
     rule: Rule
-    states: int = 2
+    states: int
 
     def check_state(self, source: Source, offset: int, state: int) -> None:
-        if state >= self.states:
-            raise source.error(
-                offset,
-                f"a cell has state {state}, but the file's rule has only {self.states} states "
-                "(multi-state patterns are not supported)",
-            )
+        if state < self.states:
+            return
+        cause = f"the file's rule has only {self.states} states, counted from 0"
+        if not source.stated_rules:
+            cause = "the file gives no rule; put a line such as '#R WireWorld' above the cells"
+        raise source.error(offset, f"a cell has state {state}, but {cause}")
 
     def warn_of_walls(self, source: Source, states_used: set[int]) -> None:
-        if _WALL in states_used:
+        if _WALL in states_used and self.states > self.rule.states:
             source.warn(
                 f"cells in state {_WALL} are walls, which {self.rule} does not have; they are "
-                "read as dead, so the pattern may evolve differently"
+                "read as dead, so the pattern may evolve differently; to keep them, pass "
+                "keep_states=True"
             )
 
 
@@ -43,17 +45,36 @@ def read_rule(source: Source, offset: int = 0, text: str = "") -> StatedRule:
     """The rule spelled at this place; Life if there is none."""
     if text:
         source.stated_rules.append(text)
+    unmarked = _without_markers(text)
+    if unmarked and not source.keep_states:
+        return unmarked
     try:
-        return StatedRule(Rule.parse(text or LIFE))
+        rule = Rule.parse(text or LIFE)
     except RuleError as error:
-        marked = _WITH_MARKERS.fullmatch(text)
-        if not marked:
-            raise source.error(offset, str(error), RuleError) from None
-    base, family, grid = marked.groups("")
+        way_out = f"; without keep_states it is read as {unmarked.rule}" if unmarked else ""
+        raise source.error(offset, f"{error}{way_out}", RuleError) from None
+    return StatedRule(rule, rule.states)
+
+
+def read_two_state_rule(source: Source, offset: int, text: str, format: str) -> Rule:
+    """For a format that can tell neither states apart nor which way a background has flashed."""
+    rule = read_rule(source, offset, text).rule
     try:
-        return StatedRule(Rule.parse(base + grid), _STATE_COUNTS[family.lower()])
+        require_table(rule, format)
     except RuleError as error:
-        raise source.error(offset, f"in {excerpt(text, 100)}: {error}", RuleError) from None
+        raise source.error(offset, str(error), RuleError) from None
+    return rule
+
+
+def _without_markers(text: str) -> StatedRule | None:
+    """The plain rule under one such as LifeHistory. Any other name is a rule in its own right."""
+    if marked := _WITH_MARKERS.fullmatch(text):
+        base, family, grid = marked.groups("")
+        with suppress(RuleError):
+            rule = Rule.parse(base.rstrip("_-") + grid)
+            if rule.states == 2 and transitions_of(rule).backgrounds == (0,):
+                return StatedRule(rule, _STATE_COUNTS[family.lower()])
+    return None
 
 
 def rule_in_tag(line: str) -> str | None:
