@@ -36,14 +36,13 @@ ENGINES = {
     ),
     TILES: Entry(
         "sparselife.engines.fast.tiles.engine:TilesEngine",
-        lambda rule: bool(transitions_of(rule).table),
         compiled=True,
         first_use=0.08,
         new_rule=0.2,
     ),
     HASHLIFE: Entry(
         "sparselife.engines.fast.hashlife.engine:HashLifeEngine",
-        lambda rule: not grid_of(rule).bounded and bool(transitions_of(rule).table),
+        lambda rule: not grid_of(rule).bounded,
         "no bounded grids",
         compiled=True,
         first_use=0.08,

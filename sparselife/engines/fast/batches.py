@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from sparselife.cells.data import CellData, as_strips
+from sparselife.cells.data import CellData, MultiStateData, as_states, as_strips
 from sparselife.cells.marshalled import marshalled
+from sparselife.cells.planes import Planes, cells_by_plane
 from sparselife.cells.quadtree import Quadtree
 from sparselife.cells.strips import PackedStrips, Strip
 from sparselife.engines.jit import library
@@ -46,6 +47,7 @@ class Batch(NamedTuple):
 
     strips: Longs
     origin: Cell = (0, 0)
+    plane: int = 0
 
     def cells(self) -> Iterable[Cell]:
         native, conversion = library.either(), _conversion(self.strips)
@@ -81,6 +83,9 @@ def _conversion(strips: Longs) -> Conversion:
 def pack(cells: CellData | Iterator[Batch]) -> Iterator[Batch]:
     if isinstance(cells, Iterator):
         return cells
+    if isinstance(cells, MultiStateData):
+        planes = enumerate(_packed_planes(cells))
+        return (batch._replace(plane=plane) for plane, batches in planes for batch in batches)
     if isinstance(cells, PackedStrips):
         words, size = memoryview(cells.words), _PACKED_AT_ONCE * STRIP_WORDS
         return (Batch(words[at : at + size], cells.origin) for at in range(0, len(words), size))
@@ -88,6 +93,13 @@ def pack(cells: CellData | Iterator[Batch]) -> Iterator[Batch]:
         return _in_batches(cells, _CELLS_AT_ONCE, _pack_cells)
     strips = cells.strips() if isinstance(cells, Quadtree) else as_strips(cells)
     return _in_batches(strips, _STRIPS_AT_ONCE, _pack_strips)
+
+
+def _packed_planes(cells: MultiStateData) -> Iterable[Iterator[Batch]]:
+    if isinstance(cells, Planes):
+        return map(pack, cells.strips)
+    planes = cells_by_plane(as_states(cells))
+    return (_in_batches(plane, _CELLS_AT_ONCE, _pack_cells) for plane in planes)
 
 
 def joined(batches: Iterable[Batch]) -> "array[int]":

@@ -1,11 +1,14 @@
 """Compiled: making and reading batches, and what a Window does with a strip."""
 
+from sparselife.cells import planes
 from sparselife.cells.marshalled import CELL_BYTES, HEADER_BYTES, X_BYTE, Y_BYTE
 from sparselife.engines.fast.batches import BITS, STRIP_BITS, STRIP_WORDS, Conversion, X, Y
 from sparselife.engines.fast.window import COUNT, LIST, UNPACK, Window
 from sparselife.engines.jit.dialect import compiled, exported
-from sparselife.engines.jit.intrinsics import BYTES_AT_ONCE, lowest_bit, popcount, set_bytes
-from sparselife.engines.jit.struct import Bytes, Longs
+from sparselife.engines.jit.intrinsics import BYTES_AT_ONCE, add_to_bytes, lowest_bit, popcount
+from sparselife.engines.jit.struct import Longs
+
+weight = compiled(planes.weight)
 
 
 @compiled
@@ -122,19 +125,19 @@ def show(window: Window, x: int, y: int, bits: int) -> None:
     else:
         x, y = x - window.left + window.x_offset, y - window.top + window.y_offset
         if window.mode == UNPACK:
-            unpack_strip(window.matrix, window.rows * window.columns, y * window.columns + x, bits)
+            unpack_strip(window, window.rows * window.columns, y * window.columns + x, bits)
         else:
             _paint(window, x, y, bits)
 
 
 @compiled
-def unpack_strip(matrix: Bytes, size: int, first: int, bits: int) -> None:
+def unpack_strip(window: Window, size: int, first: int, bits: int) -> None:
     """All at once, unless the strip's dead cells would overhang an end of the matrix."""
     if 0 <= first <= size - BYTES_AT_ONCE:
-        set_bytes(matrix, first, bits)
+        add_to_bytes(window.matrix, first, bits, weight(window.plane))
         return
     while bits:
-        matrix[first + lowest_bit(bits)] = 1
+        window.matrix[first + lowest_bit(bits)] += weight(window.plane)
         bits &= bits - 1
 
 

@@ -6,32 +6,62 @@ from itertools import chain
 from typing import Self
 
 from sparselife.cells.data import CellData
-from sparselife.engines.contract import Engine, Settings
-from sparselife.engines.fast.batches import Batch
-from sparselife.geometry import Box, Cells
+from sparselife.cells.planes import plane_count, weight
+from sparselife.engines.contract import Engine, Settings, toggled
+from sparselife.engines.fast.batches import Batch, pack
+from sparselife.engines.fast.kernel import kernel_for
+from sparselife.geometry import Box, Cell, Cells, Contents, States, bounds_of, kept
 from sparselife.support.limits import MAX_PATTERN_CELLS, check_pattern_size
 
 
 class CompiledEngine(Engine):
-    @abstractmethod
-    def __init__(self, cells: CellData | Iterator[Batch], settings: Settings) -> None: ...
+    """Cells enter and leave as batches, one bit plane after another."""
+
+    def __init__(self, cells: CellData | Iterator[Batch], settings: Settings) -> None:
+        self.max_memory = settings.max_memory
+        self._kernel = kernel_for(settings.rule)
+        self._planes = plane_count(settings.rule.states)
 
     @classmethod
     def take_over(cls, other: Engine, settings: Settings) -> Self:
-        return cls(
-            other.batches() if isinstance(other, CompiledEngine) else other.export(), settings
-        )
+        cells = other.all_batches() if isinstance(other, CompiledEngine) else other.export()
+        return cls(cells, settings)
 
     @abstractmethod
-    def batches(self, box: Box | None = None) -> Iterator[Batch]:
-        """The live cells, or those in a box, a few megabytes at a time."""
+    def batches(self, box: Box | None = None, plane: int = 0) -> Iterator[Batch]:
+        """The cells of a plane, or those in a box, a few megabytes at a time."""
 
     @abstractmethod
     def count(self, box: Box, most: int) -> int:
         """The number of live cells in a box; counting may stop once it passes `most`."""
 
-    def cells(self, box: Box | None = None) -> Cells:
+    def all_batches(self) -> Iterator[Batch]:
+        return chain.from_iterable(self.batches(None, plane) for plane in range(self._planes))
+
+    def _cells_of(self, box: Box | None, plane: int) -> Iterator[Cell]:
         population = self.population()
         if population > MAX_PATTERN_CELLS:
             check_pattern_size(population if box is None else self.count(box, MAX_PATTERN_CELLS))
-        return frozenset(chain.from_iterable(batch.cells() for batch in self.batches(box)))
+        return chain.from_iterable(batch.cells() for batch in self.batches(box, plane))
+
+    def cells(self, box: Box | None = None) -> Cells:
+        return frozenset(self._cells_of(box, 0))
+
+    def contents(self, box: Box | None = None) -> Contents:
+        if self._planes == 1:
+            return self.cells(box)
+        states = States(dict.fromkeys(self._cells_of(box, 0), 1))
+        for plane in range(1, self._planes):
+            more = weight(plane)
+            for cell in self._cells_of(box, plane):
+                states[cell] += more
+        return states
+
+    def _batches_to_toggle(self, changes: Contents) -> list[Batch]:
+        """States are changed by toggling away the planes of the old, and then those of the new."""
+        if not isinstance(changes, States):
+            return list(pack(changes))
+        around = self.contents(bounds_of(changes))
+        assert isinstance(around, States)
+        old = kept(around, changes.keys() & around.keys())
+        return [*pack(old), *pack(toggled(old, changes))]

@@ -12,6 +12,7 @@ class Window(Struct):
     """The engine shows each of its strips to the window, which acts on the part inside it."""
 
     mode: int
+    plane: int  # which bit plane it shows; or, as a source of strips, which they are of
     left: int
     top: int
     right: int  # excluded, as is bottom
@@ -25,7 +26,7 @@ class Window(Struct):
     cells_per_pixel: int
     x_offset: int
     y_offset: int
-    matrix: Bytes  # for UNPACK, which is like PAINT with a byte for each cell
+    matrix: Bytes  # for UNPACK, which is like PAINT, but adds to a byte for each cell
 
     def aim(self, box: Box | None, x: int, y: int, side: int, unit: int = 1) -> None:
         """Cover the part of `box` in the square at (x, y), counting `unit`s from that corner."""

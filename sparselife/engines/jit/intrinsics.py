@@ -107,13 +107,15 @@ def take_flags(builder: Any, pointer: Any) -> Any:
 
 
 @_on_element(BYTES_AT_ONCE)
-def set_bytes(builder: Any, pointer: Any, bits: Any) -> Any:
-    """OR each of 32 bits into a byte of its own."""
+def add_to_bytes(builder: Any, pointer: Any, bits: Any, amount: Any) -> Any:
+    """Add an amount to each of 32 bytes whose bit is set."""
     row = ir.VectorType(_BYTE, BYTES_AT_ONCE)
     flags = builder.bitcast(builder.trunc(bits, _WORD), ir.VectorType(ir.IntType(1), BYTES_AT_ONCE))
-    vector = builder.bitcast(pointer, row.as_pointer())
-    merged = builder.or_(builder.load(vector, align=1), builder.zext(flags, row))
-    builder.store(merged, vector, align=1)
+    vector, zeros = builder.bitcast(pointer, row.as_pointer()), ir.Constant(row, None)
+    first = builder.insert_element(zeros, builder.trunc(amount, _BYTE), _WORD(0))
+    lanes = ir.Constant(ir.VectorType(_WORD, BYTES_AT_ONCE), None)
+    amounts = builder.select(flags, builder.shuffle_vector(first, zeros, lanes), zeros)
+    builder.store(builder.add(builder.load(vector, align=1), amounts), vector, align=1)
     return INT(0)
 
 

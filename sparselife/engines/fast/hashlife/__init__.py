@@ -4,6 +4,8 @@ Here a leaf is 16x16 bits, level 4, and the kernel finds the result of a node of
 leaves are rows of one array, found by their contents in a hash table. A result for less than a
 node's full time is kept in a memo row, keyed by the node and the length of the jump.
 
+Under a multi-state rule a leaf is 4x4 bytes, level 2, and all above the leaves is the same.
+
 The recursion runs on an explicit stack, so a jump can pause at any point: for progress, Ctrl-C,
 a bigger table or garbage collection. Children always have lower numbers than their parents,
 which lets the collector mark in one sweep and slide the survivors down.

@@ -6,20 +6,28 @@ from typing import NamedTuple, Self
 from sparselife.cells.data import CellData
 from sparselife.cells.density import DensityMap
 from sparselife.cells.quadtree import Quadtree
+from sparselife.cells.state_tree import StateTree
 from sparselife.cells.strips import lowest_bit
 from sparselife.engines.contract import Settings, out_of_memory
-from sparselife.engines.fast.batches import Batch, pack
+from sparselife.engines.fast.batches import Batch
 from sparselife.engines.fast.engine import CompiledEngine
 from sparselife.engines.fast.hashlife import loading
 from sparselife.engines.fast.hashlife.queries import Reader
 from sparselife.engines.fast.hashlife.store import ROW_BYTES, Store
-from sparselife.engines.fast.hashlife.tree import DONE, FULL, IDLE, KEEP_THIRD
-from sparselife.engines.fast.kernel import kernel_for
+from sparselife.engines.fast.hashlife.tree import (
+    DONE,
+    FULL,
+    IDLE,
+    KEEP_THIRD,
+    LEAF4_LEVEL,
+    LEAF16_LEVEL,
+)
+from sparselife.engines.fast.kernel import phase_of
 from sparselife.geometry import Box, Contents
+from sparselife.rule import flashes
 
 _FIRST_SLICE, _TURNS_PER_SLICE = 2_000, 20_000  # about 1 ms and 10 ms
 _FIRST_STEP = 4
-_SHORTEST_STEP = 3  # the kernel's own; shorter jumps take no less memory
 # Shares of a full-grown table: what a collection must free for any jump to go on, and for a long
 # one; and how much a pattern may take and still run at nearly full speed.
 _ROOM_TO_JUMP, _ROOM_FOR_LONG_JUMPS, _COMFORTABLE_SHARE = 1 / 3, 1 / 2, 1 / 6
@@ -35,25 +43,22 @@ class _JumpStart(NamedTuple):
 
 class HashLifeEngine(CompiledEngine):
     def __init__(self, cells: CellData | Iterator[Batch], settings: Settings) -> None:
-        self.max_memory = settings.max_memory
-        self._store = Store(settings.max_memory)
-        self._kernel = kernel_for(settings.rule)
+        super().__init__(cells, settings)
+        self._store = Store(self.max_memory, LEAF16_LEVEL if self._planes == 1 else LEAF4_LEVEL)
+        self._flashes, self._phase = flashes(settings.rule), phase_of(settings.rule)
         self._slice = _FIRST_SLICE
         self._store.tree.step_leaves = self._kernel.step_leaves
         self._start = _JumpStart(0, 0, 0)
         self._longest_step = _FIRST_STEP
         self._collecting = False
         self._strained = False  # whether a collection in this jump had to drop recent results
-        if isinstance(cells, Quadtree):
-            loading.load_tree(self._store, cells)
-        else:
-            loading.load_batches(self._store, pack(cells))
+        loading.load(self._store, cells)
 
     def toggled(self, cells: Contents, settings: Settings) -> Self:
         store = self._store
         store.finish()
         store.max_memory, store.tree.depth = self.max_memory, 0  # any jump is of the old cells
-        loading.toggle_batches(store, list(pack(cells)))
+        loading.toggle_batches(store, self._batches_to_toggle(cells))
         self._start, self._longest_step = _JumpStart(0, store.tree.jumps, 0), _FIRST_STEP
         return self
 
@@ -91,6 +96,9 @@ class HashLifeEngine(CompiledEngine):
         if tree.depth and 1 << tree.step > remaining:
             tree.depth = 0
         if not tree.depth:
+            if self._flashes:  # long jumps all start from a dead background, and share results
+                tree.phase = (self._phase + self.generation) % 2
+                remaining = 1 if tree.phase else remaining & -2 or 1
             tree.step = min(lowest_bit(remaining), self._longest_step)
             self._start = _JumpStart(self.generation, tree.jumps, tree.step)
             self._strained = False
@@ -110,7 +118,8 @@ class HashLifeEngine(CompiledEngine):
         self._strained = tree.keeping != KEEP_THIRD
         full = not store.has_room(_ROOM_TO_JUMP) or not (tree.depth or self._can_start())
         crowded = self._strained and not store.has_room(_ROOM_FOR_LONG_JUMPS)
-        if (full or crowded) and tree.step > _SHORTEST_STEP:
+        # Jumps that are shorter than the kernel's own take no less memory.
+        if (full or crowded) and tree.step >= tree.leaf_level:
             tree.depth, self._longest_step = 0, tree.step - 1
         elif full:
             enough = int(tree.count * ROW_BYTES / _COMFORTABLE_SHARE)
@@ -134,14 +143,15 @@ class HashLifeEngine(CompiledEngine):
     def count(self, box: Box, most: int) -> int:
         return self._reader().count(box, most)
 
-    def batches(self, box: Box | None = None) -> Iterator[Batch]:
-        return self._reader().batches(box)
+    def batches(self, box: Box | None = None, plane: int = 0) -> Iterator[Batch]:
+        return self._reader().batches(box, plane)
 
-    def export(self) -> Quadtree:
-        return self._reader().plain_tree()
+    def export(self) -> Quadtree | StateTree:
+        return self._reader().plain_tree() if self._planes == 1 else self._reader().state_tree()
 
     def density_map(self, box: Box, cells_per_pixel: int) -> DensityMap:
         return self._reader().density_map(box, cells_per_pixel)
 
     def unpack(self, box: Box, matrix: memoryview) -> None:
-        self._reader().unpack(box, matrix)
+        for plane in range(self._planes):
+            self._reader().unpack(box, matrix, plane)

@@ -1,17 +1,20 @@
 """Putting a pattern into the node table, from a plain quadtree or from batches of strips."""
 
-from collections.abc import Iterable
+from array import array
+from collections.abc import Iterable, Iterator
 
 from sparselife.cells import quadtree
+from sparselife.cells.data import CellData
 from sparselife.cells.quadtree import Quadtree
+from sparselife.cells.state_tree import StateTree
 from sparselife.engines.contract import out_of_memory
 from sparselife.engines.fast.batches import REACH, STRIP_BITS, STRIP_WORDS, Batch, pack
 from sparselife.engines.fast.hashlife.store import Store
 from sparselife.engines.fast.hashlife.tree import (
-    BASE_LEVEL,
     BUILDER_LONGS,
     HEADROOM,
     KEEP_NOTHING,
+    LEAF4_LEVEL,
     NEAR_LEVELS,
     Builder,
     Placement,
@@ -23,19 +26,38 @@ _BUILDER_GROWTH = 8
 _BUILDER_SHARE = 8  # a builder has at most an eighth as many rows as the table may
 
 
-def load_tree(store: Store, plain: Quadtree) -> None:
-    if plain.level < BASE_LEVEL:
-        load_batches(store, pack(plain))
+def load(store: Store, cells: CellData | Iterator[Batch]) -> None:
+    """A tree is taken node by node, unless its leaves are of the other kind or it is too small."""
+    leaf_level = store.tree.leaf_level
+    kind = StateTree if leaf_level == LEAF4_LEVEL else Quadtree
+    if not isinstance(cells, kind) or cells.level <= leaf_level:
+        _load_batches(store, pack(cells))
         return
-    count = len(plain.nodes) + 1
-    builder = Builder(rows=plain.words(), count=count, first=1, root=count - 1)
-    store.native.join_quarters(builder)
-    store.tree.level = plain.level
+    count = len(cells.nodes) + 1
+    rows = cells.words() if isinstance(cells, Quadtree) else _builder_rows(cells)
+    builder = Builder(rows=rows, count=count, first=1, root=count - 1)
+    if kind is Quadtree:
+        store.native.join_quarters(builder)
+    store.tree.level = cells.level
     _enter(store, builder)
     _finish(store)
 
 
-def load_batches(store: Store, batches: Iterable[Batch]) -> None:
+def _builder_rows(plain: StateTree) -> "array[int]":
+    """Its nodes, with those of the leaves' level holding their sixteen states."""
+    rows, squares = array(LONG, [0] * BUILDER_LONGS), [(0,) * 5, *plain.nodes]
+    for node in plain.nodes:
+        if node[0] != LEAF4_LEVEL:
+            rows.extend(node)
+            continue
+        nw, ne, sw, se = (squares[quarter] for quarter in node[1:])
+        states = nw[1:3] + ne[1:3] + nw[3:] + ne[3:] + sw[1:3] + se[1:3] + sw[3:] + se[3:]
+        rows.append(LEAF4_LEVEL)
+        rows.frombytes(bytes(states) + bytes(len(states)))
+    return rows
+
+
+def _load_batches(store: Store, batches: Iterable[Batch]) -> None:
     tree, builder = store.tree, _new_builder(store, _FIRST_BUILDER_ROWS)
     for batch in batches:
         level = _level_for(batch)
@@ -84,7 +106,9 @@ def _placed(batch: Batch, level: int) -> Placement:
     )
     halves = (east, east + 1, south, south + 1)
     high = [half >> bit & 1 for bit in range(level - NEAR_LEVELS) for half in halves]
-    return Placement(strips=batch.strips, x=x + REACH, y=y + REACH, high=bytearray(high))
+    return Placement(
+        strips=batch.strips, plane=batch.plane, x=x + REACH, y=y + REACH, high=bytearray(high)
+    )
 
 
 def _new_builder(store: Store, wanted: int) -> Builder:

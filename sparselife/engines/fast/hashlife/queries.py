@@ -4,7 +4,7 @@ import math
 import struct
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple
@@ -12,17 +12,19 @@ from typing import NamedTuple
 from sparselife.cells import quadtree
 from sparselife.cells.density import DensityMap
 from sparselife.cells.quadtree import NODE_WORDS, PackedNodes, Quadtree
+from sparselife.cells.state_tree import StateNode, StateTree
 from sparselife.engines.fast.batches import REACH_LEVEL, Batch
 from sparselife.engines.fast.hashlife.store import Store
 from sparselife.engines.fast.hashlife.tree import (
     DENSITY,
     FIXED_POINT,
+    LEAF4_LEVEL,
     LEAF16_LEVEL,
     ROW_LONGS,
     ROW_WORDS,
     Coarse,
 )
-from sparselife.engines.fast.kernel.layout import BANDS, LEAF16_SIDE, LEAF_LANES
+from sparselife.engines.fast.kernel.layout import BANDS, LEAF4_SIDE, LEAF16_SIDE, LEAF_LANES
 from sparselife.engines.fast.window import COUNT, UNPACK, Window
 from sparselife.engines.jit.struct import LONG
 from sparselife.geometry import Box
@@ -64,7 +66,13 @@ class Reader:
         return _read_quadrants(self._words, node * _ROW_BYTES)
 
     def _leaf_rows(self, leaf: int) -> tuple[int, ...]:
+        if self._tree.leaf_level == LEAF4_LEVEL:
+            bits = sum(1 << cell for cell, state in enumerate(self._states(leaf)) if state)
+            return tuple(bits >> LEAF4_SIDE * y & (1 << LEAF4_SIDE) - 1 for y in range(LEAF4_SIDE))
         return tuple(_rows_in_order(_read_leaf(self._words, leaf * _ROW_BYTES)))
+
+    def _states(self, leaf: int) -> tuple[int, ...]:
+        return struct.unpack_from(f"{LEAF4_SIDE**2}B", self._words, leaf * _ROW_BYTES)
 
     def _quarters(self, leaves: list[int]) -> Iterator[tuple[int, ...]]:
         """The four 8x8 leaves of a plain quadtree that make up each of these."""
@@ -102,7 +110,7 @@ class Reader:
         return quadtree.tree_bounds(
             self._tree.root,
             self._tree.level,
-            LEAF16_LEVEL,
+            self._tree.leaf_level,
             self._quadrants,
             self._leaf_rows,
         )
@@ -138,12 +146,12 @@ class Reader:
                 break
         return window.total
 
-    def batches(self, box: Box | None) -> Iterator[Batch]:
-        window, by_cell = Window(), Coarse()
+    def batches(self, box: Box | None, plane: int) -> Iterator[Batch]:
+        window, by_cell = Window(plane=plane), Coarse()
         for node, level, x, y in self._squares(window, box, self._listable):
             window.prepare_list(self._small_population(node, level) or 0)
             self._native.show_node(self._tree, window, by_cell, node, level)
-            yield Batch(window.listed(), (x, y))
+            yield Batch(window.listed(), (x, y), plane)
 
     def density_map(self, box: Box, cells_per_pixel: int) -> DensityMap:
         """Exact while pixels are small; beyond that, a whole node goes where its middle is."""
@@ -164,12 +172,38 @@ class Reader:
             self._native.show_node(self._tree, window, coarse, square.node, square.level)
         return window.density_map(float(min(cells_per_pixel**2 // unit**2, 1 << 1000)))
 
-    def unpack(self, box: Box, matrix: memoryview) -> None:
+    def unpack(self, box: Box, matrix: memoryview, plane: int) -> None:
         window = Window(mode=UNPACK, matrix=matrix, columns=box.width, rows=box.height)
-        by_cell = Coarse()
+        window.plane, by_cell = plane, Coarse()
         for node, level, x, y in self._squares(window, box, lambda _, k: k <= REACH_LEVEL):
             window.x_offset, window.y_offset = x + window.left - box.x, y + window.top - box.y
             self._native.show_node(self._tree, window, by_cell, node, level)
+
+    def _levels(self) -> Iterator[tuple[int, list[int]]]:
+        """The distinct nodes of each level, from the root down to the leaves."""
+        nodes = [self._tree.root] if self._tree.root else []
+        for level in range(self._tree.level, self._tree.leaf_level, -1):
+            yield level, nodes
+            nodes = _distinct(map(self._quadrants, nodes))
+        yield self._tree.leaf_level, nodes
+
+    def state_tree(self) -> StateTree:
+        numbers: dict[StateNode, int] = {}
+
+        def join(level: int, nw: int, ne: int, sw: int, se: int) -> int:
+            node = level, nw, ne, sw, se
+            return (nw or ne or sw or se) and numbers.setdefault(node, len(numbers) + 1)
+
+        def quarters(node: int, level: int) -> Iterable[int]:
+            if level > LEAF4_LEVEL:
+                return map(new.__getitem__, self._quadrants(node))
+            states = self._states(node)
+            return [join(1, *states[n : n + 2], *states[n + 4 : n + 6]) for n in (0, 2, 8, 10)]
+
+        new = {0: 0}
+        for level, nodes in reversed(list(self._levels())):
+            new |= {node: join(level, *quarters(node, level)) for node in nodes}
+        return StateTree(list(numbers))
 
     def plain_tree(self) -> Quadtree:
         if not self._tree.root:
@@ -179,7 +213,7 @@ class Reader:
             quadrants = list(
                 map(self._quadrants, nodes) if level > LEAF16_LEVEL else self._quarters(nodes)
             )
-            nodes = list(filter(None, dict.fromkeys(chain.from_iterable(quadrants))))
+            nodes = _distinct(quadrants)
             levels.append((level, quadrants, nodes))
         words = array(LONG, [0] * NODE_WORDS)
         for bits in nodes:
@@ -190,6 +224,10 @@ class Reader:
             for nw, ne, sw, se in quadrants:
                 words.fromlist([level, new[nw], new[ne], new[sw], new[se]])
         return Quadtree(PackedNodes(words))
+
+
+def _distinct(quadrants: Iterable[Sequence[int]]) -> list[int]:
+    return list(filter(None, dict.fromkeys(chain.from_iterable(quadrants))))
 
 
 def _meets(box: Box, x: int, y: int, side: int) -> bool:

@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from sparselife.engines.contract import out_of_memory
 from sparselife.engines.fast.hashlife.tree import (
-    BASE_LEVEL,
     CLEAR_SLOTS,
     FRAME_WORDS,
     HEADROOM,
@@ -34,12 +33,12 @@ _STACK_LONGS_PER_LEVEL = 16
 
 
 class Store:
-    def __init__(self, max_memory: int) -> None:
+    def __init__(self, max_memory: int, leaf_level: int) -> None:
         self.native = library.loaded["hashlife"]
         self.max_memory, self._rows_to_be_had = max_memory, _MOST_ROWS
         if self.most_rows < _FEWEST_ROWS:
             raise out_of_memory("hashlife", max_memory)
-        self.tree = Tree(count=1, level=BASE_LEVEL)
+        self.tree = Tree(count=1, leaf_level=leaf_level, level=leaf_level + 1)
         self.tree.fresh_leaves = zeros(WIDTH * ROW_LONGS, LONG)
         self.tree.lookups = zeros(MOST_LOOKUPS * LOOKUP_LONGS, LONG)
         self.tree.words, self.tree.kinds = zeros(ROW_WORDS, WORD), zeros(1, BYTE)

@@ -2,14 +2,14 @@
 
 from sparselife.engines.jit.struct import Bytes, Floats, Longs, Struct, Words
 
-LEAF16_LEVEL = 4
-BASE_LEVEL = LEAF16_LEVEL + 1  # what the kernel advances, and the least level of a root
+LEAF16_LEVEL, LEAF4_LEVEL = 4, 2  # of a leaf of bits, and of one with a byte for each state
 
-# A row is 32 bytes: eight words, or four longs. A leaf fills its row with cells, a band a long.
+# A row is 32 bytes: eight words, or four longs. A leaf fills its row with cells, a band a long,
+# or half of it with states, two rows a long.
 ROW_WORDS, ROW_LONGS = 8, 4
 NW, NE, SW, SE, RESULT, LAST_USED = range(6)  # the words of a node; LAST_USED is a row count
 DENSITY = 3  # the last long of a node, as a float: its share of live cells, or 0 if not yet known
-NONE = 0xFFFFFFFF  # no result yet. A memo row's quadrants are: node, j, NONE, NONE.
+NONE = 0xFFFFFFFF  # no result yet. A memo row's quadrants are: node, jump, NONE, NONE.
 
 # A row's kind is how many of its first words are the numbers of other rows.
 LEAF, MEMO, NODE = 0, 1, 4
@@ -61,11 +61,13 @@ class Tree(Struct):
     slots: Words
     number_mask: int
 
+    leaf_level: int  # the kernel advances nodes of the next level, and no root is less
     root: int
     level: int
 
     # The jump under way, of 2**step generations, from a padded copy of the root.
     step: int
+    phase: int  # the kernel's `first`. If it is 1, the jump is of one generation.
     top_level: int
     frames: Words
     depth: int
@@ -99,6 +101,7 @@ class Placement(Struct):
     """
 
     strips: Longs
+    plane: int
     x: int
     y: int
     high: Bytes  # four for each level

@@ -2,52 +2,69 @@
 
 from contextlib import suppress
 
+from sparselife.cells.planes import plane_count
 from sparselife.engines.jit import cache, llvm
-from sparselife.rule import CONWAY, Rule, table_of
+from sparselife.rule import CONWAY, Rule, flashes, transitions_of
+from sparselife.rules.transitions import Transitions
 
 _MOST_KERNELS = 256
+_TREE_WALK_COST = 100
 
 
 class Kernel:
-    """The addresses of three C functions. `generations` is at least 1 in each.
+    """The addresses of three C functions.
 
-    step_tiles(current, following, earlier, links, tiles, count, reports, generations)
+    `generations` is at least 1 in each, and `first` is 1 if the background is flashing and alive.
+
+    step_tiles(current, following, earlier, links, tiles, count, reports, generations, first)
         Advances the listed tiles from one of their squares into the other, and reports how
         they differ from `earlier`, which is either of the two.
-    step_square(square, generations)
-        Advances one square in place.
-    step_leaves(nw, ne, sw, se, centre, generations)
+    step_square(square, generations, first)
+        Advances one square in place. Its bit planes lie end to end.
+    step_leaves(nw, ne, sw, se, centre, generations, first)
         Advances a square of four leaves and writes its middle as a leaf.
     """
 
-    def __init__(self, code: bytes) -> None:
+    def __init__(self, code: bytes, data: object = None) -> None:
+        """`data` is whatever the code points into."""
         self._linked = llvm.Linked(code, ["step_tiles", "step_square", "step_leaves"])
+        self._data = data
         self.step_tiles, self.step_square, self.step_leaves = self._linked.addresses.values()
 
 
-_kernels: dict[bytes, Kernel] = {}
+_kernels: dict[Transitions, Kernel] = {}
 
 
 def kernel_for(rule: Rule) -> Kernel:
-    table = table_of(rule)
-    kernel = _kernels.get(table)
+    transitions = transitions_of(rule).following if phase_of(rule) else transitions_of(rule)
+    kernel = _kernels.get(transitions)
     if kernel is None:
-        # Only Life's kernel goes to disk, which people who explore rules would otherwise fill.
-        is_life = table == table_of(CONWAY)
-        code = cache.read("life") if is_life else None
-        if code is None:
-            code = _compile(table)
-            if is_life:
-                with suppress(OSError):
-                    cache.write("life", code)
         if len(_kernels) >= _MOST_KERNELS:
             _kernels.clear()
-        kernel = _kernels[table] = Kernel(code)
+        kernel = _kernels[transitions] = _make(transitions)
     return kernel
 
 
-def _compile(table: bytes) -> bytes:
-    from sparselife.engines.fast.kernel.assembly import write_kernel
-    from sparselife.rules.circuits import synthesise
+def phase_of(rule: Rule) -> int:
+    """The kernel's `first` in generation 0."""
+    return transitions_of(rule).backgrounds[0] if flashes(rule) else 0
 
-    return llvm.assemble(write_kernel(synthesise(table)))
+
+def visit_cost(rule: Rule) -> int:
+    """Roughly how many times as long as under Life the kernel takes over a tile."""
+    return plane_count(rule.states) if transitions_of(rule).tables else _TREE_WALK_COST
+
+
+def _make(transitions: Transitions) -> Kernel:
+    # Only Life's kernel goes to disk, which people who explore rules would otherwise fill.
+    is_life = transitions == transitions_of(CONWAY)
+    if is_life and (code := cache.read("life")):
+        return Kernel(code)
+    from sparselife.engines.fast.kernel.assembly import Assembly
+
+    assembly = Assembly(transitions)
+    code = llvm.assemble(assembly.text)
+    if is_life:
+        with suppress(OSError):
+            cache.write("life", code)
+    return Kernel(code, assembly if transitions.states > 2 else None)

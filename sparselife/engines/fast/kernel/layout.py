@@ -9,6 +9,9 @@ A tile is a square whose middle 28x28 cells are its own. The halo, two cells wid
 zeros and filled from the eight neighbours on each visit, which is enough for two generations.
 
 A leaf is 16x16 cells: one 16-bit word a row, dealt out likewise, to four bands of four.
+
+Under a multi-state rule, a tile has its squares once for each of the bit planes of `cells.planes`,
+and a leaf is 4x4 cells: a byte for each, row by row.
 """
 
 SIDE = 32
@@ -17,7 +20,7 @@ LANES = SIDE // BANDS
 
 HALO = 2
 TILE_SIDE = SIDE - 2 * HALO
-TILE_WORDS = 2 * SIDE  # the current square and the next, in either order
+TILE_WORDS = 2 * SIDE  # the current square and the next, in either order, of one plane
 
 INTERIOR = ((1 << TILE_SIDE) - 1) << HALO
 WEST_EDGE = ((1 << HALO) - 1) << HALO
@@ -33,6 +36,6 @@ ALL_DIRECTIONS = (1 << DIRECTIONS) - 1
 REPORT_WORDS = DIRECTIONS + 1
 CHANGED = 1 << DIRECTIONS
 
-LEAF16_SIDE = 16
+LEAF16_SIDE, LEAF4_SIDE = 16, 4
 LEAF_LANES = LEAF16_SIDE // BANDS
 LEAF_MARGIN = (SIDE - LEAF16_SIDE) // 2  # around the middle leaf of a square

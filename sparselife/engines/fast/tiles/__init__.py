@@ -27,7 +27,10 @@ still compares two generations apart, because the square that a step overwrites 
 generation before the current one. So here a sleeping tile's squares are its two phases, and
 swapping them is all that it needs, in odd generations too.
 
-Coordinates reach 2**60 either way, and a tile takes about 330 bytes.
+States. Under a multi-state rule a tile has its two squares once for each bit plane. Plane 0 holds
+every cell that is not in state 0, so whatever asks only where the cells are reads that alone.
+
+Coordinates reach 2**60 either way. A tile takes about 330 bytes, and 256 for each further plane.
 
 `arrays` lays out the memory, `engine` drives it, and `compiled` holds the inner loops.
 """

@@ -30,12 +30,13 @@ PAUSED, FULL, ASLEEP, DONE = range(4)  # why compiled code returned
 
 class Tiles(Struct):
     # By tile.
-    cells: Words  # two squares
+    cells: Words  # two squares for each plane
     links: Words  # eight neighbours
     places: Longs  # column and row
     kinds: Bytes
     awake: Bytes  # `capacity` flags for each of the two squares
 
+    planes: int
     capacity: int
     used: int  # no tile from here on has been handed out
     slots: Words  # the hash table from place to tile, probed linearly; 0 is an empty slot
@@ -45,6 +46,7 @@ class Tiles(Struct):
 
     current: int  # which square, 0 or 1
     elapsed: int  # generations run
+    phase: int  # the kernel's `first` before any had been
     remaining: int  # generations to go
     stride: int  # generations in the step under way, or else in the last one
     all_awake: int  # whether every tile near a live cell is awake
@@ -75,9 +77,16 @@ class Tiles(Struct):
     squares: Words
 
 
-# Each array's name, its type, and how many items it has for every tile.
+class Edit(Struct):
+    """Strips to be toggled all in one call, so that no interruption leaves only some of them."""
+
+    strips: Longs
+    planes: Bytes  # which each is in
+    count: int
+
+
+# Each array's name, its type, and how many items it has for every tile, besides `cells`.
 _ARRAYS = (
-    ("cells", WORD, TILE_WORDS),
     ("links", WORD, DIRECTIONS),
     ("places", LONG, 2),
     ("kinds", BYTE, 1),
@@ -86,24 +95,29 @@ _ARRAYS = (
     ("spares", WORD, 1),
     ("requests", LONG, 1),
 )
-TILE_BYTES = sum(ITEM_BYTES[item] * items for _, item, items in _ARRAYS)
+_OTHER_BYTES = sum(ITEM_BYTES[item] * items for _, item, items in _ARRAYS)
 MOST_TILES = 1 << 30
 _TILES_AT_ONCE = 1 << 14
+
+
+def tile_bytes(planes: int) -> int:
+    return planes * TILE_WORDS * ITEM_BYTES[WORD] + _OTHER_BYTES
 
 
 def whole_chunks(tiles: int) -> int:
     return tiles // CHUNK * CHUNK
 
 
-def allocate(capacity: int) -> Tiles:
+def allocate(capacity: int, planes: int) -> Tiles:
     arrays = {name: zeros(capacity * items, item) for name, item, items in _ARRAYS}
-    return Tiles(capacity=capacity, used=1, **arrays)
+    cells = zeros(capacity * planes * TILE_WORDS, WORD)
+    return Tiles(cells=cells, planes=planes, capacity=capacity, used=1, **arrays)
 
 
 def _successor(old: Tiles, capacity: int) -> Tiles:
     """Empty arrays of a new size, with the grid, the counters and all else as before."""
-    new = allocate(capacity)
-    own = {"capacity", "used", "spare_count", *(name for name, _, _ in _ARRAYS)}
+    new = allocate(capacity, old.planes)
+    own = {"cells", "capacity", "used", "spare_count", *(name for name, _, _ in _ARRAYS)}
     for name in Tiles.layout.keys() - own:
         setattr(new, name, getattr(old, name))
     new.shared = zeros(len(old.shared), LONG)

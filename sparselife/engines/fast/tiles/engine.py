@@ -10,12 +10,14 @@ from typing import Self
 
 from sparselife.cells.data import CellData
 from sparselife.cells.density import DensityMap
+from sparselife.cells.planes import Planes
 from sparselife.cells.quadtree import Quadtree
+from sparselife.cells.state_tree import StateTree
 from sparselife.cells.strips import PackedStrips
 from sparselife.engines.contract import Engine, Settings, out_of_memory
 from sparselife.engines.fast.batches import REACH, REACH_LEVEL, STRIP_WORDS, Batch, joined, pack
 from sparselife.engines.fast.engine import CompiledEngine
-from sparselife.engines.fast.kernel import kernel_for
+from sparselife.engines.fast.kernel import phase_of, visit_cost
 from sparselife.engines.fast.kernel.layout import DIRECTIONS, REPORT_WORDS, SIDE, TILE_SIDE
 from sparselife.engines.fast.tiles import arrays
 from sparselife.engines.fast.tiles.arrays import (
@@ -26,6 +28,7 @@ from sparselife.engines.fast.tiles.arrays import (
     LINE,
     STRIPES,
     VISITS_AT_ONCE,
+    Edit,
 )
 from sparselife.engines.fast.window import COUNT, Window
 from sparselife.engines.jit import library
@@ -49,15 +52,16 @@ _FARTHEST = 2 * REACH  # no run is long enough to carry a cell from within REACH
 class TilesEngine(CompiledEngine):
     def __init__(self, cells: CellData | Iterator[Batch], settings: Settings) -> None:
         rule, threads, max_memory = settings
-        self._native, self._kernel = library.loaded["tiles"], kernel_for(rule)
+        super().__init__(cells, settings)
+        self._native, self._tile_bytes = library.loaded["tiles"], arrays.tile_bytes(self._planes)
         self._threads = min(threads, _MOST_THREADS)
-        self._slice = _FIRST_SLICE
-        self.max_memory = max_memory
-        if isinstance(cells, Quadtree):
+        self._slice, self._visit_cost = _FIRST_SLICE, visit_cost(rule)
+        if isinstance(cells, Quadtree | StateTree):
             cells = self._listed(cells, settings)
-        if max_memory < CHUNK * arrays.TILE_BYTES:
+        if max_memory < CHUNK * self._tile_bytes:
             raise out_of_memory("tiles", max_memory)
-        tiles = self.tiles = arrays.allocate(CHUNK)
+        tiles = self.tiles = arrays.allocate(CHUNK, self._planes)
+        tiles.phase = phase_of(rule)
         grid = grid_of(rule)
         tiles.left, tiles.top = grid.corner
         tiles.width, tiles.height = grid.width, grid.height
@@ -70,7 +74,7 @@ class TilesEngine(CompiledEngine):
         tiles.shared = zeros(STRIPES + self._threads * LINE, LONG)
         tiles.visiting = zeros(self._threads * VISITS_AT_ONCE, WORD)
         tiles.reports = zeros(self._threads * VISITS_AT_ONCE * REPORT_WORDS, WORD)
-        tiles.squares = zeros(self._threads * SIDE, WORD)
+        tiles.squares = zeros(self._threads * self._planes * SIDE, WORD)
         self._load(pack(cells))
 
     @classmethod
@@ -79,7 +83,7 @@ class TilesEngine(CompiledEngine):
         return super().take_over(other, settings)
 
     @staticmethod
-    def _listed(tree: Quadtree, settings: Settings) -> CellData | Iterator[Batch]:
+    def _listed(tree: Quadtree | StateTree, settings: Settings) -> CellData | Iterator[Batch]:
         """A big tree is listed far sooner by the hashlife engine than in Python."""
         population = tree.population()
         _check_could_hold(population, settings.max_memory)
@@ -88,7 +92,7 @@ class TilesEngine(CompiledEngine):
         ):
             from sparselife.engines.fast.hashlife.engine import HashLifeEngine
 
-            return HashLifeEngine(tree, settings).batches()
+            return HashLifeEngine(tree, settings).all_batches()
         return tree
 
     def restart(self, batches: Iterable[Batch]) -> None:
@@ -99,7 +103,7 @@ class TilesEngine(CompiledEngine):
     def _load(self, batches: Iterable[Batch]) -> None:
         try:
             for batch in batches:
-                self._add(Window(strips=batch.absolute()))
+                self._add(Window(strips=batch.absolute(), plane=batch.plane))
         except OverflowError:
             raise _too_far() from None
         tiles = self.tiles
@@ -114,14 +118,18 @@ class TilesEngine(CompiledEngine):
             self._grow()
 
     def toggled(self, cells: Contents, settings: Settings) -> Self:
+        batches = self._batches_to_toggle(cells)
+        planes = bytearray().join(
+            bytes([b.plane]) * (len(b.strips) // STRIP_WORDS) for b in batches
+        )
         try:
-            source = Window(strips=memoryview(joined(pack(cells))))
+            edit = Edit(strips=memoryview(joined(batches)), planes=planes, count=len(planes))
         except OverflowError:
             raise _too_far() from None
-        made, count = 0, len(source.strips) // STRIP_WORDS
-        while (made := self._native.make_tiles(self.tiles, source, made, count)) < count:
+        made = 0
+        while (made := self._native.make_tiles(self.tiles, edit, made)) < edit.count:
             self._grow()
-        self._native.toggle_strips(self.tiles, source, count)
+        self._native.toggle_strips(self.tiles, edit)
         self._slept = 0
         return self
 
@@ -131,15 +139,15 @@ class TilesEngine(CompiledEngine):
 
     @property
     def memory(self) -> int:
-        return self.tiles.capacity * arrays.TILE_BYTES
+        return self.tiles.capacity * self._tile_bytes
 
     def work(self, target: int) -> None:
-        tiles, visits = self.tiles, self._slice
-        self._slice = min(2 * visits, VISITS_PER_SLICE)
+        tiles, cost = self.tiles, self._visit_cost
+        visits, self._slice = self._slice // cost, min(2 * self._slice, VISITS_PER_SLICE)
         tiles.remaining = min(target - self.generation, REACH)
         threads = min(self._threads, tiles.last_visits // _VISITS_PER_THREAD)
         expected_visits = min(visits, tiles.remaining * tiles.last_visits // 2)
-        if threads > 1 and expected_visits >= _VISITS_TO_START_THREADS:
+        if threads > 1 and expected_visits * cost >= _VISITS_TO_START_THREADS:
             with self._helpers(threads):
                 outcome = self._native.advance(tiles, visits * _SHARED_SLICES, True)
         else:
@@ -180,7 +188,7 @@ class TilesEngine(CompiledEngine):
     def _grow(self) -> None:
         # While tiles move, both their old arrays and as much of the new ones are in memory.
         capacity = self.tiles.capacity
-        most = arrays.whole_chunks(min(self.max_memory // arrays.TILE_BYTES, arrays.MOST_TILES))
+        most = arrays.whole_chunks(min(self.max_memory // self._tile_bytes, arrays.MOST_TILES))
         if 2 * capacity > most:
             raise out_of_memory("tiles", self.max_memory)
         self._relocate(2 * capacity if 4 * capacity <= most else most)
@@ -195,27 +203,40 @@ class TilesEngine(CompiledEngine):
         return self._native.count_cells(self.tiles)
 
     def bounds(self) -> Box | None:
+        return self._bounds(0)
+
+    def _bounds(self, plane: int) -> Box | None:
         window = Window(left=_FARTHEST, top=_FARTHEST, right=-_FARTHEST, bottom=-_FARTHEST)
+        window.plane = plane
         self._native.enclose_cells(self.tiles, window)
         if window.left >= window.right:
             return None
         return Box(window.left, window.top, window.right - window.left, window.bottom - window.top)
 
     def count(self, box: Box, most: int) -> int:
+        return self._count(box, 0)
+
+    def _count(self, box: Box | None, plane: int) -> int:
         window = _window_on(box)
-        window.mode = COUNT
+        window.mode, window.plane = COUNT, plane
         return self._native.show_tiles(self.tiles, window, 1, self.tiles.used)
 
-    def batches(self, box: Box | None = None) -> Iterator[Batch]:
+    def batches(self, box: Box | None = None, plane: int = 0) -> Iterator[Batch]:
         window, tiles = _window_on(box), self.tiles
+        window.plane = plane
         for first in range(0, tiles.used, _TILES_PER_BATCH):
             last = min(first + _TILES_PER_BATCH, tiles.used)
             window.prepare_list((last - first) * TILE_SIDE)
             self._native.show_tiles(tiles, window, first, last)
-            yield Batch(window.listed())
+            yield Batch(window.listed(), plane=plane)
 
-    def export(self) -> PackedStrips:
-        return PackedStrips(joined(self.batches()), self.population(), self.bounds())
+    def export(self) -> PackedStrips | Planes:
+        cells = PackedStrips(joined(self.batches()), self.population(), self.bounds())
+        others = []
+        for plane in range(1, self._planes):
+            count, box = self._count(None, plane), self._bounds(plane)
+            others.append(PackedStrips(joined(self.batches(None, plane)), count, box))
+        return Planes((cells, *others)) if others else cells
 
     def density_map(self, box: Box, cells_per_pixel: int) -> DensityMap:
         if max(abs(box.x), abs(box.y), cells_per_pixel) > REACH:
@@ -228,8 +249,8 @@ class TilesEngine(CompiledEngine):
 
     def unpack(self, box: Box, matrix: memoryview) -> None:
         if abs(box.x) < _FARTHEST and abs(box.y) < _FARTHEST:
-            window = Window(matrix=matrix)
-            self._native.unpack_tiles(self.tiles, window, box.x, box.y, box.width, box.height)
+            for plane in range(self._planes):
+                self._native.unpack_tiles(self.tiles, Window(matrix=matrix, plane=plane), *box)
 
 
 def _too_far() -> LimitError:
@@ -240,7 +261,7 @@ def _too_far() -> LimitError:
 
 
 def _check_could_hold(population: int, max_memory: int) -> None:
-    if population // TILE_SIDE**2 * arrays.TILE_BYTES > max_memory:
+    if population // TILE_SIDE**2 * arrays.tile_bytes(1) > max_memory:
         raise out_of_memory("tiles", max_memory)
 
 

@@ -1,7 +1,8 @@
 """Adding strips to a Builder, and entering what it has built into the table."""
 
 from sparselife.cells.quadtree import LEAF_SIDE
-from sparselife.engines.fast.batches import BITS, STRIP_BITS, STRIP_WORDS, X, Y
+from sparselife.engines.fast.batches import STRIP_BITS
+from sparselife.engines.fast.compiled import strip_at, weight
 from sparselife.engines.fast.hashlife.compiled.nodes import (
     Quadrants,
     bands,
@@ -18,11 +19,11 @@ from sparselife.engines.fast.hashlife.tree import (
     Placement,
     Tree,
 )
-from sparselife.engines.fast.kernel.layout import BANDS, LEAF16_SIDE
+from sparselife.engines.fast.kernel.layout import BANDS, LEAF4_SIDE, LEAF16_SIDE
 from sparselife.engines.jit.dialect import compiled, exported
 from sparselife.engines.jit.intrinsics import lowest_bit
 
-_LEAVES_PER_STRIP = STRIP_BITS // LEAF16_SIDE + 1
+_BYTE = 0xFF
 _ROW = (1 << LEAF16_SIDE) - 1
 _HALF_ROW = (1 << LEAF_SIDE) - 1
 
@@ -31,22 +32,33 @@ _HALF_ROW = (1 << LEAF_SIDE) - 1
 def build_strips(tree: Tree, builder: Builder, source: Placement, first: int, last: int) -> int:
     """Toggle the cells of strips until rows run out, and return the first that was not added."""
     for index in range(first, last):
-        if builder.first <= tree.level * _LEAVES_PER_STRIP:
+        if builder.first <= tree.level * ((STRIP_BITS >> tree.leaf_level) + 1):
             return index
         if not builder.root:
             builder.root = _copy(tree, builder, tree.root, tree.level)
-        x = source.strips[index * STRIP_WORDS + X] + source.x
-        y = source.strips[index * STRIP_WORDS + Y] + source.y
-        bits = source.strips[index * STRIP_WORDS + BITS] << x % LEAF16_SIDE
-        band, lane = y % BANDS, y % LEAF16_SIDE // BANDS
+        x, y, bits = strip_at(source.strips, index)
+        x, y, side = x + source.x, y + source.y, 1 << tree.leaf_level
+        bits <<= x & side - 1
         while bits:
-            offset = lowest_bit(bits) // LEAF16_SIDE * LEAF16_SIDE
-            leaf = _leaf_at(tree, builder, source, x + offset, y)
-            builder.rows[leaf * BUILDER_LONGS + 1 + band] ^= (
-                bits >> offset & _ROW
-            ) << lane * LEAF16_SIDE
-            bits &= ~(_ROW << offset)
+            offset = lowest_bit(bits) & -side
+            row = bits >> offset & (1 << side) - 1
+            cells = _leaf_at(tree, builder, source, x + offset, y) * BUILDER_LONGS + 1
+            if side == LEAF16_SIDE:
+                builder.rows[cells + y % BANDS] ^= row << y % LEAF16_SIDE // BANDS * LEAF16_SIDE
+            else:
+                _toggle_states(builder, cells + y // 2 % 2, row << y % 2 * LEAF4_SIDE, source.plane)
+            bits ^= row << offset
     return last
+
+
+@compiled
+def _toggle_states(builder: Builder, at: int, cells: int, plane: int) -> None:
+    """A negated state is the complement of the state less one, so in it each plane is one XOR."""
+    while cells:
+        shift, cells = 8 * lowest_bit(cells), cells & cells - 1
+        state = builder.rows[at] >> shift & _BYTE
+        changed = -(-state ^ (weight(plane) if plane else _BYTE)) & _BYTE
+        builder.rows[at] ^= (state ^ changed) << shift
 
 
 @compiled
@@ -54,7 +66,7 @@ def _copy(tree: Tree, builder: Builder, node: int, level: int) -> int:
     """A new row of the builder, with the contents of a node in the table."""
     builder.first -= 1
     nw, ne, sw, se = quadrants(tree, node)
-    a, b, c, d = bands(tree, node) if level == LEAF16_LEVEL else (-nw, -ne, -sw, -se)
+    a, b, c, d = bands(tree, node) if level == tree.leaf_level else (-nw, -ne, -sw, -se)
     at, rows = builder.first * BUILDER_LONGS, builder.rows
     rows[at], rows[at + 1], rows[at + 2], rows[at + 3], rows[at + 4] = level, a, b, c, d
     return builder.first
@@ -63,7 +75,7 @@ def _copy(tree: Tree, builder: Builder, node: int, level: int) -> int:
 @compiled
 def _leaf_at(tree: Tree, builder: Builder, source: Placement, x: int, y: int) -> int:
     row, level = builder.root, tree.level
-    while level > LEAF16_LEVEL:
+    while level > tree.leaf_level:
         level -= 1
         if level < NEAR_LEVELS:
             east, south = x >> level & 1, y >> level & 1
@@ -115,9 +127,9 @@ def enter_built(tree: Tree, builder: Builder, first: int, last: int) -> int:
             builder.rows[at + 3],
             builder.rows[at + 4],
         )
-        if builder.rows[at] == LEAF16_LEVEL:
+        if builder.rows[at] == tree.leaf_level:
             builder.numbers[row] = find_leaf(tree, parts)
-        elif builder.rows[at] > LEAF16_LEVEL:
+        elif builder.rows[at] > tree.leaf_level:
             builder.numbers[row] = find_node(tree, _entered(builder, parts))
     return last
 

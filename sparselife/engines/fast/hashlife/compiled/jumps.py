@@ -16,13 +16,13 @@ from sparselife.engines.fast.hashlife.compiled.nodes import (
     want_node,
 )
 from sparselife.engines.fast.hashlife.tree import (
-    BASE_LEVEL,
     DONE,
     END,
     FIRST_WAITING,
     FRAME_WORDS,
     FULL,
     HEADROOM,
+    LEAF4_LEVEL,
     NEXT,
     NONE,
     OWNERS,
@@ -40,6 +40,7 @@ from sparselife.engines.jit.intrinsics import address_of, call
 
 _ROWS_PER_NODE_IN_A_FRAME = 16 * HEADROOM  # a small table gets narrow frames, which need less room
 _WEST_HALVES = 0x00FF00FF00FF00FF  # of the four rows in a leaf's band
+_WEST_STATES = 0x0000FFFF0000FFFF  # likewise, of two rows of states
 _NORTH_HALF = 0xFFFFFFFF
 
 
@@ -66,8 +67,8 @@ def advance(tree: Tree, budget: int) -> int:
             return FULL
         frame, level = (tree.depth - 1) * FRAME_WORDS, tree.top_level - tree.depth + 1
         size, end = tree.frames[frame + SIZE], tree.frames[frame + END]
-        if level == BASE_LEVEL:
-            _run_kernel(tree, frame, size)
+        if level == tree.leaf_level + 1:
+            _run_kernel(tree, frame, size, level)
         elif end and tree.frames[frame + NEXT] < end:
             _resolve_or_push(tree, frame, level - 1, width)
             continue
@@ -103,7 +104,7 @@ def _padded(tree: Tree, node: int) -> int:
 @exported
 def trim_root(tree: Tree) -> int:
     """Drop the root's empty margins."""
-    while tree.level > BASE_LEVEL and _has_room(tree, 1):
+    while tree.level > tree.leaf_level + 1 and _has_room(tree, 1):
         nw, ne, sw, se = quadrants(tree, tree.root)
         a, b, c, d = (
             quadrants(tree, nw),
@@ -169,7 +170,13 @@ def _divide(tree: Tree, frame: int, size: int, level: int) -> int:
 @compiled
 def _middle(tree: Tree, square: Quadrants, level: int) -> int:
     """The middle half of a square, as it stands."""
-    if level == BASE_LEVEL:
+    if level == LEAF4_LEVEL + 1:
+        north, south = (
+            _middle_rows(tree, square[0], square[1], 1),
+            _middle_rows(tree, square[2], square[3], 0),
+        )
+        return find_leaf(tree, (north, south, 0, 0))
+    if level == tree.leaf_level + 1:
         leaf = (
             _middle_band(tree, square, 0),
             _middle_band(tree, square, 1),
@@ -189,6 +196,13 @@ def _middle_band(tree: Tree, leaves: Quadrants, band: int) -> int:
     north = nw >> 8 & _WEST_HALVES | (ne & _WEST_HALVES) << 8
     south = sw >> 8 & _WEST_HALVES | (se & _WEST_HALVES) << 8
     return int(north >> 32 & _NORTH_HALF | south << 32)
+
+
+@compiled
+def _middle_rows(tree: Tree, west: int, east: int, long: int) -> int:
+    """The inner halves of two rows of states, in leaves that lie side by side."""
+    left, right = tree.longs[west * ROW_LONGS + long], tree.longs[east * ROW_LONGS + long]
+    return int(left >> 16 & _WEST_STATES | (right & _WEST_STATES) << 16)
 
 
 @compiled
@@ -242,10 +256,10 @@ def _resolve_or_push(tree: Tree, frame: int, level: int, width: int) -> None:
 
 
 @compiled
-def _run_kernel(tree: Tree, frame: int, size: int) -> None:
+def _run_kernel(tree: Tree, frame: int, size: int, level: int) -> None:
     """All the kernel calls come first, so that their leaves' slots arrive in the meantime."""
     for index in range(size):
-        node = _node_of(tree, tree.frames[frame + OWNERS + index], BASE_LEVEL)
+        node = _node_of(tree, tree.frames[frame + OWNERS + index], level)
         nw, ne, sw, se = quadrants(tree, node)
         call(
             tree.step_leaves,
@@ -254,7 +268,8 @@ def _run_kernel(tree: Tree, frame: int, size: int) -> None:
             address_of(tree.words, sw * ROW_WORDS),
             address_of(tree.words, se * ROW_WORDS),
             address_of(tree.fresh_leaves, index * ROW_LONGS),
-            1 << min(tree.step, BASE_LEVEL - 2),
+            1 << min(tree.step, level - 2),
+            tree.phase,
         )
         expect_leaf(tree, _fresh_leaf(tree, index))
     for index in range(size):

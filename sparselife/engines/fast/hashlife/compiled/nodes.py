@@ -138,8 +138,8 @@ def find_node(tree: Tree, square: Quadrants) -> int:
 
 @compiled
 def find_memo(tree: Tree, node: int) -> int:
-    """The row that keeps a node's result for the step of this jump."""
-    key = node | tree.step << 32
+    """The row that keeps a node's result for the step and phase of this jump."""
+    key = node | (2 * tree.step + tree.phase) << 32
     return _find_pair(tree, key, _NONE_TWICE, _hash_pair(key, _NONE_TWICE), MEMO)
 
 

@@ -22,23 +22,26 @@ _OWN = -1  # in place of a direction
 @compiled
 def visit_boundary(tiles: Tiles, thread: int, tile: int) -> None:
     column, row = tiles.places[2 * tile], tiles.places[2 * tile + 1]
-    scratch = thread * SIDE
-    _gather(tiles, scratch, tile)
+    scratch = thread * tiles.planes * SIDE
+    for plane in range(tiles.planes):
+        _gather(tiles, scratch + plane * SIDE, tile, plane)
     if tiles.seams:
         fill_halo(tiles, scratch, tile)
     # A wall must kill what is born beyond it before the second generation can see it.
     open_columns = _open(tiles, column, tiles.width)
     open_rows = _open(tiles, row, tiles.height)
-    for _ in range(tiles.stride):
-        call(tiles.step_square, address_of(tiles.squares, scratch), 1)
+    for generation in range(tiles.elapsed, tiles.elapsed + tiles.stride):
+        call(tiles.step_square, address_of(tiles.squares, scratch), 1, tiles.phase + generation)
         if not (tiles.wraps or tiles.seams):
             _keep(tiles, scratch, open_columns, open_rows)
     _keep(tiles, scratch, _own(column, tiles.width), _own(row, tiles.height))
-    earlier = tile * TILE_WORDS + earlier_square(tiles) * SIDE
-    following, changes = square_of(tiles, tile) ^ SIDE, 0
-    for word in range(SIDE):
-        changes |= tiles.squares[scratch + word] ^ tiles.cells[earlier + word]
-        tiles.cells[following + word] = tiles.squares[scratch + word]
+    changes = 0
+    for plane in range(tiles.planes):
+        pair, result = (tile * tiles.planes + plane) * TILE_WORDS, scratch + plane * SIDE
+        earlier, following = pair + earlier_square(tiles) * SIDE, pair + (1 - tiles.current) * SIDE
+        for word in range(SIDE):
+            changes |= tiles.squares[result + word] ^ tiles.cells[earlier + word]
+            tiles.cells[following + word] = tiles.squares[result + word]
     if changes:
         wake(tiles, tile, ALL_DIRECTIONS, 1 - tiles.current)
 
@@ -62,12 +65,15 @@ def _open(tiles: Tiles, place: int, size: int) -> int:
 
 @compiled
 def _keep(tiles: Tiles, scratch: int, columns: int, rows: int) -> None:
-    for row in range(SIDE):
-        tiles.squares[scratch + word_of(row)] &= columns if rows >> row & 1 else 0
+    for plane in range(tiles.planes):
+        for row in range(SIDE):
+            tiles.squares[scratch + plane * SIDE + word_of(row)] &= (
+                columns if rows >> row & 1 else 0
+            )
 
 
 @compiled
-def _gather(tiles: Tiles, scratch: int, tile: int) -> None:
+def _gather(tiles: Tiles, scratch: int, tile: int, plane: int) -> None:
     """Assemble the tile and its halo. On a torus one cell across, that cell fills the halo."""
     column, row = tiles.places[2 * tile], tiles.places[2 * tile + 1]
     widths = (
@@ -76,9 +82,9 @@ def _gather(tiles: Tiles, scratch: int, tile: int) -> None:
     )
     north_height = tile_span(wrapped(row - 1, tiles.height), tiles.height)
     height = tile_span(row, tiles.height)
-    above = _squares(tiles, tile, layout.NW, layout.N, layout.NE)
-    level = _squares(tiles, tile, layout.W, _OWN, layout.E)
-    below = _squares(tiles, tile, layout.SW, layout.S, layout.SE)
+    above = _squares(tiles, tile, plane, layout.NW, layout.N, layout.NE)
+    level = _squares(tiles, tile, plane, layout.W, _OWN, layout.E)
+    below = _squares(tiles, tile, plane, layout.SW, layout.S, layout.SE)
     for y in range(HALO):
         from_north = max(north_height + y, HALO)
         from_south = HALO if tiles.height == 1 else HALO + y
@@ -89,12 +95,14 @@ def _gather(tiles: Tiles, scratch: int, tile: int) -> None:
 
 
 @compiled
-def _squares(tiles: Tiles, tile: int, west: int, middle: int, east: int) -> tuple[int, int, int]:
-    links = tile * DIRECTIONS
+def _squares(
+    tiles: Tiles, tile: int, plane: int, west: int, middle: int, east: int
+) -> tuple[int, int, int]:
+    links, offset = tile * DIRECTIONS, plane * TILE_WORDS
     return (
-        square_of(tiles, tiles.links[links + west]),
-        square_of(tiles, tile if middle == _OWN else tiles.links[links + middle]),
-        square_of(tiles, tiles.links[links + east]),
+        square_of(tiles, tiles.links[links + west]) + offset,
+        square_of(tiles, tile if middle == _OWN else tiles.links[links + middle]) + offset,
+        square_of(tiles, tiles.links[links + east]) + offset,
     )
 
 

@@ -2,7 +2,13 @@
 
 from sparselife.engines.fast.kernel.layout import DIRECTIONS, SIDE, TILE_WORDS
 from sparselife.engines.fast.tiles.arrays import BOUNDARY, FREE, INNER, SLOTS_PER_TILE, Tiles
-from sparselife.engines.fast.tiles.compiled.places import heading, on_boundary, square_of, wrapped
+from sparselife.engines.fast.tiles.compiled.places import (
+    heading,
+    on_boundary,
+    square_of,
+    tile_words,
+    wrapped,
+)
 from sparselife.engines.jit.dialect import compiled, exported
 from sparselife.engines.jit.intrinsics import mix
 
@@ -80,8 +86,13 @@ def _link(tiles: Tiles, tile: int, direction: int, neighbour: int, back: int) ->
 
 @compiled
 def columns_used(tiles: Tiles, tile: int) -> int:
-    """All of a tile's rows laid over each other."""
-    square, bits = square_of(tiles, tile), 0
+    return columns_of(tiles, square_of(tiles, tile))
+
+
+@compiled
+def columns_of(tiles: Tiles, square: int) -> int:
+    """All of a square's rows laid over each other."""
+    bits = 0
     for word in range(SIDE):
         bits |= tiles.cells[square + word]
     return bits
@@ -92,7 +103,7 @@ def _is_empty(tiles: Tiles, tile: int) -> bool:
     """In both squares, since on a grid with seams a blinker may leave one of them empty."""
     bits = 0
     for word in range(TILE_WORDS):
-        bits |= tiles.cells[tile * TILE_WORDS + word]
+        bits |= tiles.cells[tile * tile_words(tiles) + word]
     return not bits
 
 

@@ -49,8 +49,13 @@ def heading(direction: int) -> tuple[int, int]:
 
 @compiled
 def square_of(tiles: Tiles, tile: int) -> int:
-    """Where a tile's current square starts in `cells`."""
-    return tile * TILE_WORDS + tiles.current * SIDE
+    """Where a tile's current square of plane 0 starts in `cells`."""
+    return tile * tile_words(tiles) + tiles.current * SIDE
+
+
+@compiled
+def tile_words(tiles: Tiles) -> int:
+    return tiles.planes * TILE_WORDS
 
 
 @compiled

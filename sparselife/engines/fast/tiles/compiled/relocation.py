@@ -5,8 +5,9 @@ merge sort passes the old tiles' numbers between, and `order` is where the half 
 The new `spares` hold each old tile's new number.
 """
 
-from sparselife.engines.fast.kernel.layout import ALL_DIRECTIONS, DIRECTIONS, TILE_WORDS
+from sparselife.engines.fast.kernel.layout import ALL_DIRECTIONS, DIRECTIONS
 from sparselife.engines.fast.tiles.arrays import FREE, REQUESTS, Tiles
+from sparselife.engines.fast.tiles.compiled.places import tile_words
 from sparselife.engines.jit.dialect import compiled, exported
 
 
@@ -61,10 +62,11 @@ def renumber_tiles(old: Tiles, new: Tiles, order: int) -> int:
 
 @exported
 def copy_tiles(old: Tiles, new: Tiles, order: int, first: int, last: int) -> int:
+    words = tile_words(old)
     for tile in range(first, last):
         was = new.slots[order + tile]
-        for word in range(TILE_WORDS):
-            new.cells[tile * TILE_WORDS + word] = old.cells[was * TILE_WORDS + word]
+        for word in range(words):
+            new.cells[tile * words + word] = old.cells[was * words + word]
         for direction in range(DIRECTIONS):
             neighbour = old.links[was * DIRECTIONS + direction]
             new.links[tile * DIRECTIONS + direction] = new.spares[neighbour]

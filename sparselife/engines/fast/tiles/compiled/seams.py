@@ -1,6 +1,6 @@
 """Reading and waking across a seam, a cell at a time, by the same joins as `Grid`."""
 
-from sparselife.engines.fast.kernel.layout import DIRECTIONS, HALO
+from sparselife.engines.fast.kernel.layout import DIRECTIONS, HALO, SIDE, TILE_WORDS
 from sparselife.engines.fast.tiles.arrays import AWAKE, Tiles
 from sparselife.engines.fast.tiles.compiled.lookup import beside, find, tile_at
 from sparselife.engines.fast.tiles.compiled.places import (
@@ -29,9 +29,11 @@ def fill_halo(tiles: Tiles, scratch: int, tile: int) -> None:
             if column != last_column or row != last_row:
                 last_column, last_row = column, row
                 square = square_of(tiles, find(tiles, column, row))
-            bits = tiles.cells[square + word_of(HALO + v - tile_start(row, tiles.height))]
-            alive = bits >> HALO + u - tile_start(column, tiles.width) & 1
-            tiles.squares[scratch + word_of(HALO + y)] |= alive << HALO + x
+            word = square + word_of(HALO + v - tile_start(row, tiles.height))
+            bit = HALO + u - tile_start(column, tiles.width)
+            for plane in range(tiles.planes):
+                alive = tiles.cells[word + plane * TILE_WORDS] >> bit & 1
+                tiles.squares[scratch + plane * SIDE + word_of(HALO + y)] |= alive << HALO + x
             x, y = x + dx, y + dy
 
 

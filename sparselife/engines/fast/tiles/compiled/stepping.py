@@ -62,7 +62,9 @@ def _take_steps(tiles: Tiles, budget: int, helped: int) -> int:
         if not tiles.remaining or budget <= 0:
             return PAUSED
         if _sleep_is_unsafe(tiles) and not tiles.all_awake:
-            if tiles.seams:  # the first step needs an earlier generation to compare with
+            if (
+                tiles.seams and not tiles.elapsed
+            ):  # the first step needs an earlier generation to compare with
                 copy_squares(tiles)
             wake_all(tiles)
             continue
@@ -84,7 +86,7 @@ def _take_steps(tiles: Tiles, budget: int, helped: int) -> int:
 def _sleep_is_unsafe(tiles: Tiles) -> bool:
     """True at the start, and without seams, before and after a step of one generation."""
     if tiles.seams:
-        return tiles.elapsed == 0
+        return tiles.elapsed < 2  # a B0 rule may change in the second step what the first left
     return tiles.remaining == 1 or tiles.stride == 1
 
 
@@ -124,6 +126,7 @@ def _visit_listed(tiles: Tiles, listing: int, count: int) -> None:
         count,
         address_of(tiles.reports, listing * REPORT_WORDS),
         tiles.stride,
+        tiles.phase + tiles.elapsed,
     )
     flags = (1 - tiles.current) * tiles.capacity
     for index in range(listing, listing + count):

@@ -1,21 +1,29 @@
 """Putting cells into tiles, and reading them back."""
 
-from sparselife.engines.fast.batches import BITS, REACH, STRIP_WORDS, X, Y
-from sparselife.engines.fast.compiled import low_bits, overlaps, show
+from sparselife.engines.fast.batches import REACH
+from sparselife.engines.fast.compiled import low_bits, overlaps, show, strip_at
 from sparselife.engines.fast.kernel.layout import HALO, SIDE, TILE_SIDE, TILE_WORDS
 from sparselife.engines.fast.tiles.arrays import ASLEEP, FULL, REQUESTS, SLOTS_PER_TILE, Tiles
 from sparselife.engines.fast.tiles.compiled.lookup import (
+    columns_of,
     columns_used,
     give_back_idle_tiles,
     room,
     tile_at,
 )
-from sparselife.engines.fast.tiles.compiled.places import place_of, square_of, tile_start, word_of
+from sparselife.engines.fast.tiles.compiled.places import (
+    place_of,
+    square_of,
+    tile_start,
+    tile_words,
+    word_of,
+)
 from sparselife.engines.fast.tiles.compiled.stepping import advance
 from sparselife.engines.fast.tiles.small_runs import MOST_CELLS, SmallRun
 from sparselife.engines.fast.window import Window
 from sparselife.engines.jit.dialect import compiled, exported
 from sparselife.engines.jit.intrinsics import bit_length, lowest_bit, popcount
+from sparselife.engines.jit.struct import Longs
 
 TILES_PER_STRIP = 4  # at most
 _SMALL_RUN_VISITS, _SMALL_RUN_SLICES = 20_000, 8  # about half a millisecond
@@ -27,20 +35,20 @@ def add_strips(tiles: Tiles, source: Window, first: int, last: int) -> int:
     for index in range(first, last):
         if room(tiles) < TILES_PER_STRIP:
             return index
-        toggle_strip(tiles, source, index * STRIP_WORDS)
+        toggle_strip(tiles, source.strips, index, source.plane)
     return last
 
 
 @compiled
-def toggle_strip(tiles: Tiles, source: Window, at: int) -> None:
-    x, y = source.strips[at + X] - tiles.left, source.strips[at + Y] - tiles.top
-    _toggle_bits(tiles, x, y, source.strips[at + BITS])
+def toggle_strip(tiles: Tiles, strips: Longs, index: int, plane: int) -> None:
+    x, y, bits = strip_at(strips, index)
+    _toggle_bits(tiles, x - tiles.left, y - tiles.top, bits, plane)
 
 
 @compiled
-def _toggle_bits(tiles: Tiles, x: int, y: int, bits: int) -> None:
+def _toggle_bits(tiles: Tiles, x: int, y: int, bits: int, plane: int) -> None:
     row = place_of(y, tiles.height)
-    word = word_of(HALO + y - tile_start(row, tiles.height))
+    word = plane * TILE_WORDS + word_of(HALO + y - tile_start(row, tiles.height))
     while bits:
         x += lowest_bit(bits)
         bits >>= lowest_bit(bits)
@@ -60,7 +68,7 @@ def add_cell(tiles: Tiles, x: int, y: int) -> None:
 
 @exported
 def empty_tiles(tiles: Tiles) -> int:
-    for word in range(tiles.used * TILE_WORDS):
+    for word in range(tiles.used * tile_words(tiles)):
         tiles.cells[word] = 0
     for tile in range(tiles.used):
         tiles.kinds[tile] = tiles.awake[tile] = tiles.awake[tiles.capacity + tile] = 0
@@ -80,7 +88,7 @@ def run_small(tiles: Tiles, run: SmallRun, count: int, generations: int) -> int:
         x, y = run.pairs[2 * cell], run.pairs[2 * cell + 1]
         if not room(tiles) or min(x, y) < -REACH or max(x, y) >= REACH:
             return -1
-        _toggle_bits(tiles, x - tiles.left, y - tiles.top, 1)
+        _toggle_bits(tiles, x - tiles.left, y - tiles.top, 1, 0)
     tiles.remaining = generations
     for _ in range(_SMALL_RUN_SLICES):
         outcome = advance(tiles, _SMALL_RUN_VISITS // _SMALL_RUN_SLICES, 0)
@@ -130,7 +138,7 @@ def show_tiles(tiles: Tiles, window: Window, first: int, last: int) -> int:
     for tile in range(first, last):
         x, y = corner(tiles, tile)
         if overlaps(window, x, y, TILE_SIDE) and columns_used(tiles, tile):
-            square = square_of(tiles, tile)
+            square = square_of(tiles, tile) + window.plane * TILE_WORDS
             for row in range(TILE_SIDE):
                 show(window, x, y + row, tiles.cells[square + word_of(HALO + row)] >> HALO)
     return window.total
@@ -140,7 +148,8 @@ def show_tiles(tiles: Tiles, window: Window, first: int, last: int) -> int:
 def enclose_cells(tiles: Tiles, window: Window) -> int:
     """Stretch a window until it holds every live cell."""
     for tile in range(1, tiles.used):
-        columns = columns_used(tiles, tile) >> HALO
+        square = square_of(tiles, tile) + window.plane * TILE_WORDS
+        columns = columns_of(tiles, square) >> HALO
         if not columns:
             continue
         x, y = corner(tiles, tile)
@@ -148,7 +157,7 @@ def enclose_cells(tiles: Tiles, window: Window) -> int:
         window.right = max(window.right, x + bit_length(columns))
         if y < window.top or y + TILE_SIDE > window.bottom:
             for row in range(TILE_SIDE):
-                if tiles.cells[square_of(tiles, tile) + word_of(HALO + row)]:
+                if tiles.cells[square + word_of(HALO + row)]:
                     window.top = min(window.top, y + row)
                     window.bottom = max(window.bottom, y + row + 1)
     return 0

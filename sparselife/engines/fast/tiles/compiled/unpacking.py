@@ -1,7 +1,7 @@
 """Unpacking tiles into a matrix with a byte for each cell."""
 
 from sparselife.engines.fast.compiled import low_bits, unpack_strip
-from sparselife.engines.fast.kernel.layout import HALO, TILE_SIDE
+from sparselife.engines.fast.kernel.layout import HALO, TILE_SIDE, TILE_WORDS
 from sparselife.engines.fast.tiles.arrays import Tiles
 from sparselife.engines.fast.tiles.compiled.lookup import columns_used
 from sparselife.engines.fast.tiles.compiled.places import square_of, word_of
@@ -25,7 +25,8 @@ def unpack_tiles(tiles: Tiles, window: Window, left: int, top: int, width: int, 
 def _unpack_tile(
     tiles: Tiles, tile: int, window: Window, x: int, y: int, width: int, height: int
 ) -> None:
-    square, inside = square_of(tiles, tile), low_bits(width - x) & ~low_bits(-x)
+    square = square_of(tiles, tile) + window.plane * TILE_WORDS
+    inside = low_bits(width - x) & ~low_bits(-x)
     for row in range(max(0, -y), min(TILE_SIDE, height - y)):
         bits = tiles.cells[square + word_of(HALO + row)] >> HALO & inside
-        unpack_strip(window.matrix, width * height, (y + row) * width + x, bits)
+        unpack_strip(window, width * height, (y + row) * width + x, bits)

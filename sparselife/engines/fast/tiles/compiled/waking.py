@@ -1,7 +1,14 @@
 """Waking tiles, other than by the kernel's reports."""
 
 from sparselife.engines.fast.kernel import layout
-from sparselife.engines.fast.kernel.layout import ALL_DIRECTIONS, DIRECTIONS, HALO, SIDE, TILE_SIDE
+from sparselife.engines.fast.kernel.layout import (
+    ALL_DIRECTIONS,
+    DIRECTIONS,
+    HALO,
+    SIDE,
+    TILE_SIDE,
+    TILE_WORDS,
+)
 from sparselife.engines.fast.tiles.arrays import AWAKE, BOUNDARY, REQUESTS, Tiles
 from sparselife.engines.fast.tiles.compiled.lookup import beside, columns_used, room, tile_at
 from sparselife.engines.fast.tiles.compiled.places import square_of, word_of
@@ -85,7 +92,7 @@ def wake_all(tiles: Tiles) -> None:
 @compiled
 def copy_squares(tiles: Tiles) -> None:
     """Make each tile's other square equal to its current one."""
-    for tile in range(1, tiles.used):
-        square = square_of(tiles, tile)
+    for pair in range(tiles.planes, tiles.used * tiles.planes):
+        square = pair * TILE_WORDS + tiles.current * SIDE
         for word in range(SIDE):
             tiles.cells[(square ^ SIDE) + word] = tiles.cells[square + word]
