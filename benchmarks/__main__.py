@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import sparselife as sl
-from benchmarks import analysis, costs, defaults, drawing, engines, page, rules, tools
+from benchmarks import analysis, costs, defaults, drawing, engines, page, rules, states, tools
 
 SECTIONS = {
     section.__name__: section
@@ -18,6 +18,7 @@ SECTIONS = {
         engines.hashlife,
         engines.auto,
         rules.rules,
+        states.states,
         costs.startup,
         costs.scaling,
         costs.memory,

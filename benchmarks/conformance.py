@@ -3,7 +3,8 @@
     python -m benchmarks.conformance [--only files|grids|fates|soups] [--fills N] [--seed N]
 
 Both programs write macrocell, and the files are compared by a small reader here that shares
-nothing with the library's. The fates of Golly's guns, puffers, rakes and breeders are compared with
+nothing with the library's. Under a flashing B0 rule bgolly can write only RLE, which is then read
+at the corner that bgolly reports. The fates of Golly's guns, puffers, rakes and breeders are compared with
 bgolly's populations, and the soups of each symmetry with python-lifelib's. Any mismatch makes
 the exit status 1.
 """
@@ -19,6 +20,7 @@ import tempfile
 import warnings
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import sparselife as sl
@@ -27,6 +29,7 @@ from benchmarks.tools import golly_folder, have_lifelib
 from sparselife.sources.symmetries import LAYOUTS
 
 FILE_GENERATIONS = 64
+ALGORITHMS = ("HashLife", "QuickLife", "Generations", "RuleLoader")
 FILL_GENERATIONS = (1, 2, 21)
 ENGINES = ("auto", "sets", "pyhashlife", "tiles", "hashlife")
 SKIPPED_SUFFIXES = (".zip", ".lua", ".py")
@@ -52,6 +55,7 @@ GRIDS = {
 }
 MAP_BYTES = {"MAP": 64, "hexagonal MAP": 16, "von Neumann MAP": 4}
 RULE_KINDS = ("totalistic", "Hensel", "hexagonal", "von Neumann", *MAP_BYTES)
+FAMILIES = ("two-state", "B0", "Generations")
 SIDES = (1, 2, 3, 4, 5, 8, 13, 16, 27, 28, 33, 60)
 HENSEL_LETTERS = ("", "ce", "ceaikn", "ceaiknjqry", "ceaiknjqrytwz")
 
@@ -61,7 +65,7 @@ class Squares:
 
     def __init__(self) -> None:
         self.numbers: dict[tuple[int, ...], int] = {}
-        self.parts: list[tuple[int, ...]] = [(0, 0, 0, 0), ()]  # 0 is empty, 1 a live cell
+        self.parts: list[tuple[int, ...]] = [(0, 0, 0, 0), *[()] * 255]  # first, the states
 
     def join(self, *quadrants: int) -> int:
         if any(quadrants) and quadrants not in self.numbers:
@@ -79,8 +83,8 @@ class Squares:
             ]
         return grid[0][0]
 
-    def read(self, path: Path) -> int:
-        """The number of the smallest centred square that holds a macrocell file's live cells."""
+    def read(self, path: Path, states: int) -> int:
+        """The number of the smallest centred square that holds a macrocell file's cells."""
         nodes, level = [0], 0
         for line in path.read_text(errors="replace").splitlines():
             if line.startswith((".", "*", "$")):
@@ -88,7 +92,7 @@ class Squares:
                 nodes.append(self.leaf(line))
             elif line[:1].isdigit():
                 level, *parts = map(int, line.split())
-                nodes.append(self.join(*(n % 2 if level == 1 else nodes[n] for n in parts)))
+                nodes.append(self.join(*(n % states if level == 1 else nodes[n] for n in parts)))
         root = nodes[-1]
         for _ in range(level - 1):
             quadrants = [self.parts[part] for part in self.parts[root]]
@@ -106,62 +110,81 @@ class Judge:
         self.scratch, self.rules = scratch, rules
         self.theirs = scratch / "theirs.mc"
 
-    def run_bgolly(self, path: Path, generations: int, algorithm: str = "HashLife") -> bool:
+    def run_bgolly(self, path: Path, generations: int, algorithm: str) -> bool:
         """Whether bgolly could run the file."""
         self.theirs.unlink(missing_ok=True)
         options = ["-q", "-q", "-a", algorithm, "-s", f"{self.rules}/", "-M", "2000"]
         steps = ["-m", str(generations)]
         if generations == FILE_GENERATIONS:
             steps += ["-i", str(generations)]
-        command = ["bgolly", *options, *steps, "-o", str(self.theirs), str(path)]
+        output = self.theirs.with_suffix(".rle") if algorithm == "QuickLife" else self.theirs
+        output.unlink(missing_ok=True)
+        command = ["bgolly", *options, *steps, "-o", str(output), str(path)]
         subprocess.run(command, capture_output=True, check=False)
+        if output != self.theirs and output.exists():
+            self._place(output, path, generations)
         return self.theirs.exists()
 
+    def _place(self, output: Path, path: Path, generations: int) -> None:
+        """bgolly's RLE has no position, so ask for that apart, and save the two as macrocell."""
+        script = self.scratch / "script"
+        script.write_text(
+            f"load {path}\n{f'step {generations}' if generations else ''}\nedges\nquit\n"
+        )
+        command = ["bgolly", "-a", "QuickLife", "--exec", str(script)]
+        said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        x, y = (int(n.replace(",", "")) for n in re.findall(r"box (\S+) (\S+)", said)[0])
+        cells = sl.loads(re.sub(r", rule.*", "", output.read_text()))
+        sl.save(cells.translate(x, y), self.theirs)
+
+    def algorithm_for(self, path: Path) -> str | None:
+        """The first that runs the file. Its cells as loaded are then bgolly's last run."""
+        return next((name for name in ALGORITHMS if self.run_bgolly(path, 0, name)), None)
+
     def agrees(self, universe: sl.Universe) -> bool:
-        """Whether this has the cells of bgolly's last run, in the same place."""
+        """Whether this has the states of bgolly's last run, in the same place."""
         ours, squares = self.scratch / "ours.mc", Squares()
         universe.save(ours)
-        return self.theirs.exists() and squares.read(ours) == squares.read(self.theirs)
-
-
-def stated_rule(path: Path) -> str:
-    data = path.read_bytes()
-    data = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
-    found = re.search(rb"^(?:x.*rule *= *|#R +)(\S+)", data, re.MULTILINE)
-    return found[1].decode() if found else ""
+        # LifeHistory, read as two states, keeps the odd ones.
+        states = 2 if universe.rule.states == 2 else 256
+        return self.theirs.exists() and squares.read(ours, 256) == squares.read(self.theirs, states)
 
 
 def check_file(judge: Judge, path: Path) -> str:
     if path.suffix in SKIPPED_SUFFIXES:
         return "skipped: archives and scripts"
-    rule = stated_rule(path)
-    algorithm = "RuleLoader" if rule.startswith("LifeHistory") else "HashLife"
-    # Golly's HashLife takes the rules that we must open, and one-dimensional ones besides.
-    supported = judge.run_bgolly(path, 0, algorithm) and not re.fullmatch(r"[Ww][0-9]+", rule)
+    algorithm = judge.algorithm_for(path)
     try:
         with warnings.catch_warnings(record=True, action="always") as warned:
-            universe = sl.Universe.load(path)
+            universe = sl.Universe.load(path, keep_states=True)
     except sl.SparseLifeError as error:
         named = isinstance(error, sl.RuleError) and "unsupported rule" in str(error)
-        return "refused, naming the rule" if named and not supported else f"{MISMATCH}: {error}"
-    if not judge.agrees(universe):
+        return "refused, naming the rule" if named and not algorithm else f"{MISMATCH}: {error}"
+    with warnings.catch_warnings(action="ignore"):
+        by_default = sl.Universe.load(path)
+    if not (algorithm and judge.agrees(universe) and judge.agrees(by_default)):
         return f"{MISMATCH} as loaded"
-    if any("walls" in str(warning.message) for warning in warned):
-        return "equal as loaded; not run, as it has LifeHistory walls"
     if warned and "second pattern" not in str(warned[0].message):  # Golly too reads the first
         return f"{MISMATCH}: {warned[0].message}"
     judge.run_bgolly(path, universe.generation + FILE_GENERATIONS, algorithm)
     universe.advance(FILE_GENERATIONS)
     if not judge.agrees(universe):
         return f"{MISMATCH} after {FILE_GENERATIONS} generations"
-    return f"equal as loaded and after {FILE_GENERATIONS} generations"
+    for saved in (judge.scratch / "saved.rle", judge.scratch / "saved.mc"):
+        # An RLE file of a vast pattern would be too long, and QuickLife reads no macrocell.
+        if universe.population < 100_000 if saved.suffix == ".rle" else algorithm != "QuickLife":
+            universe.save(saved)
+            if not (judge.run_bgolly(saved, 0, algorithm) and judge.agrees(universe)):
+                return f"{MISMATCH} when bgolly opens our {saved.suffix}"
+    return f"equal to {algorithm} as loaded, after {FILE_GENERATIONS} generations, and as saved"
 
 
-def random_rule(kind: str, rng: random.Random) -> str:
+def random_rule(kind: str, states: int, b0: bool, rng: random.Random) -> str:
     if kind in MAP_BYTES:
         table = bytearray(rng.randbytes(MAP_BYTES[kind]))
-        table[0] &= 0x7F  # no birth on nothing
-        return "MAP" + base64.b64encode(table).decode().rstrip("=")
+        table[0] = table[0] & 0x7F | b0 << 7
+        spelling = "MAP" + base64.b64encode(table).decode().rstrip("=")
+        return spelling if states == 2 else f"{spelling}/{states}"
     suffix, neighbours = {"hexagonal": ("H", 6), "von Neumann": ("V", 4)}.get(kind, ("", 8))
 
     def term(count: int) -> str:
@@ -173,16 +196,22 @@ def random_rule(kind: str, rng: random.Random) -> str:
         counts = range(fewest, neighbours + 1)
         return "".join(map(term, rng.choices(counts, k=rng.randrange(len(counts)))))  # may repeat
 
-    return f"B{side(1)}/S{side(0)}{suffix}"
+    if states > 2:
+        return f"{side(0)}/{side(1)}/{states}{suffix}"
+    return f"B{'0' * b0}{side(1)}/S{side(0)}{suffix}"
 
 
-def random_fill(grid: str, kind: str, rng: random.Random) -> str:
+def random_fill(grid: str, kind: str, family: str, rng: random.Random) -> str:
     """RLE that fills a grid, written by hand so that both programs get the same text."""
     width, height = rng.choice(SIDES), rng.choice(SIDES)
     height = width if grid == "sphere" else height
     suffix = GRIDS[grid].format(w=width, h=height, shift=rng.randint(-5, 5))
-    rows = ["".join(rng.choices("bo", k=width)) for _ in range(height)]
-    rule = random_rule(kind, rng) + suffix
+    states = rng.choice((3, 4, 5, 6, 9, 25, 256)) if family == "Generations" else 2
+    marks = (
+        "bo" if states == 2 else [".", ".", "A", "A", *"BCDEFGHIJKLMNOPQRSTUVWX"[: states - 2][-2:]]
+    )
+    rows = ["".join(rng.choices(marks, k=width)) for _ in range(height)]
+    rule = random_rule(kind, states, family == "B0", rng) + suffix
     return f"x = {width}, y = {height}, rule = {rule}\n" + "$\n".join(rows) + "!\n"
 
 
@@ -196,8 +225,9 @@ def check_fill(judge: Judge, text: str) -> Iterator[str]:
             universes[engine] = sl.Universe.load(path, engine=engine)
         except sl.RuleError:
             yield f"{engine} declines the grid" if engine.endswith("hashlife") else MISMATCH
+    algorithm = judge.algorithm_for(path)
     for generation in (0, *FILL_GENERATIONS):
-        judge.run_bgolly(path, generation)
+        judge.run_bgolly(path, generation, algorithm)
         for engine, universe in universes.items():
             universe.advance(generation - universe.generation)
             if not judge.agrees(universe):
@@ -214,10 +244,10 @@ def file_outcomes(judge: Judge, patterns: Path) -> Iterator[tuple[str, str]]:
 def grid_outcomes(judge: Judge, fills: int, seed: int) -> Iterator[tuple[str, str]]:
     rng = random.Random(seed)
     for grid in GRIDS:
-        for kind in RULE_KINDS * fills:
-            text = random_fill(grid, kind, rng)
+        for kind, family in product(RULE_KINDS * fills, FAMILIES):
+            text = random_fill(grid, kind, family, rng)
             for outcome in check_fill(judge, text):
-                yield text.replace("\n", " "), outcome
+                yield text.replace("\n", " "), f"{outcome}, {family}"
 
 
 def soup_outcomes(soups: int, seed: int) -> Iterator[tuple[str, str]]:
@@ -250,7 +280,7 @@ def report(title: str, outcomes: Iterator[tuple[str, str]]) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--only", choices=("files", "grids", "fates", "soups"))
-    parser.add_argument("--fills", type=int, default=2, help="for each grid and kind of rule")
+    parser.add_argument("--fills", type=int, default=1, help="for each grid and kind of rule")
     parser.add_argument("--soups", type=int, default=500, help="for each symmetry")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
@@ -267,7 +297,8 @@ def main() -> None:
         if args.only in (None, "files"):
             passed &= report("Golly's pattern files", file_outcomes(judge, golly / "Patterns"))
         if args.only in (None, "grids"):
-            title = f"{len(GRIDS) * len(RULE_KINDS) * args.fills} random fills under random rules"
+            fills = len(GRIDS) * len(RULE_KINDS) * len(FAMILIES) * args.fills
+            title = f"{fills} random fills under random rules"
             passed &= report(title, grid_outcomes(judge, args.fills, args.seed))
     if args.only in (None, "fates"):
         passed &= check_fates(golly / "Patterns" / "Life")

@@ -21,6 +21,7 @@ from sparselife.sources.symmetries import LAYOUTS
 SIDES = (1, 2, 3, 27, 28, 29, 30, 57, 85, 200, 701, 2_000_000_000)
 CAPS = (None, None, 60_000, 300_000, 3_000_000)
 GENTLE_RULES = ("B3/S23", "B36/S23", "B3/S2-i34q", "B2-a/S12", "B3678/S34678", "B2/S34H", "B37/S23")
+STATE_RULES = ("/2/3", "345/2/4", "23/3/21", "B013568/S01", "AntiLife", "WireWorld", "LifeHistory")
 
 
 def random_rule(chance):
@@ -32,18 +33,24 @@ def random_rule(chance):
 
 def random_pattern(chance, small):
     rule = random_rule(chance) if small and chance.random() < 0.1 else chance.choice(GENTLE_RULES)
+    rule = chance.choice(STATE_RULES) if chance.random() < 0.4 else rule
     side = chance.randint(1, 40 if small else 700)
     soup = sl.soup(side, side, density=chance.uniform(0.05, 0.6), seed=chance.getrandbits(32))
     if chance.random() < 0.4:
         far = chance.choice((50, 10**9, 2**59, 10**30))
-        return soup.translate(*(chance.randint(-far, far) for _ in "xy")).with_rule(rule)
+        return with_states(soup.translate(*(chance.randint(-far, far) for _ in "xy")), rule, chance)
     width, height = chance.choices(SIDES, k=2)
     grid = chance.choice(list(GRIDS))
     height = width if grid == "sphere" else height
     suffix = GRIDS[grid].format(w=width, h=height, shift=chance.randint(-40, 40))
     soup = soup.translate(*(chance.randint(-side, 0) for _ in "xy"))  # over the corner
     cells = {(x % width - width // 2, y % height - height // 2) for x, y in soup}
-    return sl.Pattern(cells, rule + suffix)
+    return with_states(cells, rule + suffix, chance)
+
+
+def with_states(cells, rule, chance):
+    states = [1, *range(1, sl.Rule.parse(rule).states)]
+    return sl.Pattern.from_states({cell: chance.choice(states) for cell in sorted(cells)}, rule)
 
 
 def advance_with_interruptions(universe, target, chance, counts):

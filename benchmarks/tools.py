@@ -89,6 +89,7 @@ def golly_file(name):
 
 def bgolly(algorithm, path, generations):
     command = ["bgolly", "-a", algorithm, "-M", "4000", "-m", str(generations)]
+    command += ["-s", f"{golly_folder() / 'Rules'}/"]
     command += ["-i", str(generations)] if generations else []
     return subprocess.run([*command, path], capture_output=True, text=True, check=True).stdout
 

@@ -6,6 +6,7 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import NamedTuple
 
+from sparselife.cells.planes import plane_count
 from sparselife.engines.contract import Engine
 from sparselife.errors import RuleError, SparseLifeError, SparseLifeWarning
 from sparselife.rule import CONWAY, Rule, grid_of, transitions_of
@@ -52,6 +53,7 @@ ENGINES = {
 
 _FAST_MODULES = ("numba", "llvmlite", "numpy")
 _SECOND_LINK = 0.005  # seconds to get one compiled engine ready, once another is
+_TREE_WALK_COST = 50
 
 
 class Unusable(SparseLifeError):
@@ -103,6 +105,11 @@ def startup_seconds(name: str, rule: Rule) -> float:
     if (entry.compiled, transitions_of(rule)) in _rules_prepared:
         return seconds
     return seconds + entry.new_rule
+
+
+def kernel_cost(rule: Rule) -> int:
+    """Roughly how many times as long as under Life a tile takes."""
+    return plane_count(rule.states) if transitions_of(rule).tables else _TREE_WALK_COST
 
 
 def prepare(name: str, rule: Rule, *, wait: bool = False) -> bool:

@@ -85,7 +85,7 @@ class EngineSelector(Engine):
         self._settings, self.max_memory, self._clock = settings, settings.max_memory, clock
         self._target = self._requested = 0
         self._total_seconds = 0.0
-        self._tiles_cost = policy.BEST_TILES_COST
+        self._tiles_cost = policy.BEST_TILES_COST * registry.kernel_cost(settings.rule)
         self._too_small_until: dict[str, float] = {}  # engines that could not hold the cells
         self._ledger = _ledger(transitions_of(settings.rule))
         self._population = data.population(cells)  # at the last review

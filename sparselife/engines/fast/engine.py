@@ -20,7 +20,7 @@ class CompiledEngine(Engine):
     def __init__(self, cells: CellData | Iterator[Batch], settings: Settings) -> None:
         self.max_memory = settings.max_memory
         self._kernel = kernel_for(settings.rule)
-        self._planes = plane_count(settings.rule.states)
+        self._states, self._planes = settings.rule.states, plane_count(settings.rule.states)
 
     @classmethod
     def take_over(cls, other: Engine, settings: Settings) -> Self:
@@ -64,4 +64,8 @@ class CompiledEngine(Engine):
         around = self.contents(bounds_of(changes))
         assert isinstance(around, States)
         old = kept(around, changes.keys() & around.keys())
-        return [*pack(old), *pack(toggled(old, changes))]
+        new = toggled(old, changes)
+        assert (
+            isinstance(new, States) and max(new.values(), default=0) < self._states
+        )  # the kernel checks no index
+        return [*pack(old), *pack(new)]

@@ -8,7 +8,6 @@ from sparselife.rule import CONWAY, Rule, flashes, transitions_of
 from sparselife.rules.transitions import Transitions
 
 _MOST_KERNELS = 256
-_TREE_WALK_COST = 100
 
 
 class Kernel:
@@ -48,11 +47,6 @@ def kernel_for(rule: Rule) -> Kernel:
 def phase_of(rule: Rule) -> int:
     """The kernel's `first` in generation 0."""
     return transitions_of(rule).backgrounds[0] if flashes(rule) else 0
-
-
-def visit_cost(rule: Rule) -> int:
-    """Roughly how many times as long as under Life the kernel takes over a tile."""
-    return plane_count(rule.states) if transitions_of(rule).tables else _TREE_WALK_COST
 
 
 def _make(transitions: Transitions) -> Kernel:

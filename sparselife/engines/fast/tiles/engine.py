@@ -17,7 +17,8 @@ from sparselife.cells.strips import PackedStrips
 from sparselife.engines.contract import Engine, Settings, out_of_memory
 from sparselife.engines.fast.batches import REACH, REACH_LEVEL, STRIP_WORDS, Batch, joined, pack
 from sparselife.engines.fast.engine import CompiledEngine
-from sparselife.engines.fast.kernel import phase_of, visit_cost
+from sparselife.engines.fast.kernel import phase_of
+from sparselife.engines.registry import kernel_cost
 from sparselife.engines.fast.kernel.layout import DIRECTIONS, REPORT_WORDS, SIDE, TILE_SIDE
 from sparselife.engines.fast.tiles import arrays
 from sparselife.engines.fast.tiles.arrays import (
@@ -55,7 +56,7 @@ class TilesEngine(CompiledEngine):
         super().__init__(cells, settings)
         self._native, self._tile_bytes = library.loaded["tiles"], arrays.tile_bytes(self._planes)
         self._threads = min(threads, _MOST_THREADS)
-        self._slice, self._visit_cost = _FIRST_SLICE, visit_cost(rule)
+        self._slice, self._visit_cost = _FIRST_SLICE, kernel_cost(rule)
         if isinstance(cells, Quadtree | StateTree):
             cells = self._listed(cells, settings)
         if max_memory < CHUNK * self._tile_bytes:
