@@ -21,3 +21,4 @@ class Document:
     rule: Rule
     generation: int = 0
     labels: Labels = Labels()
+    rule_is_assumed: bool = attrs.field(default=False, eq=False)  # its file stated none

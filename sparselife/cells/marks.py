@@ -7,9 +7,9 @@ the dead cells.
 import re
 from collections.abc import Sequence
 
-FAINT = ".·∙⋅-_"
+FAINT = ".·∙⋅-_\N{EN DASH}"
 HOLLOW = "0○◯◦□▢▫◻◽☐░⬜⚪"
-SOLID = "Oo*#Xx@+%1█▀▄▓▒■▪◼◾⬛●•⚫◆★🟥🟦🟧🟨🟩"
+SOLID = "Oo*#Xx\N{MULTIPLICATION SIGN}@+%1█▀▄▓▒■▪◼◾☒⬛●•⚫◆★🟥🟦🟧🟨🟩"
 MARKS = FAINT + HOLLOW + SOLID
 BARS = "|│┃║"
 PLAINTEXT = frozenset(".Oo*")  # in this format, three marks are all live
@@ -18,11 +18,12 @@ _DELIMITERS = BARS + ";,\t"
 _ROW = re.compile(f"[{re.escape(MARKS + _DELIMITERS)} ]++")
 _OPENING = re.compile(r"[\[({\s]*[\[({]")
 _CLOSING = re.compile(r"[\])}]")
+_BOXES = re.compile(r"\s*+(?:\[[^][]\] ?){2,}\s*+")  # such as `[ ][X]`
 _QUOTED = re.compile(r"""\s*+(?:"([^"]*+)"|'([^']*+)')[,;\s]*+""")
 _FRAMED = re.compile(rf"\s*+(?:[{BARS}](.*)[{BARS}])?")
-_SPELLED_OUT = re.compile(r"(?i)\b(?:(true)|false)\b|\b([01])(?:\.0*+)?e\+?0++\b")
-_UNEVEN = re.compile(rf"^ ++[{SOLID}]|[^\s,;|]  ++[^\s,;|]")
-_DECIMAL = re.compile(r"[01][.,]0*+")
+_SPELLED_OUT = re.compile(r"(?i)\b(?:(true)|false)\b|\b([01])(?:\.0*+)?e\+?0++\b")  # or `1.0e+00`
+_UNEVEN = re.compile(rf"^ ++[{SOLID}]|[^\s,;|]  ++[^\s,;|]")  # indented, or with a wide gap
+DECIMAL = re.compile(r"[01][.,]0*+")
 _AS_TYPED = str.maketrans({"…": "...", "\ufe0f": None, '"': None, "'": None})
 _HALVES = str.maketrans("█▀▄ ", "1100"), str.maketrans("█▀▄ ", "1010")
 
@@ -39,6 +40,8 @@ def bare(line: str) -> str:
     """A row without its brackets or quotes, and with `true` and `false` as digits."""
     if not line.strip(".O*"):
         return line
+    if _BOXES.fullmatch(line):
+        return "|" + "".join(f"{box[1]}|" for box in re.findall(r"\[.\]", line))
     opening = _OPENING.match(line)
     closing = _CLOSING.search(line, len(line.rstrip("])},; \t\r\n")))
     line = line[opening.end() if opening else 0 : closing.start() if closing else None].rstrip()
@@ -113,7 +116,7 @@ def _joined(y: int, fields: list[str]) -> str:
     for field in cells:
         if field == "...":
             raise RowError(y, "'...' may stand for cells that were left out; give them all")
-        if len(field) > 1 and not _DECIMAL.fullmatch(field):
+        if len(field) > 1 and not DECIMAL.fullmatch(field):
             raise RowError(
                 y,
                 f"expected one cell between separators, not {field[:20]!r}; "

@@ -47,11 +47,10 @@ def cells_of(document: Document) -> tuple[Cells, Box]:
 def floating(command: Message, rule: Rule) -> Message:
     """A pasted or named pattern, turned. Its `box` is counted from where its corner was."""
     if "name" in command.header:
-        document, notes, has_rule = from_catalogue(command.field("name", str)), list[str](), True
+        document, notes = from_catalogue(command.field("name", str)), list[str]()
     else:
         document, notes = transfers.read(command.payload, PASTED)
-        has_rule = transfers.names_rule(command.payload, document)
-    if has_rule and table_of(document.rule) != table_of(rule):
+    if not document.rule_is_assumed and table_of(document.rule) != table_of(rule):
         notes.append(f"It was made for {document.rule}, and the rule here stays as it is.")
     cells, box = turned(*cells_of(document), read_turn(command))
     return Message(

@@ -104,7 +104,7 @@ def load_file(session: Session, command: Message) -> Message:
 
 def load_text(session: Session, command: Message) -> Message:
     document, warnings = transfers.read(command.payload, clips.PASTED)
-    if transfers.names_rule(command.payload, document):
+    if not document.rule_is_assumed:
         return _load(session, document, warnings, onto_board=False)
     document = attrs.evolve(document, rule=on_grid(session.world.rule, UNBOUNDED))
     return _load(session, document, warnings, onto_board=True)

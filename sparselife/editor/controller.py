@@ -8,7 +8,6 @@ changes the world ends it.
 """
 
 import logging
-import re
 import time
 from collections.abc import Callable, Generator
 
@@ -21,14 +20,12 @@ from sparselife.editor.messages import Header, Message, Refusal
 from sparselife.editor.session import Session
 from sparselife.editor.timeline import Job
 from sparselife.errors import SparseLifeError
+from sparselife.support.limits import without_advice
 
 _SLICE = 0.05  # seconds
 _LONGEST_SLICE = 0.25
 _WORK_PER_FRAME = 8  # frames that are slow to make are made less often
 _GRACE = 0.5  # seconds that a job is given before it is ended, so that quick key presses add up
-
-# The library's advice to programmers means nothing in a browser.
-_ADVICE_FOR_CODE = re.compile(r"; [^;]*(Universe|allow more memory).*")
 
 _log = logging.getLogger(__name__)
 
@@ -136,7 +133,7 @@ class Controller:
 def _failure(error: Exception) -> Message:
     if isinstance(error, SparseLifeError):
         field = error.field if isinstance(error, Refusal) else None
-        return Message({"error": _ADVICE_FOR_CODE.sub("", str(error)), "field": field})
+        return Message({"error": without_advice(str(error)), "field": field})
     # A fault of ours must not cost the user their world.
     _log.error("a command failed", exc_info=error)
     return Message({"error": f"the editor failed with {type(error).__name__}"})

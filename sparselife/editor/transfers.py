@@ -17,14 +17,14 @@ from sparselife.editor.limits import (
 )
 from sparselife.errors import LimitError, SparseLifeWarning
 from sparselife.geometry import Cells, normalized
-from sparselife.rule import LIFE, Rule, on_grid
+from sparselife.rule import Rule, on_grid
 from sparselife.rules.grids import UNBOUNDED
 from sparselife.sources import storage
+from sparselife.sources.collections import stem_of
 from sparselife.support.limits import brief
 
 _LONGEST_NAME = 60
 _MOST_WARNINGS = 3
-_RULE_NAMED = re.compile(rb"\brule\s*[=:]|^\s*#(r|rule|golly)\b", re.IGNORECASE | re.MULTILINE)
 
 # Parsing takes many times a file's size in memory, and warnings are caught process-wide.
 _one_at_a_time = threading.Lock()
@@ -44,14 +44,9 @@ def read(data: bytes, name: str, max_cells: int = MAX_LISTED_CELLS) -> tuple[Doc
     return document, ours[:_MOST_WARNINGS]
 
 
-def names_rule(text: bytes, document: Document) -> bool:
-    """Whether the text that a document was read from gave its rule. Readers assume Life."""
-    return document.rule != Rule.parse(LIFE) or _RULE_NAMED.search(text) is not None
-
-
 def named_after(document: Document, file_name: str) -> Document:
     """Most files do not name their pattern, and then the file's own name serves."""
-    stem = PurePath(re.sub(r"(?i)\.gz$", "", file_name)).stem[:_LONGEST_NAME]
+    stem = stem_of(PurePath(file_name).name)[:_LONGEST_NAME]
     name = document.labels.name or "".join(filter(str.isprintable, stem)) or None
     return attrs.evolve(document, labels=attrs.evolve(document.labels, name=name))
 

@@ -9,6 +9,7 @@ from sparselife.cells.density import DensityMap, density_map_of
 from sparselife.errors import LimitError
 from sparselife.geometry import Box, Cells
 from sparselife.rule import Rule
+from sparselife.support.limits import Advice
 
 
 class Settings(NamedTuple):
@@ -85,7 +86,7 @@ class Engine(ABC):
 
 
 def out_of_memory(engine: str, max_memory: int, enough: int | None = None) -> LimitError:
-    advice = "allow more memory or run fewer generations"
+    advice: str = Advice.MEMORY
     if enough is not None:
         advice = f"at its present size it needs about {enough:,} bytes, and more if it grows"
     return LimitError(

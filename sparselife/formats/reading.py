@@ -55,6 +55,7 @@ def parse(
     skipped.check_scripts(whole)
     if not text.stated_rules:
         skipped.check_no_rule_is_named(whole)
+        document = attrs.evolve(document, rule_is_assumed=True)
     if grid_of(document.rule).bounded:
         try:
             grid_of(document.rule).check_holds(cell_data.bounds(document.cells))

@@ -2,6 +2,7 @@
 
 import math
 import operator
+from enum import StrEnum
 from typing import SupportsIndex, cast
 
 from sparselife.errors import LimitError
@@ -22,6 +23,23 @@ MAX_DIGITS = 1_000
 MAX_APGCODE_LENGTH = 10_000
 
 _LONGEST_EXACT = 10**24
+
+
+class Advice(StrEnum):
+    """Ways past a limit that only a program can take. One ends a message, after "; "."""
+
+    UNIVERSE = (
+        "use a Universe, whose pattern(box) gives a window and whose save() writes any size as .mc"
+    )
+    UNIVERSE_LOAD = "open the file with Universe.load(), which takes more"
+    MACROCELL = "only a macrocell (.mc) file, opened with Universe.load(), can hold so many"
+    MEMORY = "allow more memory or run fewer generations"
+
+
+def without_advice(message: str) -> str:
+    """A message for someone who is not writing a program."""
+    cause, _, ending = message.rpartition("; ")
+    return cause if ending in set(Advice) else message
 
 
 def brief(number: int) -> str:
@@ -48,8 +66,7 @@ def check_pattern_size(population: int) -> None:
     if population > MAX_PATTERN_CELLS:
         raise LimitError(
             f"too many live cells for a Pattern: {brief(population)}, and the limit is "
-            f"{brief(MAX_PATTERN_CELLS)}; use a Universe, whose pattern(box) gives a window "
-            "and whose save() writes any size as .mc"
+            f"{brief(MAX_PATTERN_CELLS)}; {Advice.UNIVERSE}"
         )
 
 

@@ -114,6 +114,8 @@ def test_the_catalogue_is_listed_with_thumbnails(editor):
         (b"x = 3, y = 1\n3o!", "B36/S23:T20,20"),
         (b"!Name: a rule of thumb\nOOO", "B36/S23:T20,20"),
         (b"xp2_7", "B36/S23:T20,20"),
+        (b"#R 0 0\nx = 3, y = 1\n3o!", "B36/S23:T20,20"),
+        ("x = 3, y = 1, rule = B3/S23\n3o!".encode("utf-16"), "B3/S23"),
         (b"x = 3, y = 1, rule = B3/S23\n3o!", "B3/S23"),
         (b"#r 23/3\nx = 3, y = 1\n3o!", "B3/S23"),
         (b"x = 3, y = 1, rule = B2/S\n3o!", "B2/S"),
@@ -124,6 +126,12 @@ def test_pasted_cells_change_the_rule_only_if_they_name_one(text, rule):
     note = editor.do("text", text)["note"]
     assert (str(editor.pattern().rule), editor.population) == (rule, 3)
     assert note == ("" if ":" in rule else f"The rule is now {rule}.")
+
+
+def test_advice_for_programs_is_left_out(editor):
+    error = editor.ask("text", b"x = 1, y = 1\n1000000000000o!")["error"]
+    assert "too many live cells" in error
+    assert "Universe" not in error
 
 
 def test_a_nameless_file_is_named_after_itself(editor):

@@ -9,7 +9,7 @@ import attrs
 from sparselife.cells.accelerator import FindAccelerator, no_accelerator
 from sparselife.errors import FormatError, LimitError, SparseLifeError, SparseLifeWarning
 from sparselife.formats.text.regex import regex
-from sparselife.support.limits import MAX_DIGITS, MAX_LISTED_CELLS, brief
+from sparselife.support.limits import MAX_DIGITS, MAX_LISTED_CELLS, Advice, brief
 
 NUMBER_TOO_LONG = f"a number is too long: the limit in a file is {MAX_DIGITS:,} digits"
 SECOND_PATTERN = "a second pattern starts here; split the file, or read each with load_all"
@@ -57,9 +57,7 @@ class Source:
     def check_population(self, offset: int | None, at_least: int) -> None:
         if at_least <= self.max_cells:
             return
-        way_out = "only a macrocell (.mc) file, opened with Universe.load(), can hold so many"
-        if at_least <= MAX_LISTED_CELLS:
-            way_out = "open the file with Universe.load(), which takes more"
+        way_out = Advice.UNIVERSE_LOAD if at_least <= MAX_LISTED_CELLS else Advice.MACROCELL
         message = (
             f"too many live cells: at least {brief(at_least)}, and the limit is "
             f"{brief(self.max_cells)}; {way_out}"
