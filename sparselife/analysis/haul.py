@@ -15,6 +15,7 @@ import attrs
 
 from sparselife.analysis.objects.ash import commonest_first
 from sparselife.analysis.objects.codes import canonical
+from sparselife.analysis.pickling import PicklesExtra
 from sparselife.errors import FormatError, SparseLifeError, SparseLifeWarning
 from sparselife.rule import Rule, is_hexagonal
 from sparselife.sources.symmetries import ASYMMETRIC, checked_symmetry
@@ -41,8 +42,8 @@ class Search(NamedTuple):
         return int(soup[len(self.seed) :])
 
 
-@attrs.frozen(repr=False)
-class Haul:
+@attrs.frozen(repr=False, getstate_setstate=False)
+class Haul(PicklesExtra):
     """What a search found in `soups` soups.
 
     `census` counts objects by apgcode, commonest first. `samples` gives, for each apgcode, the
@@ -55,17 +56,11 @@ class Haul:
     samples: dict[str, list[str]] = attrs.field(hash=False)
     unsettled: list[str] = attrs.field(hash=False)
 
-    # A cached property is a slot but no field, so `attrs.asdict` gives what it did in 0.1.0.
+    _extra = "_longest"
+
     @cached_property
     def _longest(self) -> tuple[list[tuple[str, int]] | None, int]:
         return None, 0  # `Tally.haul` sets it, to its `longest` and `longest_from`
-
-    def __getstate__(self) -> dict[str, object]:
-        return attrs.asdict(self, recurse=False) | {"_longest": self._longest}
-
-    def __setstate__(self, state: dict[str, object]) -> None:
-        for name, value in state.items():
-            object.__setattr__(self, name, value)
 
     @property
     def longest(self) -> list[tuple[str, int]] | None:

@@ -16,6 +16,7 @@ from sparselife.analysis.infobox import Infobox, infobox_of
 from sparselife.analysis.objects import codes
 from sparselife.analysis.objects.ash import quick_ash
 from sparselife.analysis.objects.guns import is_gun
+from sparselife.analysis.pickling import PicklesExtra
 from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import create_engine
 from sparselife.engines.census import interacting_components
@@ -54,8 +55,8 @@ class Kind(StrEnum):
     QUADRATIC_GROWTH = "quadratic growth"
 
 
-@attrs.frozen
-class Identity:
+@attrs.frozen(getstate_setstate=False)
+class Identity(PicklesExtra):
     """What `identify` found. A field that does not apply is None.
 
     `displacement` is the signed (dx, dy) of one period, `speed` reads like "c/4 diagonal", and
@@ -71,7 +72,8 @@ class Identity:
     name: str | None = None
     heat: float | None = None
 
-    # A cached property is a slot but no field, so `attrs.asdict` still gives only plain values.
+    _extra = "_pattern"
+
     @cached_property
     def _pattern(self) -> Pattern | None:
         return None  # `identify` sets it
@@ -81,13 +83,6 @@ class Identity:
         if self._pattern is None or self.period is None:
             return {}
         return infobox_of(self._pattern, self.period, self.kind is Kind.SPACESHIP)
-
-    def __getstate__(self) -> dict[str, object]:
-        return attrs.asdict(self, recurse=False) | {"_pattern": self._pattern}
-
-    def __setstate__(self, state: dict[str, object]) -> None:
-        for name, value in state.items():
-            object.__setattr__(self, name, value)
 
     @property
     def rotor(self) -> Pattern | None:

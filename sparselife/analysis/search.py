@@ -29,8 +29,8 @@ from sparselife.analysis.haul import (
 )
 from sparselife.analysis.objects.ash import Settled, run_until_settled
 from sparselife.analysis.objects.codes import require_unbounded
-from sparselife.analysis.objects.endings import codes_of, settled_of
-from sparselife.analysis.objects.lifespans import lifespan_of, likely_snapshots
+from sparselife.analysis.objects.endings import codes_of
+from sparselife.analysis.objects.lifespans import lifespan_of, settled_and_lifespan
 from sparselife.engines import AUTO, create_engine
 from sparselife.engines.census import Ending, Outcome, soup_endings
 from sparselife.engines.registry import TILES, startup_seconds
@@ -102,42 +102,31 @@ def run_search(
 ) -> Tally:
     """`watch` is shown the whole tally after each batch."""
     with nullcontext() if checkpoint is None else claim_checkpoint(checkpoint):
-        return _search(search, count, executor, checkpoint, watch)
+        tally = Tally() if checkpoint is None else load_checkpoint(checkpoint, search)
+        if tally.soups > count:
+            raise LimitError(
+                f"{checkpoint} already holds {tally.soups:,} soups, more than the {count:,} asked "
+                "for; ask for at least as many, or choose another file"
+            )
 
+        def save() -> float:
+            if checkpoint is not None:
+                save_checkpoint(checkpoint, tally, search)
+            return monotonic() + _CHECKPOINT_SECONDS
 
-def _search(
-    search: Search,
-    count: int,
-    executor: Executor | None,
-    checkpoint: str | os.PathLike[str] | None,
-    watch: Callable[[Tally], object],
-) -> Tally:
-    tally = Tally() if checkpoint is None else load_checkpoint(checkpoint, search)
-    if tally.soups > count:
-        raise LimitError(
-            f"{checkpoint} already holds {tally.soups:,} soups, more than the {count:,} asked for; "
-            "ask for at least as many, or choose another file"
-        )
-
-    def save() -> float:
-        if checkpoint is not None:
-            save_checkpoint(checkpoint, tally, search)
-        return monotonic() + _CHECKPOINT_SECONDS
-
-    next_save = save()  # so that an unwritable file is found before the work, not after
-    try:
-        with closing(
-            _batches(search, tally.soups, count, executor, lambda: tally.lifespan_to_beat)
-        ) as batches:
-            for batch in batches:
-                tally += batch  # one assignment, so an exception comes wholly before or after it
-                if monotonic() >= next_save:
-                    with suppress(PermissionError):  # on Windows, a reader may have it open
-                        next_save = save()
-                watch(tally)
-    finally:
-        save()
-    return tally
+        next_save = save()  # so that an unwritable file is found before the work, not after
+        batches = _batches(search, tally.soups, count, executor, lambda: tally.lifespan_to_beat)
+        try:
+            with closing(batches):
+                for batch in batches:
+                    tally += batch  # one assignment, so no exception can find it half done
+                    if monotonic() >= next_save:
+                        with suppress(PermissionError):  # on Windows, a reader may have it open
+                            next_save = save()
+                    watch(tally)
+        finally:
+            save()
+        return tally
 
 
 def search_batch(search: Search, first: int, last: int, to_beat: int) -> tuple[Tally, float]:
@@ -178,11 +167,11 @@ def _longest(
         rivals = sum(lifespan > end.generation for lifespan in lifespans.values())
         if end.generation <= to_beat or rivals >= LONGEST_KEPT:
             break
-        snapshots = {0: soup_of(search, seed).cells}
+        cells = soup_of(search, seed).cells
         if isinstance(end, Ending):
-            snapshots = likely_snapshots(snapshots[0], end.changed, search.rule)
-            end = settled_of(end, search.rule)
-        lifespans[seed] = lifespan_of(end, snapshots, search.rule)
+            _, lifespans[seed] = settled_and_lifespan(end, cells, search.rule)
+        else:
+            lifespans[seed] = lifespan_of(end, {0: cells}, search.rule)
     return longest_of((seed, lifespans[seed]) for seed in ends if seed in lifespans)
 
 
@@ -194,9 +183,8 @@ def _batches(
     try:
         while first < count or in_flight:
             if executor is None:
-                tally, seconds = search_batch(
-                    search, first, first := min(first + size, count), to_beat()
-                )
+                tally, seconds = search_batch(search, first, min(first + size, count), to_beat())
+                first += tally.soups
             else:
                 most = _BATCHES_PER_WORKER * _workers(executor)
                 while first < count and len(in_flight) < most:

@@ -15,11 +15,11 @@ from sparselife.analysis.objects.ash import (
 )
 from sparselife.analysis.objects.codes import require_unbounded
 from sparselife.analysis.objects.encounters import population_of, together
-from sparselife.analysis.objects.endings import settled_of
-from sparselife.analysis.objects.lifespans import lifespan_of, likely_snapshots
+from sparselife.analysis.objects.lifespans import lifespan_of, settled_and_lifespan
 from sparselife.analysis.objects.orbits import QUICK, Placed, orbit_of
 from sparselife.analysis.objects.separation import members_of
 from sparselife.analysis.objects.stamps import Stamps
+from sparselife.analysis.pickling import PicklesExtra
 from sparselife.cells.components import Component
 from sparselife.cells.document import Document, Labels
 from sparselife.engines import create_engine
@@ -45,8 +45,8 @@ _TIME_TO_PROVE = 4 * STRIDE  # generations that the compiled census may run beyo
 _GROWING = "the pattern has not settled and seems to grow for ever"
 
 
-@attrs.frozen
-class Ash:
+@attrs.frozen(getstate_setstate=False)
+class Ash(PicklesExtra):
     """What a pattern leaves.
 
     `lifespan` is the first generation from which it is exactly its final objects, each evolving
@@ -58,7 +58,8 @@ class Ash:
     population: int
     census: dict[str, int] = attrs.field(hash=False)
 
-    # A cached property is a slot but no field, so `attrs.asdict` still gives only plain values.
+    _extra = "objects"
+
     @cached_property
     def _make_objects(self) -> Callable[[], list[Pattern]] | None:
         return None  # `settle` sets it
@@ -67,13 +68,6 @@ class Ash:
     def objects(self) -> list[Pattern] | None:
         """As they lie at the lifespan, sorted by (y, x), each with its apgcode for a name."""
         return None if self._make_objects is None else self._make_objects()
-
-    def __getstate__(self) -> dict[str, object]:
-        return attrs.asdict(self, recurse=False) | {"objects": self.objects}
-
-    def __setstate__(self, state: dict[str, object]) -> None:
-        for name, value in state.items():
-            object.__setattr__(self, name, value)
 
 
 def settle(pattern: Pattern, *, limit: int = 100_000) -> Ash:
@@ -86,10 +80,10 @@ def settle(pattern: Pattern, *, limit: int = 100_000) -> Ash:
     start, most_cells = 0, _most_cells(pattern, limit)
     ending = ending_of(pattern.cells, rule, limit + _TIME_TO_PROVE, most_cells)
     if ending.outcome is Outcome.PROVED:
-        proved = settled_of(ending, rule)
-        lifespan = lifespan_of(proved, likely_snapshots(pattern.cells, ending.changed, rule), rule)
-        if lifespan <= limit:
-            return _ash(pattern, lifespan, proved.objects, lifespan - proved.generation)
+        proved, lifespan = settled_and_lifespan(ending, pattern.cells, rule)
+        if lifespan > limit:
+            raise _unsettled(limit)
+        return _ash(pattern, lifespan, proved.objects, lifespan - proved.generation)
     if objects := _ash_as_given(interacting_components(pattern.cells), rule):
         return _ash(pattern, 0, objects, 0)
     run = _Run(pattern.cells, rule)
@@ -108,15 +102,15 @@ def settle(pattern: Pattern, *, limit: int = 100_000) -> Ash:
         if settled.collision is None:
             lifespan = lifespan_of(settled, run.snapshots, rule)
             if start + lifespan > limit:
-                break
+                raise _unsettled(limit)
             return _ash(pattern, start + lifespan, settled.objects, lifespan - settled.generation)
         start += settled.generation + settled.collision
         if start > limit:
             raise _unsettled(limit, f": its objects collide at generation {brief(start)}")
         run = _Run(together(settled.objects, settled.collision), rule)
-    if settled is None and run.stamps and run.stamps.unrepeated:
+    if run.stamps and run.stamps.unrepeated:
         raise _unsettled(limit, _unrepeated(run.stamps.unrepeated))
-    raise _unsettled(limit, "; it may with a higher limit")
+    raise _unsettled(limit)
 
 
 def _ash(pattern: Pattern, lifespan: int, objects: Sequence[Placed], time: int) -> Ash:
@@ -156,7 +150,7 @@ def _most_cells(pattern: Pattern, limit: int) -> int:
     return _MOST_GROWTH * len(pattern) + max(_MOST_NEW_CELLS, for_width, for_time)
 
 
-def _unsettled(limit: int, reason: str) -> LimitError:
+def _unsettled(limit: int, reason: str = "; it may with a higher limit") -> LimitError:
     return LimitError(
         f"the pattern has not settled within the limit of {brief(limit)} generations{reason}"
     )

@@ -58,10 +58,8 @@ def execute(args: argparse.Namespace) -> None:
     from sparselife.sources.symmetries import ASYMMETRIC
 
     stored = read_checkpoint(args.output) if args.output else None
-    (seed, rule, symmetry), before = stored or (
-        (os.urandom(4).hex() + "-", LIFE, ASYMMETRIC),
-        Tally(),
-    )
+    new = (os.urandom(4).hex() + "-", LIFE, ASYMMETRIC)
+    (seed, rule, symmetry), before = stored or (new, Tally())
     search = checked_search(
         seed if args.seed is None else args.seed,
         rule if args.rule is None else args.rule,

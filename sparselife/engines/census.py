@@ -14,6 +14,7 @@ STRIDE = 12  # generations between samples of the population; the commonest peri
 _LARGEST_SMALL_PATTERN = 2_048  # cells
 
 Rows = tuple[int, ...]  # a shape with its corner at (0, 0): bit x of item y is the cell (x, y)
+CellsByBit = tuple[tuple[Cell, ...], ...]  # for each bit of a digest, the cells that it makes alive
 
 
 class Outcome(Enum):
@@ -55,9 +56,9 @@ def ending_of(cells: Cells, rule: Rule, generations: int, most_cells: int) -> En
 
 
 def soup_endings(
-    digests: Sequence[bytes], cells_by_bit: Sequence[Sequence[Cell]], rule: Rule, most_cells: int
+    digests: Sequence[bytes], cells_by_bit: CellsByBit, rule: Rule, most_cells: int
 ) -> list[Ending]:
-    """Run the soup of each digest, in which each bit that is set makes some cells alive."""
+    """Run the soup of each digest, first compiling the rule if that can be done."""
     if not registry.prepare(registry.TILES, rule):
         return [Ending(Outcome.UNPROVED)] * len(digests)
     from sparselife.engines.fast.census.runner import runner_for

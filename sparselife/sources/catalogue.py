@@ -263,7 +263,7 @@ def _key(name: str) -> str:
 def _suggestions(key: str, stems: list[str]) -> list[str]:
     """Names that have this as a word, that it misspells or that hold it; the catalogue's first."""
     known = {name: entry.stem for name, entry in _by_key().items()}
-    for stem in stems:
+    for stem in [*COMMON_OBJECTS.values(), *stems]:
         known.setdefault(_key(stem), stem)
     by_word = [name for name, stem in known.items() if key in stem.split("-")]
     misspelt = get_close_matches(key, known, _MOST_SUGGESTIONS, cutoff=0.72)

@@ -45,9 +45,10 @@ def test_other_rules_do_too(rule, monkeypatch):
     assert check_search(12, monkeypatch, rule=rule) < 12
 
 
-def test_an_explosive_soup_is_known_to_grow_without_python(monkeypatch):
-    assert check_search(3, monkeypatch, rule="B2/S") == 0
-    assert len(sl.soup_search(3, seed="oracle", rule="B2/S").unsettled) == 3
+@pytest.mark.parametrize("symmetry", ["C1", "D8_4"])
+def test_an_explosive_soup_is_known_to_grow_without_python(symmetry, monkeypatch):
+    assert check_search(3, monkeypatch, rule="B2/S", symmetry=symmetry) == 0
+    assert len(sl.soup_search(3, seed="oracle", rule="B2/S", symmetry=symmetry).unsettled) == 3
 
 
 def check_settle(pattern):
@@ -92,7 +93,8 @@ def test_a_pattern_beyond_the_reach_of_tiles():
     assert sl.settle(sl.named("r-pentomino").translate(10**30, 0)).lifespan == 1103
 
 
-def test_the_limit_holds_though_the_proof_comes_later():
+def test_the_limit_holds_though_the_proof_comes_later(monkeypatch):
+    monkeypatch.delattr(settling, "run_until_settled")  # the compiled census alone decides
     diehard = sl.named("diehard")
     assert sl.settle(diehard, limit=130).lifespan == 130
     with pytest.raises(sl.LimitError, match="limit of 129"):

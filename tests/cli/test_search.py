@@ -30,7 +30,8 @@ def soups_in(path):
 
 
 def holds(text, haul):
-    return attrs.asdict(haul).items() <= json.loads(text).items()
+    longest = {"longest": list(map(list, haul.longest))}
+    return (attrs.asdict(haul) | longest).items() <= json.loads(text).items()
 
 
 @contextmanager
@@ -163,7 +164,8 @@ def test_a_dask_executor_survives_a_killed_worker(cluster):
         haul = sl.soup_search(1_500, seed="d", executor=client.get_executor(), progress=progress)
         client.wait_for_workers(2)
     assert killed_at[0] < 1_500
-    assert haul == sl.soup_search(1_500, seed="d")
+    expected = sl.soup_search(1_500, seed="d")
+    assert (haul, haul.longest) == (expected, expected.longest)
 
 
 def test_the_command_survives_a_killed_dask_worker(cluster):

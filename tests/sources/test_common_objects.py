@@ -36,6 +36,12 @@ def test_a_name_gives_one_object_that_has_its_code(code, name):
     assert sl.settle(pattern).census == {code: 1}
 
 
+@pytest.mark.parametrize(("name", "meant"), [("canoo", "canoe"), ("snorkel", "snorkel loop")])
+def test_a_near_miss_gets_a_suggestion(name, meant):
+    with pytest.raises(sl.SparseLifeError, match=f"did you mean .*'{meant}'"):
+        sl.named(name)
+
+
 def test_a_name_holds_only_where_the_object_works_the_same():
     assert sl.identify(sl.named("canoe").with_rule("HighLife")).name == "canoe"
     assert catalogue.common_name("xs8_312ko", sl.Rule.parse("B3/S3")) is None

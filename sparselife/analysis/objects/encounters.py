@@ -28,7 +28,7 @@ from sparselife.analysis.objects.spatial import (
     times_near,
 )
 from sparselife.cells.components import INTERACTING
-from sparselife.geometry import Box, Cell, Cells, moved, translated, widened
+from sparselife.geometry import Box, Cell, Cells, bounds_of, cropped, moved, translated, widened
 from sparselife.step import step
 
 _WITHIN_REACH = list(product(range(-INTERACTING, INTERACTING + 1), repeat=2))
@@ -261,10 +261,15 @@ def _share_a_neighbour(pair: Iterable[Placed], time: int) -> bool:
 
 
 def _disturbed(present: set[Placed], time: int) -> bool:
-    cells = together(present, time)
-    overlapping = len(cells) < population_of(present, time)
-    rule = next(iter(present)).orbit.rule
-    return overlapping or step(cells, rule) != together(present, time + 1)
+    """Of the largest, which may be a whole flotilla, only the part near the rest is stepped."""
+    *rest, largest = sorted(present, key=lambda placed: len(placed.orbit.envelope))
+    others, (phase, x, y) = together(rest, time), largest.phase_at(time)
+    box = bounds_of(others)
+    assert box is not None
+    near = translated(cropped(phase, moved(widened(box, INTERACTING), -x, -y)), x, y)
+    cells, rule = others | near, largest.orbit.rule
+    overlapping = len(cells) < len(near) + population_of(rest, time)
+    return overlapping or step(cells, rule) != step(near, rule) | together(rest, time + 1)
 
 
 def population_of(objects: Iterable[Placed], time: int) -> int:

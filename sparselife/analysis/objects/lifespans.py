@@ -2,8 +2,9 @@
 
 from sparselife.analysis.objects.ash import Settled
 from sparselife.analysis.objects.encounters import last_disturbance, population_of
+from sparselife.analysis.objects.endings import settled_of
 from sparselife.engines import AUTO, advanced
-from sparselife.engines.census import STRIDE
+from sparselife.engines.census import STRIDE, Ending
 from sparselife.engines.registry import TILES
 from sparselife.geometry import Cells
 from sparselife.rule import Rule
@@ -11,11 +12,14 @@ from sparselife.rule import Rule
 _LONG_RUN = 2_000  # generations; over more, `auto` would waste time on trying HashLife
 
 
-def likely_snapshots(cells: Cells, changed: int, rule: Rule) -> dict[int, Cells]:
-    """A soup most often settles between the last two samples that differ, an Ending's `changed`."""
-    before = max(changed - STRIDE, 0)
+def settled_and_lifespan(ending: Ending, cells: Cells, rule: Rule) -> tuple[Settled, int]:
+    """The objects and the lifespan of cells whose ending the compiled census has proved."""
+    # A soup most often settles between the last two samples that differ.
+    before, after = max(ending.changed - STRIDE, 0), ending.changed
     earlier = advanced(cells, rule, before, TILES if before > _LONG_RUN else AUTO)
-    return {0: cells, before: earlier, changed: advanced(earlier, rule, changed - before)}
+    snapshots = {0: cells, before: earlier, after: advanced(earlier, rule, after - before)}
+    settled = settled_of(ending, rule)
+    return settled, lifespan_of(settled, snapshots, rule)
 
 
 def lifespan_of(settled: Settled, snapshots: dict[int, Cells], rule: Rule) -> int:

@@ -3,10 +3,9 @@
 import struct
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
-from itertools import chain
+from functools import cache
 
-from sparselife.engines.census import STRIDE, Ending, Outcome, Rows
+from sparselife.engines.census import STRIDE, CellsByBit, Ending, Outcome, Rows
 from sparselife.engines.contract import Settings
 from sparselife.engines.fast.batches import STRIP_BITS, pack
 from sparselife.engines.fast.census import arrays
@@ -20,12 +19,13 @@ from sparselife.engines.fast.census.arrays import (
     Census,
     cell_set,
 )
+from sparselife.engines.fast.idle import Idle, idle_lists
 from sparselife.engines.fast.tiles.arrays import DONE, FULL, PAUSED
 from sparselife.engines.fast.tiles.engine import VISITS_PER_SLICE, TilesEngine
 from sparselife.engines.jit import library
 from sparselife.engines.jit.struct import LONG, WORD, Longs, longs, zeros
 from sparselife.errors import LimitError
-from sparselife.geometry import Cell, Cells
+from sparselife.geometry import Cells
 from sparselife.rule import Rule
 from sparselife.support.machine import default_max_memory
 
@@ -89,12 +89,11 @@ class Runner:
         return ending
 
     def run_soups(
-        self, digests: Sequence[bytes], cells_by_bit: Sequence[Sequence[Cell]], most_cells: int
+        self, digests: Sequence[bytes], cells_by_bit: CellsByBit, most_cells: int
     ) -> list[Ending]:
-        triples = [(bit, *cell) for bit, cells in enumerate(cells_by_bit) for cell in cells]
         census = self._census
-        census.triples = longs(chain.from_iterable(triples), 3 * len(triples))
-        census.triple_count, census.loaded = len(triples), 0
+        census.triples, census.triple_count = _triples(cells_by_bit)
+        census.loaded = 0
         census.digests = memoryview(bytearray().join(digests))
         return list(self._run(len(digests), MOST_SAMPLES, most_cells))
 
@@ -122,9 +121,16 @@ class Runner:
             yield Ending(_OUTCOMES[outcome], generation, changed, shapes, xs, ys)
 
 
-@lru_cache(maxsize=4)
-def _idle(rule: Rule) -> list[Runner]:
-    return []
+@cache
+def _triples(cells_by_bit: CellsByBit) -> tuple[Longs, int]:
+    """Each (bit, x, y), and how many there are. Compiled code only reads them."""
+    words = [
+        word for bit, cells in enumerate(cells_by_bit) for x, y in cells for word in (bit, x, y)
+    ]
+    return longs(words, len(words)), len(words) // 3
+
+
+_idle: Idle[Runner] = idle_lists(rules=4)
 
 
 @contextmanager

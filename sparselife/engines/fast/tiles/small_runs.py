@@ -5,10 +5,10 @@ would take far longer than the run does.
 """
 
 import struct
-from functools import lru_cache
 from itertools import chain
 
 from sparselife.engines.contract import Settings
+from sparselife.engines.fast.idle import Idle, idle_lists
 from sparselife.engines.fast.tiles.engine import TilesEngine
 from sparselife.engines.jit import library
 from sparselife.engines.jit.struct import LONG, Longs, Struct, zeros
@@ -22,10 +22,7 @@ class SmallRun(Struct):
     pairs: Longs  # x and y of each cell, before the run and then after it
 
 
-@lru_cache(maxsize=16)
-def _idle(rule: Rule) -> list[tuple[TilesEngine, SmallRun]]:
-    """Each is taken out while in use, so that threads never share one."""
-    return []
+_idle: Idle[tuple[TilesEngine, SmallRun]] = idle_lists(rules=16)
 
 
 def advance(cells: Cells, rule: Rule, generations: int) -> Cells | None:
