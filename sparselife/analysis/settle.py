@@ -23,7 +23,7 @@ from sparselife.analysis.pickling import PicklesExtra
 from sparselife.cells.components import Component
 from sparselife.cells.document import Document, Labels
 from sparselife.engines import create_engine
-from sparselife.engines.census import STRIDE, Outcome, ending_of, interacting_components
+from sparselife.engines.census import Outcome, ending_of, interacting_components
 from sparselife.engines.registry import TILES, startup_seconds
 from sparselife.errors import LimitError
 from sparselife.geometry import Box, Cells, corner_of
@@ -41,7 +41,6 @@ _SMALLEST_COLLECTION = 100  # cells; a smaller pattern is not tried as a stamp c
 _MOST_PLACES_NAMED = 3
 _FIRST_GUN_CHECK = 1_000  # generations
 _DISTANT = 20_000  # generations; to reach a collision further off, the objects are just moved
-_TIME_TO_PROVE = 4 * STRIDE  # generations that the compiled census may run beyond the limit
 _GROWING = "the pattern has not settled and seems to grow for ever"
 
 
@@ -78,7 +77,8 @@ def settle(pattern: Pattern, *, limit: int = 100_000) -> Ash:
     rule, limit = require_pattern(pattern).rule, integer(limit, "limit", minimum=0)
     require_unbounded(rule, "settle()")
     start, most_cells = 0, _most_cells(pattern, limit)
-    ending = ending_of(pattern.cells, rule, limit + _TIME_TO_PROVE, most_cells)
+    # This may run far past a low limit, which is still quicker than giving up in Python.
+    ending = ending_of(pattern.cells, rule, most_cells)
     if ending.outcome is Outcome.PROVED:
         proved, lifespan = settled_and_lifespan(ending, pattern.cells, rule)
         if lifespan > limit:

@@ -45,14 +45,14 @@ def interacting_components(cells: Cells) -> list[Component]:
     return components_of(cells, INTERACTING)
 
 
-def ending_of(cells: Cells, rule: Rule, generations: int, most_cells: int) -> Ending:
-    """Run a small pattern for about so many generations at most, if compiled code is ready."""
+def ending_of(cells: Cells, rule: Rule, most_cells: int) -> Ending:
+    """Run a small pattern for as long as a soup may be, if compiled code is ready."""
     if len(cells) > _LARGEST_SMALL_PATTERN or registry.startup_seconds(registry.TILES, rule):
         return Ending(Outcome.UNPROVED)
     from sparselife.engines.fast.census.runner import runner_for
 
     with runner_for(rule) as runner:
-        return runner.run_cells(cells, generations, most_cells)
+        return runner.run_cells(cells, most_cells)
 
 
 def soup_endings(

@@ -97,8 +97,9 @@ def test_the_limit_holds_though_the_proof_comes_later(monkeypatch):
     monkeypatch.delattr(settling, "run_until_settled")  # the compiled census alone decides
     diehard = sl.named("diehard")
     assert sl.settle(diehard, limit=130).lifespan == 130
-    with pytest.raises(sl.LimitError, match="limit of 129"):
-        sl.settle(diehard, limit=129)
+    for limit in (0, 129):
+        with pytest.raises(sl.LimitError, match=f"limit of {limit} .* a higher limit"):
+            sl.settle(diehard, limit=limit)
 
 
 def test_settle_in_many_threads_counts_what_the_search_does():

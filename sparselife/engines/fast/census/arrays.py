@@ -57,7 +57,6 @@ class Census(Struct):
     soup_count: int
 
     stride: int  # generations between samples
-    most_samples: int
     most_cells: int
 
     # The soup under way.

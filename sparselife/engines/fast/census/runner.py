@@ -79,13 +79,13 @@ class Runner:
         roomy = self._census.shapes_used < _SHAPE_WORDS // 2
         return roomy and self._engine.memory <= _MOST_KEPT_BYTES
 
-    def run_cells(self, cells: Cells, generations: int, most_cells: int) -> Ending:
+    def run_cells(self, cells: Cells, most_cells: int) -> Ending:
         try:
             self._engine.restart(pack(cells))
         except LimitError:  # they lie beyond the reach of tiles
             return Ending(Outcome.UNPROVED)
         self._census.loaded = 1
-        (ending,) = self._run(1, generations // STRIDE, most_cells)
+        (ending,) = self._run(1, most_cells)
         return ending
 
     def run_soups(
@@ -95,12 +95,11 @@ class Runner:
         census.triples, census.triple_count = _triples(cells_by_bit)
         census.loaded = 0
         census.digests = memoryview(bytearray().join(digests))
-        return list(self._run(len(digests), MOST_SAMPLES, most_cells))
+        return list(self._run(len(digests), most_cells))
 
-    def _run(self, count: int, most_samples: int, most_cells: int) -> Iterator[Ending]:
+    def _run(self, count: int, most_cells: int) -> Iterator[Ending]:
         census, take_census = self._census, library.loaded["tiles"].take_census
-        census.soup, census.soup_count = 0, count
-        census.most_samples, census.most_cells = min(most_samples, MOST_SAMPLES), most_cells
+        census.soup, census.soup_count, census.most_cells = 0, count, most_cells
         status = PAUSED
         while status != DONE:
             status = take_census(

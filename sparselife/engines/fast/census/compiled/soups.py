@@ -5,6 +5,7 @@ from sparselife.engines.fast.census.arrays import (
     FIRST,
     LATEST,
     MOST_OBJECTS,
+    MOST_SAMPLES,
     OUTGROWN,
     PROVED,
     RESULT_WORDS,
@@ -96,7 +97,7 @@ def _sample(tiles: Tiles, census: Census, envelope: CellSet) -> int:
     population, taken = count_cells(tiles), census.taken
     if population > census.most_cells:
         return OUTGROWN
-    if taken >= census.most_samples:
+    if taken >= MOST_SAMPLES:
         return UNPROVED
     census.samples[taken], census.taken = population, taken + 1
     if taken and census.samples[taken - 1] == population:
