@@ -15,7 +15,7 @@ import attrs
 
 from sparselife.analysis.objects.ash import commonest_first
 from sparselife.analysis.objects.codes import canonical
-from sparselife.analysis.pickling import PicklesExtra
+from sparselife.analysis.pickling import pickling_also
 from sparselife.errors import FormatError, SparseLifeError, SparseLifeWarning
 from sparselife.rule import Rule, is_hexagonal
 from sparselife.sources.symmetries import ASYMMETRIC, checked_symmetry
@@ -42,8 +42,8 @@ class Search(NamedTuple):
         return int(soup[len(self.seed) :])
 
 
-@attrs.frozen(repr=False, getstate_setstate=False)
-class Haul(PicklesExtra):
+@attrs.frozen(repr=False)
+class Haul:
     """What a search found in `soups` soups.
 
     `census` counts objects by apgcode, commonest first. `samples` gives, for each apgcode, the
@@ -56,7 +56,7 @@ class Haul(PicklesExtra):
     samples: dict[str, list[str]] = attrs.field(hash=False)
     unsettled: list[str] = attrs.field(hash=False)
 
-    _extra = "_longest"
+    __getstate__, __setstate__ = pickling_also("_longest")
 
     @cached_property
     def _longest(self) -> tuple[list[tuple[str, int]] | None, int]:

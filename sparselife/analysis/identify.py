@@ -16,7 +16,7 @@ from sparselife.analysis.infobox import Infobox, infobox_of
 from sparselife.analysis.objects import codes
 from sparselife.analysis.objects.ash import quick_ash
 from sparselife.analysis.objects.guns import is_gun
-from sparselife.analysis.pickling import PicklesExtra
+from sparselife.analysis.pickling import pickling_also
 from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import create_engine
 from sparselife.engines.census import interacting_components
@@ -55,8 +55,8 @@ class Kind(StrEnum):
     QUADRATIC_GROWTH = "quadratic growth"
 
 
-@attrs.frozen(getstate_setstate=False)
-class Identity(PicklesExtra):
+@attrs.frozen
+class Identity:
     """What `identify` found. A field that does not apply is None.
 
     `displacement` is the signed (dx, dy) of one period, `speed` reads like "c/4 diagonal", and
@@ -72,7 +72,7 @@ class Identity(PicklesExtra):
     name: str | None = None
     heat: float | None = None
 
-    _extra = "_pattern"
+    __getstate__, __setstate__ = pickling_also("_pattern")
 
     @cached_property
     def _pattern(self) -> Pattern | None:

@@ -1,24 +1,25 @@
-"""Pickling a result that holds more than its fields."""
+"""Pickling an attrs class that holds more than its fields."""
 
-from typing import ClassVar
+from collections.abc import Callable
+from typing import Any
 
 import attrs
 
+_State = dict[str, object]
 
-class PicklesExtra:
-    """For an attrs class with `getstate_setstate=False`; attrs would pickle the fields alone.
 
-    The extra is a cached property: a slot but no field, so it stays out of equality, `repr` and
-    `attrs.asdict`. A pickle of 0.1.0 lacks it, and then the property's own value stands.
+def pickling_also(extra: str) -> tuple[Callable[[Any], _State], Callable[[Any, _State], None]]:
+    """A `__getstate__` and a `__setstate__` that keep one cached property beside the fields.
+
+    Such a property is a slot but no field, so it stays out of equality, `repr` and `attrs.asdict`.
+    A pickle of 0.1.0 lacks it, and then the property's own value stands.
     """
 
-    __slots__ = ()
-    _extra: ClassVar[str]  # the property's name
+    def get_state(self: Any) -> _State:
+        return attrs.asdict(self, recurse=False) | {extra: getattr(self, extra)}
 
-    def __getstate__(self) -> dict[str, object]:
-        names = [*attrs.fields_dict(type(self)), self._extra]  # type: ignore[arg-type]
-        return {name: getattr(self, name) for name in names}
-
-    def __setstate__(self, state: dict[str, object]) -> None:
+    def set_state(self: Any, state: _State) -> None:
         for name, value in state.items():
             object.__setattr__(self, name, value)
+
+    return get_state, set_state

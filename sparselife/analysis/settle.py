@@ -19,7 +19,7 @@ from sparselife.analysis.objects.lifespans import lifespan_of, settled_and_lifes
 from sparselife.analysis.objects.orbits import QUICK, Placed, orbit_of
 from sparselife.analysis.objects.separation import members_of
 from sparselife.analysis.objects.stamps import Stamps
-from sparselife.analysis.pickling import PicklesExtra
+from sparselife.analysis.pickling import pickling_also
 from sparselife.cells.components import Component
 from sparselife.cells.document import Document, Labels
 from sparselife.engines import create_engine
@@ -44,8 +44,8 @@ _DISTANT = 20_000  # generations; to reach a collision further off, the objects 
 _GROWING = "the pattern has not settled and seems to grow for ever"
 
 
-@attrs.frozen(getstate_setstate=False)
-class Ash(PicklesExtra):
+@attrs.frozen
+class Ash:
     """What a pattern leaves.
 
     `lifespan` is the first generation from which it is exactly its final objects, each evolving
@@ -57,7 +57,7 @@ class Ash(PicklesExtra):
     population: int
     census: dict[str, int] = attrs.field(hash=False)
 
-    _extra = "objects"
+    __getstate__, __setstate__ = pickling_also("objects")
 
     @cached_property
     def _make_objects(self) -> Callable[[], list[Pattern]] | None:
