@@ -4,14 +4,13 @@
 
 Both programs write macrocell, and the files are compared by a small reader here that shares
 nothing with the library's. Under a flashing B0 rule bgolly can write only RLE, which is then read
-at the corner that bgolly reports. The fates of Golly's guns, puffers, rakes and breeders are compared with
-bgolly's populations, and the soups of each symmetry with python-lifelib's. Any mismatch makes
-the exit status 1.
+at the corner that bgolly reports. The fates of Golly's guns, puffers, rakes and breeders are
+compared with bgolly's populations, and the soups of each symmetry with python-lifelib's. Any
+mismatch makes the exit status 1.
 """
 
 import argparse
 import base64
-import gzip
 import random
 import re
 import subprocess

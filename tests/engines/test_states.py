@@ -84,14 +84,9 @@ def test_tiles_on_every_grid(rule, grid):
 
 
 def test_a_cell_that_the_first_step_of_a_flashing_rule_leaves_alone_does_not_sleep():
-    # The even table keeps a lone cell as it is, and the odd one does not.
-    pattern = sl.Pattern({(0, 0)}, "B012345678/S:K200*,200")
+    pattern = sl.Pattern({(0, 0)}, "B01/S:K200*,200")
     assert pattern.step().cells == pattern.cells
-    advance(
-        sl.Universe(sl.Pattern({(0, 0)}, "B012345678/S7:K200*,200"), engine="tiles"),
-        pattern.with_rule("B012345678/S7:K200*,200"),
-        2,
-    )
+    assert not advance(sl.Universe(pattern, engine="tiles"), pattern, 2)
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -121,9 +116,9 @@ def test_ships_fly_any_distance(engine):
 
 @pytest.mark.parametrize("engine", ["pyhashlife", "hashlife", "auto"])
 def test_long_jumps_keep_the_parity_of_a_flashing_background(engine):
-    pattern = sl.Pattern({(0, 0), (1, 0)}, "B012345678/S7").step()
-    later = pattern.advance(10**12 + 1, engine=engine)
-    assert later == pattern.advance(11, engine="sets") != pattern.advance(10, engine="sets")
+    odd = sl.named("block").with_rule(FLASHING).step()  # it has period 4
+    for n in range(4):
+        assert odd.advance(10**12 + n, engine=engine) == odd.advance(n, engine="sets")
 
 
 @pytest.mark.parametrize("rule", [FLASHING, "345/2/4", "WireWorld"])

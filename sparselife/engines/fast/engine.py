@@ -65,7 +65,6 @@ class CompiledEngine(Engine):
         assert isinstance(around, States)
         old = kept(around, changes.keys() & around.keys())
         new = toggled(old, changes)
-        assert (
-            isinstance(new, States) and max(new.values(), default=0) < self._states
-        )  # the kernel checks no index
+        assert isinstance(new, States)
+        assert max(new.values(), default=0) < self._states  # the kernel checks no index
         return [*pack(old), *pack(new)]

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from sparselife.cells.planes import plane_count
 from sparselife.engines.jit import cache, llvm
 from sparselife.rule import CONWAY, Rule, flashes, transitions_of
 from sparselife.rules.transitions import Transitions

@@ -18,7 +18,6 @@ from sparselife.engines.contract import Engine, Settings, out_of_memory
 from sparselife.engines.fast.batches import REACH, REACH_LEVEL, STRIP_WORDS, Batch, joined, pack
 from sparselife.engines.fast.engine import CompiledEngine
 from sparselife.engines.fast.kernel import phase_of
-from sparselife.engines.registry import kernel_cost
 from sparselife.engines.fast.kernel.layout import DIRECTIONS, REPORT_WORDS, SIDE, TILE_SIDE
 from sparselife.engines.fast.tiles import arrays
 from sparselife.engines.fast.tiles.arrays import (
@@ -34,6 +33,7 @@ from sparselife.engines.fast.tiles.arrays import (
 from sparselife.engines.fast.window import COUNT, Window
 from sparselife.engines.jit import library
 from sparselife.engines.jit.struct import LONG, WORD, zeros
+from sparselife.engines.registry import kernel_cost
 from sparselife.errors import LimitError
 from sparselife.geometry import Box, Contents
 from sparselife.rule import grid_of
