@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from functools import lru_cache
 
 import attrs
@@ -29,12 +30,27 @@ class Rule:
 
     @staticmethod
     def parse(text: str | Rule) -> Rule:
-        """Read a rule such as `B3/S23`, `23/3`, `HighLife`, `/2/3` or `B3/S23:T20,20`."""
+        """Read a rule such as `B3/S23`, `23/3`, `HighLife`, `/2/3` or `B3/S23:T20,20`.
+
+        Any other name, such as `Codd`, is that of a rule file on SPARSELIFE_PATH or in Golly.
+        """
         if isinstance(text, Rule):
             return text
         if not isinstance(text, str):
             raise TypeError(f"a rule must be a string such as 'B3/S23', not {text!r:.60}")
-        return _parse(text)
+        try:
+            return _parse(text)
+        except notation.UnknownName as error:
+            unknown = str(error)
+        return _look_up(text, unknown)
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> Rule:
+        """Read one of Golly's `.rule` files, which gives a rule as a table or a tree."""
+        from sparselife.rules.files.reading import contents_of, read
+        from sparselife.support.reading import source_name
+
+        return Rule(read(contents_of(os.fspath(path)), source_name(path)), UNBOUNDED)
 
     @property
     def states(self) -> int:
@@ -47,8 +63,10 @@ class Rule:
     def __repr__(self) -> str:
         return f"Rule.parse({str(self)!r})"
 
-    def __reduce__(self) -> tuple[object, tuple[str]]:
+    def __reduce__(self) -> tuple[object, tuple[str, ...]]:
         # Pickles hold the spelling, so they outlive any change to the fields.
+        if text := self._transitions.rule_file:
+            return _of_rule_file, (text, str(self._grid))
         return Rule.parse, (str(self),)
 
 
@@ -136,8 +154,27 @@ def _parse(text: str) -> Rule:
             raise RuleError("it is too long")
         transitions = notation.parse(spelling or LIFE if colon else spelling)
     except RuleError as error:
-        raise RuleError(f"unsupported rule {text.strip()[:100]!r}: {error}") from None
+        raise type(error)(f"unsupported rule {text.strip()[:100]!r}: {error}") from None
     return Rule(transitions, parse_grid(grid) if colon else UNBOUNDED)
+
+
+def _look_up(text: str, unknown: str) -> Rule:
+    """Only a file's contents are cached, since files come, go and change."""
+    from sparselife.rules.files import lookup
+
+    name, colon, grid = "".join(text.split()).partition(":")
+    if transitions := lookup.find(name):
+        return Rule(transitions, parse_grid(grid) if colon else UNBOUNDED)
+    if file := lookup.file_name(name):
+        unknown += f", and there is no {file} with a table or tree {lookup.places()}"
+    raise RuleError(unknown)
+
+
+def _of_rule_file(text: str, grid: str) -> Rule:
+    """Pickles call this, so its name and arguments must stay."""
+    from sparselife.rules.files.reading import read
+
+    return Rule(read(text, "<pickle>"), parse_grid(grid[1:]) if grid else UNBOUNDED)
 
 
 CONWAY = Rule.parse(LIFE)

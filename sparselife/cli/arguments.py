@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from sparselife.engines.running import RunningWorld
     from sparselife.pattern import Pattern
     from sparselife.sources.collections import Item
-    from sparselife.sources.folders import File
+    from sparselife.support.folders import File
 
 _STANDARD_INPUT = "-"
 _ARGUMENT = "the argument"
@@ -228,7 +228,7 @@ def _common_object(text: str) -> Document | None:
 def _items(text: str, rule: Rule | None, symmetry: str | None) -> Iterator[Item]:
     """The patterns of one PATTERN. Any failure is left for an Item to raise when it is read."""
     from sparselife.sources.collections import Item, items, refused
-    from sparselife.sources.folders import File, files_at, files_in
+    from sparselife.support.folders import File, files_at, files_in
 
     try:
         if text == _STANDARD_INPUT:
@@ -262,7 +262,7 @@ def _file_named(text: str) -> str | os.PathLike[str] | File:
         return text
     is_folder = os.path.isdir(text)  # it yields to the catalogue, but not to SPARSELIFE_PATH
     if re.search(_SUFFIX, text):
-        from sparselife.sources.search_path import find
+        from sparselife.support.search_path import find
 
         return text if is_folder else find(lambda name: 0 if name == text else None) or text
     try:

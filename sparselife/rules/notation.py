@@ -182,6 +182,12 @@ def parse(text: str) -> Transitions:
     return Transitions.of_table(table, states)
 
 
+def is_name(text: str) -> bool:
+    """Whether the text is a built-in rule's name, which someone's rule file might also have."""
+    name = _as_name(text)
+    return name == "wireworld" or name.removesuffix("history") in _NAMES
+
+
 def _as_name(text: str) -> str:
     return re.sub(r"['\u2019&_-]", "", text.lower())
 

@@ -9,6 +9,7 @@ from array import array
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
 from itertools import chain, count
+from operator import itemgetter
 from typing import Any, TypeVar
 
 import attrs
@@ -43,36 +44,51 @@ class Tree:
 
     def has_symmetry(self, symmetry: Symmetry) -> bool:
         a, b, c, d = symmetry
-        turned = [(a * x + b * y, c * x + d * y) for x, y in self.offsets]
+        turned = tuple((a * x + b * y, c * x + d * y) for x, y in self.offsets)
         if set(turned) != set(self.offsets):
             return False
+        if turned == self.offsets:
+            return True
         nodes, branches, depth = Nodes(), self.branches, len(turned)
 
         @cache
         def number(node: int, asked: int) -> int:
-            if asked == depth:
-                return node
-            return nodes[tuple(number(n, asked + 1) for n in branches[node : node + self.states])]
+            row = branches[node : node + self.states]
+            if asked + 1 == depth:
+                return nodes[tuple(row)]
+            numbers = {child: number(child, asked + 1) for child in set(row)}
+            return nodes[tuple(map(numbers.__getitem__, row))]
 
-        @cache
+        # Where each cell comes among those that the turned tree has still to ask.
+        questions = [
+            [cell for cell in turned if cell not in self.offsets[:asked]].index(offset)
+            for asked, offset in enumerate(self.offsets)
+        ]
+        images: dict[int, int] = {}
+
         def alike(own: int, image: int, asked: int) -> bool:
-            if asked == depth:
-                return own == image
-            unasked = [cell for cell in turned if cell not in self.offsets[:asked]]
-            images = nodes.answers(image, unasked.index(self.offsets[asked]))
-            pairs = zip(nodes.answers(own, 0), images, strict=True)
-            return all(alike(*pair, asked + 1) for pair in pairs)
+            # Nodes that behave alike are one node, so each has only one image.
+            if asked == depth - 1 or own in images:
+                return images.get(own, own) == image
+            images[own] = image
+            answers = nodes.answers(own, 0), nodes.answers(image, questions[asked])
+            return all(alike(*pair, asked + 1) for pair in set(zip(*answers, strict=True)))
 
         return alike(number(0, 0), number(0, 0), 0)
 
 
 class Nodes(dict[tuple[int, ...], int]):
-    """`nodes[branches]` is the number of a node, new or old. The first numbers are the states."""
+    """`nodes[branches]` is the number of a node, new or old. The first numbers are the states.
 
-    def __init__(self) -> None:
+    `spend` is told the size of each piece of work, and may raise to put an end to it.
+    """
+
+    def __init__(self, spend: Callable[[int], None] = lambda branches: None) -> None:
         self._answers: dict[tuple[int, int], tuple[int, ...]] = {}
+        self._spend = spend
 
     def __missing__(self, branches: tuple[int, ...]) -> int:
+        self._spend(len(branches))
         number = self[branches] = MAX_STATES + len(self)
         self._answers[number, 0] = branches
         return number
@@ -80,9 +96,36 @@ class Nodes(dict[tuple[int, ...], int]):
     def answers(self, node: int, question: int) -> tuple[int, ...]:
         """What is left of a node after each answer, if a later question is put first."""
         if (node, question) not in self._answers:
-            later = [self.answers(child, question - 1) for child in self._answers[node, 0]]
-            self._answers[node, question] = tuple(map(self.__getitem__, zip(*later, strict=True)))
+            children = self._answers[node, 0]
+            later = {child: self.answers(child, question - 1) for child in set(children)}
+            # Many answers leave the same of every child, and need only one node between them.
+            columns = list(zip(*later.values(), strict=True))
+            spread = itemgetter(*map(_numbered(later, 0, 1).__getitem__, children))
+            numbers = {column: self[spread(column)] for column in set(columns)}
+            self._spend(len(children) * (len(later) + len(numbers)) // 4)
+            self._answers[node, question] = tuple(map(numbers.__getitem__, columns))
         return self._answers[node, question]
+
+    def tree(self, root: int, offsets: Sequence[Cell], states: int) -> Tree:
+        """The tree of a node that asks these cells, which are in the order of `ORDER`."""
+        nodes = [root]
+        asked: list[Cell] = []
+        words = array("I")
+        branches: list[int] = []
+        for offset in offsets:
+            rows = [self._answers[node, 0] for node in nodes]
+            if asked and all(row.count(row[0]) == states for row in rows):
+                places = {node: row[0] for node, row in zip(nodes, rows, strict=True)}
+                branches, nodes = list(map(places.__getitem__, branches)), list(places.values())
+                continue
+            # A level's nodes lie in the order in which the level above first leads to them.
+            places = _numbered(nodes, len(words) + len(branches), states)
+            words.extend(map(places.__getitem__, branches))
+            asked.append(offset)
+            branches = list(chain.from_iterable(rows))
+            nodes = list(dict.fromkeys(branches))
+        words.extend(branches)
+        return Tree(states, tuple(asked), words.tobytes())
 
 
 def grow(
@@ -93,37 +136,17 @@ def grow(
 ) -> Tree:
     """Build a tree from summaries, each of all that matters about the cells asked so far.
 
-    `ask` gives the next summary for each state of one more cell, and `outcome` takes the last.
+    `ask` gives the next summary for each of the `states` of one more cell, and `outcome` takes
+    the last.
     """
-    summaries, levels = [start], []
+    summaries, levels, nodes = [start], [], Nodes()
     for offset in ORDER:
         levels.append({summary: ask(summary, offset) for summary in summaries})
         summaries = list(dict.fromkeys(chain.from_iterable(levels[-1].values())))
-    # From the bottom up, merge the summaries that lead to the same outcomes.
     numbers = {summary: outcome(summary) for summary in summaries}
-    merged: list[tuple[Cell, list[tuple[int, ...]]]] = []
-    for offset, level in zip(reversed(ORDER), reversed(levels), strict=True):
-        rows = {summary: tuple(map(numbers.__getitem__, row)) for summary, row in level.items()}
-        distinct = _numbered(rows.values(), 0, 1)
-        if offset == ORDER[0] or any(len(set(row)) > 1 for row in distinct):
-            merged.insert(0, (offset, list(distinct)))
-            numbers = {summary: distinct[row] for summary, row in rows.items()}
-        else:
-            numbers = {summary: row[0] for summary, row in rows.items()}
-    offsets, nodes = zip(*merged, strict=True)
-    return Tree(states, offsets, _laid_out(states, nodes))
-
-
-def _laid_out(states: int, levels: Sequence[list[tuple[int, ...]]]) -> bytes:
-    """Each level's nodes in the order in which the level above first leads to them."""
-    words, nodes = array("I"), [0]
-    for level in levels[:-1]:
-        branches = [branch for node in nodes for branch in level[node]]
-        places = _numbered(branches, len(words) + len(branches), states)
-        words.extend(map(places.__getitem__, branches))
-        nodes = list(places)
-    words.extend(state for node in nodes for state in levels[-1][node])
-    return words.tobytes()
+    for level in reversed(levels):
+        numbers = {key: nodes[tuple(map(numbers.__getitem__, row))] for key, row in level.items()}
+    return nodes.tree(numbers[start], ORDER, states)
 
 
 def _numbered(items: Iterable[Any], first: int, step: int) -> dict[Any, int]:

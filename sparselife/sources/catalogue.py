@@ -30,7 +30,7 @@ from sparselife.sources.files import load
 from sparselife.step import step
 
 if TYPE_CHECKING:
-    from sparselife.sources.folders import File
+    from sparselife.support.folders import File
 
 _GUN_PREFIX = "Gun "
 _MOST_SUGGESTIONS = 3
@@ -119,7 +119,8 @@ def locate(name: str) -> Path | File:
     try:
         return path_of(name)
     except SparseLifeError:
-        from sparselife.sources import collections, search_path
+        from sparselife.sources import collections
+        from sparselife.support import search_path
 
         if not search_path.locations():
             raise

@@ -14,12 +14,13 @@ import attrs
 
 from sparselife.cells.document import Document
 from sparselife.errors import LimitError, SparseLifeError, SparseLifeWarning
-from sparselife.formats.reading import source_name, text_of
+from sparselife.formats.reading import text_of
 from sparselife.formats.text.splitting import split
 from sparselife.pattern import Pattern, pattern_of
 from sparselife.sources import storage
-from sparselife.sources.folders import File, files_at, files_in
+from sparselife.support.folders import File, files_at, files_in
 from sparselife.support.limits import MAX_PATTERN_CELLS
+from sparselife.support.reading import source_name
 
 # What collections keep beside their patterns: notes, scripts, rule files, pages and pictures.
 _OTHER_FILE = re.compile(

@@ -7,10 +7,10 @@ from typing import IO
 
 from sparselife.cells.document import Document
 from sparselife.errors import LimitError
-from sparselife.formats.reading import source_name
 from sparselife.pattern import Pattern, document_of, pattern_of
 from sparselife.sources import storage
 from sparselife.support.limits import MAX_PATTERN_CELLS
+from sparselife.support.reading import source_name
 from sparselife.universe import Universe, world_of
 
 

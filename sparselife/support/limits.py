@@ -18,6 +18,10 @@ MAX_HISTORY_FRAMES = 1_000_000
 MAX_HISTORY_CELLS = 2_000_000_000  # live or dead, over all frames
 MAX_FILE_BYTES = 1 << 30  # gzipped or inflated
 FILE_LIMIT = f"{MAX_FILE_BYTES >> 30} GiB"
+MAX_RULE_BYTES = 16 << 20  # of a rule file
+MAX_RULE_LINES = 500_000
+MAX_RULE_BRANCHES = 16_000_000  # in all the nodes made on the way to its tree
+MAX_RULE_STEPS = 10_000_000  # of the work on a table, each about a microsecond
 MAX_DIGITS = 1_000
 MAX_APGCODE_LENGTH = 10_000
 

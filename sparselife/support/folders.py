@@ -11,7 +11,7 @@ from typing import IO
 import attrs
 
 from sparselife.errors import FormatError, LimitError, SparseLifeError
-from sparselife.formats.reading import Readable, check_size, contents
+from sparselife.support.reading import Readable, check_size, contents, source_name
 
 _ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")  # the second starts an empty archive
 _DEEPEST_ARCHIVE = 4  # an archive can be made to hold itself
@@ -39,7 +39,7 @@ class File:
 
     @property
     def shown(self) -> str:
-        return _shown(self.path)
+        return source_name(self.path)
 
     def kept(self) -> "File":
         """The same file, read now, so that it outlasts the walk."""
@@ -116,13 +116,13 @@ def _in_archive(source: str | IO[bytes] | File, path: str, depth: int = 1) -> It
 
 def _open_archive(source: str | IO[bytes] | File, path: str, depth: int) -> zipfile.ZipFile:
     if depth > _DEEPEST_ARCHIVE:
-        raise LimitError(f"{_shown(path)}: archives are read only {_DEEPEST_ARCHIVE} deep")
+        raise LimitError(f"{source_name(path)}: archives are read only {_DEEPEST_ARCHIVE} deep")
     if isinstance(source, File):
         source = io.BytesIO(os.fsencode(source.read()))
     try:
         return zipfile.ZipFile(source)
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-        message = f"{_shown(path)}: the zip archive is damaged or cut short ({error})"
+        message = f"{source_name(path)}: the zip archive is damaged or cut short ({error})"
         raise FormatError(message) from None
     except OSError as error:
         raise _unreadable(path, error) from None
@@ -130,18 +130,18 @@ def _open_archive(source: str | IO[bytes] | File, path: str, depth: int) -> zipf
 
 def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: str) -> bytes | str:
     if member.flag_bits & _ENCRYPTED:
-        raise FormatError(f"{_shown(path)}: it is encrypted; unpack it with its password")
+        raise FormatError(f"{source_name(path)}: it is encrypted; unpack it with its password")
     if member.compress_type not in _METHODS:
         message = "its compression is not supported; unpack it, or zip it again with deflate"
-        raise FormatError(f"{_shown(path)}: {message}")
-    check_size(member.file_size, _shown(path))
+        raise FormatError(f"{source_name(path)}: {message}")
+    check_size(member.file_size, source_name(path))
     with _reading(path), archive.open(member) as file:
-        return contents(file, _shown(path))
+        return contents(file, source_name(path))
 
 
 def _read(file: Readable, path: str) -> bytes | str:
     with _reading(path):
-        return contents(file, _shown(path))
+        return contents(file, source_name(path))
 
 
 @contextmanager
@@ -160,16 +160,13 @@ def _is_archive(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
-def _shown(path: str) -> str:
-    """A path as one line that no terminal obeys."""
-    return path if path.isprintable() else repr(path)
-
-
 def _unreadable(path: str, error: Exception) -> SparseLifeError:
     if isinstance(error, SparseLifeError):
         return error
+    if isinstance(error, TimeoutError):  # from a signal handler, not from the file
+        raise error
     cause = getattr(error, "strerror", None) or str(error) or "it is cut short"
-    return FormatError(f"{_shown(path)}: cannot be read: {_shown(cause)}")
+    return FormatError(f"{source_name(path)}: cannot be read: {source_name(cause)}")
 
 
 def _fail(error: SparseLifeError) -> bytes:

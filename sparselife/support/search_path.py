@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from sparselife.errors import SparseLifeError, SparseLifeWarning
-from sparselife.sources.folders import File, files_at
+from sparselife.support.folders import File, files_at
 
 VARIABLE = "SPARSELIFE_PATH"
 
