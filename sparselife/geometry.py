@@ -26,7 +26,7 @@ class States(dict[Cell, int]):
 
 
 Contents = Cells | States
-SomeContents = TypeVar("SomeContents", Cells, States)
+SomeContents = TypeVar("SomeContents", Cells, States, Contents)
 
 # (a, b, c, d) takes (x, y) to (ax + by, cx + dy).
 Symmetry = tuple[int, int, int, int]

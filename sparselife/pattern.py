@@ -191,7 +191,7 @@ class Pattern:
     def __str__(self) -> str:
         from sparselife.render.glyphs import sketch
 
-        return sketch(self.cells)
+        return sketch(contents_of(self), self.rule)
 
     def _portrait(self) -> Portrait:
         from sparselife.engines.running import RunningWorld

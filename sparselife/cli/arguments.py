@@ -164,6 +164,10 @@ def _under(rule: Rule | None, read: Callable[[], Document]) -> Document:
         return document
     if (grid := grid_of(rule)).bounded:
         grid.check_holds(cell_data.bounds(document.cells))
+    if rule.states < document.rule.states:
+        from sparselife.pattern import document_of, pattern_of
+
+        return document_of(pattern_of(document).with_rule(rule))
     return attrs.evolve(document, rule=rule)
 
 

@@ -20,6 +20,7 @@ from sparselife.cli.arguments import (
 from sparselife.cli.destination import STANDARD_OUTPUT, Destination, add_format_argument
 from sparselife.cli.output import describe
 from sparselife.errors import LimitError, SparseLifeError
+from sparselife.render.captions import has_live_background
 
 if TYPE_CHECKING:
     from sparselife.engines.running import RunningWorld
@@ -105,6 +106,7 @@ def _as_json(world: RunningWorld) -> str:
             "bounds": None if bounds is None else attrs.asdict(bounds),
             "rule": str(world.rule),
         }
+        | ({"background": 1} if has_live_background(world) else {})
     )
 
 
@@ -116,4 +118,4 @@ def _as_text(world: RunningWorld) -> str:
         f"population  {world.population()}\n"
         f"bounds      {bounds}\n"
         f"rule        {world.rule}"
-    )
+    ) + ("\nbackground  alive" if has_live_background(world) else "")

@@ -40,7 +40,7 @@ def execute(args: argparse.Namespace) -> None:
 
 
 def _for_terminal(world: RunningWorld, columns: int, lines: int) -> list[str]:
-    camera = Camera(terminal_style(), columns, lines)
+    camera = Camera(terminal_style().under(world.rule), columns, lines)
     box = subject(world.bounds(), world.grid)
     if world.grid.box:
         camera = camera.inside_border().fitted(box)
@@ -53,15 +53,16 @@ def _for_terminal(world: RunningWorld, columns: int, lines: int) -> list[str]:
 
 def _for_pipe(world: RunningWorld, columns: int, lines: int) -> list[str]:
     """A picture and its caption, which can be read back as the same cells under the same rule."""
-    box = subject(world.bounds(), world.grid)
-    camera = Camera(PIPED, columns, lines).fitted(box)
+    box, style = subject(world.bounds(), world.grid), PIPED.under(world.rule)
+    camera = Camera(style, columns, lines).fitted(box)
     picture = camera.picture(world, box) if world.grid.box or world.population() else []
     plain = [*picture, *_caption(world, camera, columns)]
     if camera.cells_per_dot == 1 and _is_read_back(plain, world):
         return plain
-    # Scaled down, or with its rule cut short, it must not pass for the pattern, which follows it.
+    # Scaled down, in letters, on a live background or with its rule cut short, it must not pass
+    # for the pattern, which follows it.
     inner = max(columns - len(_COMMENT), 1)
-    camera = Camera(PIPED, inner, lines).fitted(box)
+    camera = Camera(style, inner, lines).fitted(box)
     comments = (*camera.picture(world, box), *_caption(world, camera, inner))
     is_far = max(map(abs, box)) > _FARTHEST_LISTED
     format = "mc" if is_far or world.population() > _MOST_LISTED else "rle"

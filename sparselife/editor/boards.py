@@ -3,11 +3,13 @@
 import attrs
 
 from sparselife.cells import data as cell_data
+from sparselife.cells import planes
+from sparselife.cells.data import CellData, MultiStateData
 from sparselife.cells.document import Document, Labels
 from sparselife.editor.limits import MAX_LISTED_CELLS, MAX_RANDOM_BOARD_CELLS, MAX_RANDOM_SIDE
 from sparselife.errors import LimitError
-from sparselife.geometry import Box, translated
-from sparselife.rule import Rule, grid_of, table_of
+from sparselife.geometry import Box, kept, translated
+from sparselife.rule import Rule, grid_of, transitions_of
 from sparselife.rules.grids import Grid
 from sparselife.sources.soups import random_strips
 from sparselife.support.limits import brief
@@ -17,22 +19,38 @@ def under_rule(document: Document, rule: Rule) -> Document:
     """As `on_board`. The labels stay only if it is still the pattern that they describe."""
     changed = on_board(document, rule)
     is_whole = cell_data.population(changed.cells) == cell_data.population(document.cells)
-    if is_whole and table_of(rule) == table_of(document.rule):
+    if is_whole and transitions_of(rule) == transitions_of(document.rule):
         return changed
     return attrs.evolve(changed, labels=Labels())
 
 
 def on_board(document: Document, rule: Rule) -> Document:
     """The cells under another rule. If they lie off its grid, they are centred and cropped."""
-    grid, cells = grid_of(rule), document.cells
+    grid, cells = grid_of(rule), in_states_of(rule, document)
     bounds = cell_data.bounds(cells)
     if bounds is not None and not grid.holds(bounds):
-        _check_listable(cell_data.population(cells))
+        _check_listable(cell_data.population(cells), "move onto a board")
         dx, dy = -bounds.x - bounds.width // 2, -bounds.y - bounds.height // 2
-        cells = frozenset(
-            cell for cell in translated(cell_data.as_cells(cells), dx, dy) if cell in grid
-        )
+        centred = translated(cell_data.as_contents(cells), dx, dy)
+        cells = kept(centred, (cell for cell in centred if cell in grid))
     return attrs.evolve(document, cells=cells, rule=rule)
+
+
+def in_states_of(rule: Rule, document: Document) -> CellData:
+    """The cells, without any that are in a state that the rule lacks."""
+    if rule.states >= document.rule.states or not isinstance(document.cells, MultiStateData):
+        return document.cells
+    _check_listable(cell_data.population(document.cells), "give a rule with fewer states")
+    states = cell_data.as_states(document.cells)
+    allowed = frozenset(cell for cell, state in states.items() if state < rule.states)
+    return allowed if rule.states == 2 else kept(states, allowed)
+
+
+def left_out(count: int, rule: Rule) -> str:
+    """What to say of the cells that `in_states_of` leaves out."""
+    return (
+        f"{rule} has no state above {rule.states - 1}, so {brief(count)} of the cells are left out."
+    )
 
 
 def random_area(grid: Grid, view: Box) -> Box:
@@ -45,8 +63,10 @@ def random_area(grid: Grid, view: Box) -> Box:
     return Box(x, y, width, height)
 
 
-def random_fill(area: Box, rule: Rule) -> Document:
-    return Document(random_strips(area), rule, labels=Labels("Random soup"))
+def random_fill(area: Box, rule: Rule, state: int) -> Document:
+    fill, count = random_strips(area), planes.plane_count(state + 1)
+    in_state = planes.Planes(tuple(fill if planes.is_in(state, n) else [] for n in range(count)))
+    return Document(fill if state == 1 else in_state, rule, labels=Labels("Random soup"))
 
 
 def _random_span(start: int, length: int, board_start: int, board_length: int) -> tuple[int, int]:
@@ -57,9 +77,9 @@ def _random_span(start: int, length: int, board_start: int, board_length: int) -
     return start, filled
 
 
-def _check_listable(population: int) -> None:
+def _check_listable(population: int, change: str) -> None:
     if population > MAX_LISTED_CELLS:
         raise LimitError(
-            f"this world is too big to move onto a board: it has {brief(population)} live cells, "
+            f"this world is too big to {change}: it has {brief(population)} live cells, "
             f"and the limit is {brief(MAX_LISTED_CELLS)}; Reset or Clear it first"
         )

@@ -9,14 +9,17 @@ from functools import cache
 from sparselife.cells import data as cell_data
 from sparselife.cells.density import density_map_of
 from sparselife.cells.document import Document
-from sparselife.editor import transfers
+from sparselife.cells.matrices import unpack
+from sparselife.editor import boards, transfers
 from sparselife.editor.limits import MAX_SELECTED_CELLS
 from sparselife.editor.messages import Header, Message, Refusal, spell_box
 from sparselife.editor.selection import TURNS, turned
+from sparselife.engines.running import RunningWorld
 from sparselife.errors import LimitError
-from sparselife.geometry import Box, Cells, Symmetry, bounds_of, normalized
+from sparselife.geometry import Box, Contents, States, Symmetry, bounds_of, normalized
+from sparselife.multistate import contents_under
 from sparselife.pattern import document_of
-from sparselife.rule import Rule, table_of
+from sparselife.rule import Rule, flashes, transitions_of
 from sparselife.sources import catalogue
 from sparselife.support.limits import brief
 
@@ -31,35 +34,40 @@ def read_turn(command: Message) -> Symmetry:
     return TURNS[name]
 
 
-def cells_of(document: Document) -> tuple[Cells, Box]:
-    """The cells moved to the origin, and their bounds."""
+def cells_of(document: Document, rule: Rule) -> tuple[Contents, Box, list[str]]:
+    """The cells that a rule allows, moved to the origin; their bounds; a note of any others."""
     if (population := cell_data.population(document.cells)) > MAX_SELECTED_CELLS:
         raise LimitError(
             f"too many live cells to paste into a world: {brief(population)}, and the limit is "
             f"{brief(MAX_SELECTED_CELLS)}; Load opens them as a world of their own"
         )
-    cells = normalized(cell_data.as_cells(document.cells))
+    allowed = cell_data.as_contents(boards.in_states_of(rule, document))
+    cells = normalized(contents_under(rule, allowed))
+    notes = [boards.left_out(population - len(cells), rule)] if len(cells) < population else []
     if (bounds := bounds_of(cells)) is None:
-        raise Refusal(f"{PASTED} holds no live cells")
-    return cells, bounds
+        raise Refusal(notes[0] if notes else f"{PASTED} holds no live cells")
+    return cells, bounds, notes
 
 
-def floating(command: Message, rule: Rule) -> Message:
+def floating(command: Message, world: RunningWorld) -> Message:
     """A pasted or named pattern, turned. Its `box` is counted from where its corner was."""
     if "name" in command.header:
         document, notes, has_rule = from_catalogue(command.field("name", str)), list[str](), True
     else:
         document, notes = transfers.read(command.payload, PASTED)
         has_rule = transfers.names_rule(command.payload, document)
-    if has_rule and table_of(document.rule) != table_of(rule):
+    if has_rule and transitions_of(document.rule) != transitions_of(world.rule):
         notes.append(f"It was made for {document.rule}, and the rule here stays as it is.")
-    cells, box = turned(*cells_of(document), read_turn(command))
+    elif has_rule and flashes(world.rule) and (document.generation - world.generation) % 2:
+        notes.append("It was made for the other background, so Step once before placing it.")
+    cells, box, losses = cells_of(document, world.rule)
+    cells, box = turned(cells, box, read_turn(command))
     return Message(
         {
-            "text": transfers.clipping(cells, rule),
+            "text": transfers.clipping(cells, world),
             "box": spell_box(box),
             "picture": _picture(cells, box, _FLOATING_SIDE),
-            "note": " ".join(notes),
+            "note": " ".join(notes + losses),
         }
     )
 
@@ -84,11 +92,21 @@ def thumbnails(command: Message) -> Message:
 
 @cache
 def _thumbnail(name: str) -> Header:
-    return _picture(*cells_of(from_catalogue(name)), _THUMBNAIL_SIDE)
+    document = from_catalogue(name)
+    cells, box, _ = cells_of(document, document.rule)
+    return _picture(frozenset(cells), box, _THUMBNAIL_SIDE)
 
 
-def _picture(cells: Cells, box: Box, side: int) -> Header:
+def _picture(cells: Contents, box: Box, side: int) -> Header:
     shift = ((max(box.width, box.height) - 1) // side).bit_length()
     density = density_map_of(cells, box, 1 << shift)
-    dots = b64encode(density.pixels).decode()
-    return {"width": density.width, "height": density.height, "shift": shift, "dots": dots}
+    dots = bytearray(density.pixels)
+    if in_states := isinstance(cells, States) and not shift:
+        unpack(cells, box, memoryview(dots))
+    return {
+        "width": density.width,
+        "height": density.height,
+        "shift": shift,
+        "dots": b64encode(dots).decode(),
+        "inStates": in_states,
+    }

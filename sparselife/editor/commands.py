@@ -17,7 +17,7 @@ from sparselife.editor.session import Session
 from sparselife.editor.timeline import Job
 from sparselife.errors import SparseLifeError
 from sparselife.geometry import moved, translated
-from sparselife.rule import Rule, on_grid, table_of
+from sparselife.rule import Rule, on_grid, transitions_of
 from sparselife.rules.grids import UNBOUNDED
 from sparselife.support.limits import brief
 
@@ -85,7 +85,7 @@ def clear(session: Session, command: Message) -> None:
 def fill_at_random(session: Session, command: Message) -> Reply:
     rule, grid = session.world.rule, session.world.grid
     area = boards.random_area(grid, command.box("area"))
-    session.timeline.replace(boards.random_fill(area, rule))
+    session.timeline.replace(boards.random_fill(area, rule, _state(session, command) or 1))
     session.pace.running = False
     if grid.box in (None, area):
         return None
@@ -119,7 +119,7 @@ def _load(session: Session, document: Document, notes: list[str], *, onto_board:
         else:
             notes.append("It does not fit on the board, so the world is now unbounded.")
     session.load(document)
-    if table_of(document.rule) != table_of(before):
+    if transitions_of(document.rule) != transitions_of(before):
         notes.append(f"The rule is now {document.rule}.")
     return _note(" ".join(notes))
 
@@ -141,13 +141,20 @@ def _change_rule(session: Session, rule: Rule) -> Reply:
     version, whole = session.uncropped or (None, None)
     if whole is None or version != timeline.version:
         whole = session.world.snapshot()
+    allowed = cell_data.population(boards.in_states_of(rule, whole))
     timeline.replace(boards.under_rule(whole, rule))
-    lost = cell_data.population(whole.cells) - session.world.population()
-    session.uncropped = (timeline.version, whole) if lost else None
-    if not lost:
+    notes = []
+    if lost := cell_data.population(whole.cells) - allowed:
+        notes.append(f"{boards.left_out(lost, rule)} Undo restores them.")
+    if lost := allowed - session.world.population():
+        notes.append(
+            f"{brief(lost)} of the cells did not fit. Undo or a larger board restores them."
+        )
+    session.uncropped = (timeline.version, whole) if notes else None
+    if not notes:
         return None
     session.pace.running = False
-    return _note(f"{brief(lost)} of the cells did not fit. Undo or a larger board restores them.")
+    return _note(" ".join(notes))
 
 
 # Edits in place
@@ -158,7 +165,18 @@ def draw(session: Session, command: Message) -> None:
     if len(numbers) > 2 * limits.MAX_STROKE_CELLS:
         raise Refusal(f"a stroke may cover at most {limits.MAX_STROKE_CELLS:,} cells")
     stroke = zip(numbers[::2], numbers[1::2], strict=False)
-    session.selections.paint(stroke, command.field("state", int))
+    session.selections.paint(stroke, _state(session, command))
+
+
+def _state(session: Session, command: Message) -> int:
+    """The state to draw with. It may have been chosen under a rule that has since been changed."""
+    state, rule = (
+        command.field("state", int) if "state" in command.header else 1,
+        session.world.rule,
+    )
+    if not 0 <= state < rule.states:
+        raise Refusal(f"the states of {rule} are 0 to {rule.states - 1}")
+    return int(state)
 
 
 def delete(session: Session, command: Message) -> None:
@@ -168,7 +186,7 @@ def delete(session: Session, command: Message) -> None:
 def copy(session: Session, command: Message) -> Message:
     if not (cells := cells_in(session.world, command.box("box"))):
         raise Refusal("the selection holds no live cells")
-    return Message({"text": transfers.clipping(cells, session.world.rule)})
+    return Message({"text": transfers.clipping(cells, session.world)})
 
 
 def cut(session: Session, command: Message) -> Message:
@@ -183,12 +201,13 @@ def move(session: Session, command: Message) -> Message:
 
 
 def paste(session: Session, command: Message) -> Message:
-    cells, box = clips.cells_of(transfers.read(command.payload, clips.PASTED)[0])
+    document, _ = transfers.read(command.payload, clips.PASTED)
+    cells, box, notes = clips.cells_of(document, session.world.rule)
     corner = command.numbers("at", 2)
     box = moved(box, *corner)
-    lost = session.selections.paste(translated(cells, *corner), box)
-    note = f"{brief(lost)} of the cells fell off the board." if lost else None
-    return Message({"box": spell_box(box), "note": note})
+    if lost := session.selections.paste(translated(cells, *corner), box):
+        notes.append(f"{brief(lost)} of the cells fell off the board.")
+    return Message({"box": spell_box(box), "note": " ".join(notes) or None})
 
 
 # Questions
@@ -215,7 +234,7 @@ ASIDES: dict[str, Command] = {
     "speed": set_speed,
     "copy": copy,
     "download": download,
-    "float": lambda session, command: clips.floating(command, session.world.rule),
+    "float": lambda session, command: clips.floating(command, session.world),
     "catalogue": lambda session, command: clips.listing(),
     "thumbnails": lambda session, command: clips.thumbnails(command),
 }

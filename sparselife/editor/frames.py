@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import attrs
 
+from sparselife.cells.density import has_colours
 from sparselife.cells.document import Labels
 from sparselife.editor import rule_form
 from sparselife.editor.limits import MAX_VIEW_SIDE, MAX_ZOOM_OUT
 from sparselife.editor.messages import Header, Message, Refusal, decimal, spell_box
 from sparselife.editor.session import Session
 from sparselife.geometry import Box
+from sparselife.render.captions import has_live_background
+from sparselife.render.palette import css, live_on, palette_of
+from sparselife.rule import Rule
 
 _LONGEST_TITLE = 200
 _LONGEST_COMMENTS = 20_000
@@ -41,10 +45,10 @@ class View:
 
 
 def frame(session: Session, view: View, known_epoch: object) -> Message:
-    """The labels are left out if the browser has those of this epoch already."""
+    """The labels and palette are left out if the browser has those of this epoch already."""
     timeline, world = session.timeline, session.world
     bounds, grid = world.bounds(), world.grid
-    pixels = view.pixels_over(bounds)
+    pixels, is_known = view.pixels_over(bounds), known_epoch == timeline.epoch
     header = {
         "kind": "frame",
         "generation": decimal(world.generation),
@@ -53,7 +57,9 @@ def frame(session: Session, view: View, known_epoch: object) -> Message:
         "board": spell_box(Box(*grid.corner, grid.width, grid.height)),
         "form": rule_form.fill(world.rule),
         "epoch": timeline.epoch,
-        "labels": None if known_epoch == timeline.epoch else _labels(timeline.labels),
+        "labels": None if is_known else _labels(timeline.labels),
+        "palette": None if is_known or not has_colours(world.rule) else _palette(world.rule),
+        "liveBackground": has_live_background(world),
         "loads": session.loads,
         "running": session.pace.running,
         "speed": session.pace.speed,
@@ -66,6 +72,18 @@ def frame(session: Session, view: View, known_epoch: object) -> Message:
         return Message(header)
     cells = Box(*(number << view.shift for number in attrs.astuple(pixels)))
     return Message(header, world.density_map(cells, 1 << view.shift).pixels)
+
+
+def _palette(rule: Rule) -> Header:
+    """The colour of each state, and those that take the place of the theme's."""
+    palette = palette_of(rule)
+    ground = palette.colours[0]
+    return {
+        "states": [css(colour) for colour in palette.colours],
+        "ground": css(ground),
+        "grid": css(palette.grid_line),
+        "cell": css(live_on(ground)),
+    }
 
 
 def _labels(labels: Labels) -> Header:

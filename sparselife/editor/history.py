@@ -17,7 +17,7 @@ from sparselife.cells.quadtree import PackedNodes, Quadtree
 from sparselife.cells.state_tree import StateTree
 from sparselife.cells.strips import PackedStrips
 from sparselife.editor.limits import HISTORY_MEMORY, MAX_HISTORY_LENGTH
-from sparselife.geometry import Cells
+from sparselife.geometry import Contents
 
 _BYTES_PER_ITEM = 160  # a cell, strip or node: a tuple of ints and its place in a container
 
@@ -44,7 +44,7 @@ def _weight(cells: CellData) -> int:
 @attrs.frozen(eq=False)
 class Edit:
     generation: int
-    toggled: Cells
+    toggled: Contents
 
     @property
     def weight(self) -> int:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from sparselife.cells import data as cell_data
 from sparselife.cells.document import Document
 from sparselife.cells.quadtree import Quadtree
+from sparselife.cells.state_tree import StateTree
 from sparselife.editor import transfers
 from sparselife.editor.limits import MAX_KEPT_BYTES
 from sparselife.editor.messages import Header, Message, decimal
@@ -75,7 +76,7 @@ class Keeper:
 
 def _file_of(document: Document) -> tuple[str, str]:
     cells = document.cells
-    is_small_tree = isinstance(cells, Quadtree) and len(cells.nodes) <= _MOST_NODES
+    is_small_tree = isinstance(cells, Quadtree | StateTree) and len(cells.nodes) <= _MOST_NODES
     is_listable = cell_data.population(cells) <= _MOST_CELLS
     if is_listable or is_small_tree:
         name, content = transfers.write_as(document, "rle" if is_listable else "mc")

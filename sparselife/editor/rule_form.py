@@ -5,7 +5,7 @@ import re
 from sparselife.editor.messages import Message, Refusal
 from sparselife.errors import RuleError
 from sparselife.geometry import Box
-from sparselife.rule import Rule, grid_of, on_grid
+from sparselife.rule import LIFE, Rule, grid_of, on_grid
 from sparselife.rules.grids import MAX_SIDE, PLANE, TORUS, UNBOUNDED, Grid
 from sparselife.support.numerals import parse_count
 
@@ -26,12 +26,20 @@ def read_rule(form: Message, present: Rule) -> Rule:
     """A rule that names no grid stays on the board that the other fields show."""
     text = form.field("rule", str)
     try:
-        rule = Rule.parse(text)
+        rule = _parse(text, present)
     except RuleError as error:
         fault = str(error) if text.strip() else "type a rule, such as B3/S23 or HighLife"
         raise Refusal(fault, "rule") from None
     on_board = ":" not in text and fill(present)["shape"] in _KINDS
     return on_grid(rule, grid_of(present)) if on_board else rule
+
+
+def _parse(text: str, present: Rule) -> Rule:
+    """The present rule may have come with a pattern, and then its name is known nowhere else."""
+    name, colon, grid = text.partition(":")
+    if name.strip() != str(on_grid(present, UNBOUNDED)):
+        return Rule.parse(text)
+    return on_grid(present, grid_of(Rule.parse(LIFE + colon + grid)))
 
 
 def read_grid(form: Message, bounds: Box | None) -> Grid:

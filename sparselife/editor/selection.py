@@ -5,13 +5,16 @@ from collections.abc import Iterable
 import attrs
 
 from sparselife import geometry
+from sparselife.cells.data import as_contents
 from sparselife.cells.density import FULL
 from sparselife.editor.limits import MAX_SELECTED_CELLS
 from sparselife.editor.messages import Refusal
 from sparselife.editor.timeline import Timeline
+from sparselife.engines.contract import toggled
 from sparselife.engines.running import RunningWorld
 from sparselife.errors import LimitError
-from sparselife.geometry import Box, Cell, Cells, Symmetry
+from sparselife.geometry import Box, Cell, Contents, States, Symmetry
+from sparselife.multistate import contents_under
 from sparselife.support.limits import brief
 
 TURNS: dict[str, Symmetry] = {
@@ -30,8 +33,8 @@ class _Carried:
 
     version: tuple[int, int]
     box: Box
-    cells: Cells
-    covered: Cells  # those of them that were alive already
+    cells: Contents
+    edit: Contents  # toggling it takes them away, and brings back what they covered
 
 
 class Selections:
@@ -43,40 +46,44 @@ class Selections:
         """Put the cells that lie on the board in a state: 0 is dead."""
         world = self._timeline.world
         stroke = frozenset(cell for cell in cells if cell in world.grid)
-        alive = _alive_among(world, stroke)
-        self._timeline.toggle(stroke - alive if state else alive)
+        wanted = stroke if state else frozenset()
+        painted = wanted if world.rule.states == 2 else States(dict.fromkeys(wanted, state))
+        self._timeline.toggle(toggled(_under(world, stroke), painted))
 
     def delete(self, box: Box) -> None:
         self._timeline.toggle(cells_in(self._timeline.world, box))
 
-    def paste(self, cells: Cells, box: Box) -> int:
+    def paste(self, cells: Contents, box: Box) -> int:
         """Add cells that lie in a box, and return how many fell off the board."""
-        on_board = frozenset(cell for cell in cells if cell in self._timeline.world.grid)
-        self._put(on_board, box, lifted=frozenset())
+        world = self._timeline.world
+        on_board = geometry.kept(cells, (cell for cell in cells if cell in world.grid))
+        self._put(on_board, box, lifted=contents_under(world.rule, frozenset()))
         return len(cells) - len(on_board)
 
     def move(self, box: Box, turn: Symmetry, dx: int, dy: int) -> Box:
         """Turn a box's cells about its middle, move them, and return where the box is then."""
         world, carried = self._timeline.world, self._carried
         if carried and (carried.version, carried.box) == (self._timeline.version, box):
-            cells, covered = carried.cells, carried.covered
+            cells, lifted = carried.cells, carried.edit
         else:
-            cells, covered = cells_in(world, box), frozenset()
+            cells = lifted = cells_in(world, box)
         placed, target = turned(cells, box, turn)
         placed = geometry.translated(placed, dx, dy)
         if (bounds := geometry.bounds_of(placed)) and not world.grid.holds(bounds):
             raise Refusal("that would put cells off the board")
         target = geometry.moved(target, dx, dy)
-        self._put(placed, target, lifted=cells - covered)
+        self._put(placed, target, lifted)
         return target
 
-    def _put(self, cells: Cells, box: Box, lifted: Cells) -> None:
-        covered = _alive_among(self._timeline.world, cells) - lifted
-        self._timeline.toggle(lifted ^ (cells - covered))
-        self._carried = _Carried(self._timeline.version, box, cells, covered)
+    def _put(self, cells: Contents, box: Box, lifted: Contents) -> None:
+        """Toggle `lifted` and lay the cells over what is then there, as one edit."""
+        covered = toggled(_under(self._timeline.world, cells), _among(lifted, cells))
+        edit = toggled(covered, cells)
+        self._timeline.toggle(toggled(lifted, edit))
+        self._carried = _Carried(self._timeline.version, box, cells, edit)
 
 
-def turned(cells: Cells, box: Box, turn: Symmetry) -> tuple[Cells, Box]:
+def turned(cells: Contents, box: Box, turn: Symmetry) -> tuple[Contents, Box]:
     """Turn cells with their box. Rounding towards 0 brings four quarter turns back to the start."""
     corners = [(box.x, box.y), (box.x + box.width - 1, box.y + box.height - 1)]
     image = geometry.bounds_of(geometry.transformed(frozenset(corners), turn))
@@ -88,18 +95,24 @@ def turned(cells: Cells, box: Box, turn: Symmetry) -> tuple[Cells, Box]:
     return cells, geometry.moved(image, dx, dy)
 
 
-def cells_in(world: RunningWorld, box: Box, most: int = MAX_SELECTED_CELLS) -> Cells:
+def cells_in(world: RunningWorld, box: Box, most: int = MAX_SELECTED_CELLS) -> Contents:
     """The live cells of a box, unless there are too many. A vast world is never listed to see."""
     if min(world.population(), box.width * box.height) > most:
         side = 1 << (max(box.width, box.height) // _SAMPLES).bit_length()
         squares = sum(density**2 for density in world.density_map(box, side).pixels)
         if squares * side**2 > most * FULL**2:
             raise LimitError(f"that area has too many live cells: the limit is {brief(most)}")
-    cells = world.window(box).cells
-    assert isinstance(cells, frozenset)
-    return cells
+    return as_contents(world.window(box).cells)
 
 
-def _alive_among(world: RunningWorld, cells: Cells) -> Cells:
-    bounds = geometry.bounds_of(cells)
-    return cells if bounds is None else cells & cells_in(world, bounds, 4 * MAX_SELECTED_CELLS)
+def _under(world: RunningWorld, places: Contents) -> Contents:
+    """The world's live cells that are in these places."""
+    if (bounds := geometry.bounds_of(places)) is None:
+        return contents_under(world.rule, frozenset())
+    return _among(cells_in(world, bounds, 4 * MAX_SELECTED_CELLS), places)
+
+
+def _among(cells: Contents, places: Contents) -> Contents:
+    if isinstance(cells, States):
+        return geometry.kept(cells, cells.keys() & places)
+    return cells.intersection(places)

@@ -11,9 +11,11 @@ from sparselife.cells.document import Document, Labels
 from sparselife.editor.history import Edit, History, Moment, State
 from sparselife.editor.limits import WORLD_MEMORY
 from sparselife.editor.messages import Refusal
+from sparselife.engines.contract import toggled
 from sparselife.engines.running import RunningWorld
 from sparselife.errors import LimitError
-from sparselife.geometry import Cells
+from sparselife.geometry import Contents
+from sparselife.multistate import contents_under
 from sparselife.support.limits import MAX_DIGITS, brief
 
 T = TypeVar("T")
@@ -47,8 +49,8 @@ class Timeline:
             self._arrive(_world_of(document), Moment(state, state))
             self.history.add(before, self._now())
 
-    def toggle(self, cells: Cells) -> None:
-        """Edit the world in place. The result is what Reset restores."""
+    def toggle(self, cells: Contents) -> None:
+        """Edit the world in place, as `RunningWorld.toggle` does. The result is what Reset restores."""
         if not cells:
             return
         self._take_snapshot_if_due()
@@ -111,9 +113,9 @@ class Timeline:
         different = set(now.edits) ^ set(then.edits)
         generations = {now.generation, then.generation, *(edit.generation for edit in different)}
         if now.snapshot is then.snapshot and len(generations) == 1:
-            world, cells = self.world, Cells()
+            world, cells = self.world, contents_under(self.world.rule, frozenset())
             for edit in different:
-                cells ^= edit.toggled
+                cells = toggled(cells, edit.toggled)
             world.toggle(cells)
         else:
             world = _world_of(then.snapshot.document)

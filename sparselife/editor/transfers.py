@@ -15,9 +15,10 @@ from sparselife.editor.limits import (
     MAX_UPLOAD_BYTES,
     MIB,
 )
+from sparselife.engines.running import RunningWorld
 from sparselife.errors import LimitError, SparseLifeWarning
-from sparselife.geometry import Cells, normalized
-from sparselife.rule import LIFE, Rule, on_grid
+from sparselife.geometry import Contents, normalized
+from sparselife.rule import LIFE, Rule, flashes, on_grid
 from sparselife.rules.grids import UNBOUNDED
 from sparselife.sources import storage
 from sparselife.support.limits import brief
@@ -73,7 +74,11 @@ def write_as(document: Document, suffix: str) -> tuple[str, bytes]:
     return f"{stem}.{suffix}", storage.render(document, suffix).encode()
 
 
-def clipping(cells: Cells, rule: Rule) -> str:
-    """Cells as RLE with no place and no board, as other programs and forums take them."""
-    text = storage.render(Document(normalized(cells), on_grid(rule, UNBOUNDED)), "rle")
-    return text[text.index("x = ") :]
+def clipping(cells: Contents, world: RunningWorld) -> str:
+    """A world's cells as RLE with no place and no board, as other programs and forums take them.
+
+    Where the background flashes, an odd generation is kept as generation 1.
+    """
+    odd = world.generation % 2 if flashes(world.rule) else 0
+    text = storage.render(Document(normalized(cells), on_grid(world.rule, UNBOUNDED), odd), "rle")
+    return text if odd else text[text.index("x = ") :]

@@ -1,6 +1,7 @@
 """The line of facts that goes with a picture."""
 
 from sparselife.render.canvas import Drawable
+from sparselife.rule import rule_after, transitions_of
 from sparselife.support.limits import brief
 
 _LONGEST_TEXT = 40
@@ -21,8 +22,14 @@ def facts(world: Drawable, cells_per_dot: int, *, named: bool = True) -> list[st
         "1 cell" if population == 1 else f"{brief(population)} cells",
         f"scale 1:{_power(cells_per_dot)}" if cells_per_dot > 1 else "",
         one_line(str(world.rule)),
+        "background alive" if has_live_background(world) else "",
     ]
     return [part for part in parts if part]
+
+
+def has_live_background(world: Drawable) -> bool:
+    """If so, the cells that are drawn and counted are the dead ones."""
+    return transitions_of(rule_after(world.rule, world.generation)).backgrounds[0] == 1
 
 
 def _power(number: int) -> str:

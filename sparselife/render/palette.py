@@ -1,18 +1,59 @@
 """The colours of every picture. Each carries its own background, so it suits any page."""
 
-from sparselife.cells.density import FULL
+import attrs
 
-Colour = tuple[int, int, int]
+from sparselife.cells.density import FULL, DensityMap
+from sparselife.rule import Rule, transitions_of
+from sparselife.rules.transitions import Colour
 
-BACKGROUND: Colour = (15, 23, 42)
-GRID_LINE: Colour = (27, 37, 60)
 CAPTION: Colour = (119, 124, 134)  # lies on the page itself, which may be white or black
-_SPARSEST: Colour = (74, 134, 255)  # bright enough that one cell in a billion shows
-_HALFWAY: Colour = (45, 212, 230)
+_BACKGROUND: Colour = (15, 23, 42)
 _LIVE: Colour = (134, 255, 200)
+_LIVE_ON_LIGHT: Colour = (10, 79, 69)
+_GRID_CONTRAST = (12, 14, 18)
+
+# The first is bright enough that one cell in a billion shows.
+_SPARSE_TO_FULL = ((74, 134, 255), (45, 212, 230), _LIVE)
+# For states 2 and up. The stops are so far apart that each of 254 states gets its own colour.
+_FADING = ((40, 140, 255), (170, 80, 225), (130, 45, 85))
 
 # Densities are rounded to a few tones: 0 is empty, and 1 to TONES run from nearly empty to full.
 TONES = 13
+
+
+@attrs.frozen
+class Palette:
+    """A colour for each state, or for each tone of density. The first is the background."""
+
+    colours: tuple[Colour, ...]
+
+    @property
+    def grid_line(self) -> Colour:
+        sign = -1 if _is_light(self.colours[0]) else 1
+        red, green, blue = (
+            min(max(level + sign * step, 0), 255)
+            for level, step in zip(self.colours[0], _GRID_CONTRAST, strict=True)
+        )
+        return red, green, blue
+
+
+def palette_of(rule: Rule) -> Palette:
+    """The colours that the rule gives its states, and defaults for those that it gives none."""
+    own = transitions_of(rule).colours
+    background = own.get(0, _BACKGROUND)
+    defaults = (background, live_on(background), *_gradient(_FADING, rule.states - 2))
+    return Palette(tuple(own.get(state, colour) for state, colour in enumerate(defaults)))
+
+
+def indexed(density: DensityMap) -> tuple[bytes, Palette]:
+    """Each pixel as a place in a palette, and that palette."""
+    if density.states_of is None:
+        return density.pixels.translate(_TONE_OF_DENSITY), _SHADES
+    return density.pixels, palette_of(density.states_of)
+
+
+def live_on(background: Colour) -> Colour:
+    return _LIVE_ON_LIGHT if _is_light(background) else _LIVE
 
 
 def tone_table(tones: int) -> bytes:
@@ -20,16 +61,24 @@ def tone_table(tones: int) -> bytes:
     return bytes([0, *(1 + density * (tones - 1) // FULL for density in range(1, FULL + 1))])
 
 
-def _blend(share: float) -> Colour:
-    start, end = (_SPARSEST, _HALFWAY) if share < 0.5 else (_HALFWAY, _LIVE)
-    along = 2 * share if share < 0.5 else 2 * share - 1
-    red, green, blue = (round(a + (b - a) * along) for a, b in zip(start, end, strict=True))
-    return red, green, blue
-
-
-TONE_OF_DENSITY = tone_table(TONES)
-COLOURS = (BACKGROUND, *(_blend(tone / (TONES - 1)) for tone in range(TONES)))
-
-
 def css(colour: Colour) -> str:
     return "#" + bytes(colour).hex()
+
+
+def _is_light(colour: Colour) -> bool:
+    return sum(colour) > 3 * 128
+
+
+def _gradient(stops: tuple[Colour, Colour, Colour], count: int) -> list[Colour]:
+    """Evenly spaced colours, from the first stop to the last."""
+    colours = []
+    for index in range(count):
+        along = 2 * (index / max(count - 1, 1))
+        start, end, along = (*stops[:2], along) if along < 1 else (*stops[1:], along - 1)
+        red, green, blue = (round(a + (b - a) * along) for a, b in zip(start, end, strict=True))
+        colours.append((red, green, blue))
+    return colours
+
+
+_TONE_OF_DENSITY = tone_table(TONES)
+_SHADES = Palette((_BACKGROUND, *_gradient(_SPARSE_TO_FULL, TONES)))

@@ -68,7 +68,7 @@ def populations(world: Pattern | Universe, n: int, *, step: int = 1) -> list[int
 def history(
     world: Pattern | Universe, n: int, *, step: int = 1, box: Box | None = None
 ) -> NDArray[uint8]:
-    """The generations that `populations` counts, as one array of 0 and 1, indexed `[t, y, x]`.
+    """The generations that `populations` counts, as one array of states, indexed `[t, y, x]`.
 
     `box` defaults to the whole grid if it is finite, and otherwise to the smallest that holds the
     cells of every frame. Needs NumPy.

@@ -61,9 +61,10 @@ def record_history(world: RunningWorld, n: int, step: int, box: Box | None) -> N
 
 
 def _history_of_all_cells(world: RunningWorld, count: int, step: int) -> NDArray[uint8]:
-    """The box is known only at the end, so until then each frame is kept as bits, in its own."""
+    """The box is known only at the end, so until then each frame is kept in its own."""
     import numpy as np
 
+    as_bits = world.rule.states == 2
     box = Box(0, 0, 0, 0)
     kept: dict[int, tuple[Box, NDArray[uint8]]] = {}
     for index, now in enumerate(sample(world, count, step)):
@@ -72,11 +73,11 @@ def _history_of_all_cells(world: RunningWorld, count: int, step: int) -> NDArray
             _check_history_size(count, box)
             frame = np.zeros(bounds.width * bounds.height, np.uint8)
             now.unpack(bounds, frame.data)
-            kept[index] = bounds, np.packbits(frame)
+            kept[index] = bounds, np.packbits(frame) if as_bits else frame
     frames = np.zeros((count, box.height, box.width), np.uint8)
-    for index, (bounds, bits) in kept.items():
+    for index, (bounds, stored) in kept.items():
         x, y, width, height = bounds.x - box.x, bounds.y - box.y, bounds.width, bounds.height
-        frame = np.unpackbits(bits, count=width * height)
+        frame = np.unpackbits(stored, count=width * height) if as_bits else stored
         frames[index, y : y + height, x : x + width] = frame.reshape(height, width)
     return frames
 

@@ -11,6 +11,7 @@ from sparselife.geometry import Box, encloses
 from sparselife.render import glyphs
 from sparselife.render.canvas import Drawable
 from sparselife.render.glyphs import Glyphs
+from sparselife.rule import Rule
 
 _PAN_SHARE = 6  # a key press moves the view by a sixth of its size
 
@@ -23,6 +24,13 @@ class Style:
     border: str  # horizontal, vertical, and the four corners in reading order
     separator: str
     colour: bool = False
+
+    def under(self, rule: Rule) -> Style:
+        """Without colour, only letters can tell states apart."""
+        if self.colour or rule.states == 2:
+            return self
+        levels = glyphs.lettered(rule)[-len(self.zoom_levels) :]
+        return attrs.evolve(self, zoom_levels=levels)
 
 
 _UNICODE = Style((glyphs.SQUARES, glyphs.HALF_BLOCKS, glyphs.BRAILLE), "─│┌┐└┘", " · ")

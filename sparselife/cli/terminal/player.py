@@ -69,7 +69,7 @@ class Player:
     def __init__(self, world: RunningWorld, screen: Screen, style: Style) -> None:
         self._world, self._screen = world, screen
         self._start = world.generation
-        self._camera = Camera(style, 0, 0)
+        self._camera = Camera(style.under(world.rule), 0, 0)
         self._following = True
         self._speed = SPEEDS.index(FIRST_SPEED)
         self._paused = self._finished = False

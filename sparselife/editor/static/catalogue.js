@@ -22,7 +22,7 @@ export function setUpCatalogue({ dom, files, floating, link, viewer }) {
     for (const canvas of seen) sightings.unobserve(canvas);
     const { pictures } = await link.ask("thumbnails", { names: seen.map((c) => c.dataset.name) });
     pictures?.forEach((picture, index) => {
-      const canvas = drawPicture(seen[index], picture, viewer.painter.colours.cell);
+      const canvas = drawPicture(seen[index], picture, viewer.painter.theme.cell);
       const fit = Math.floor(THUMBNAIL_SIDE / Math.max(picture.width, picture.height));
       canvas.style.width = `${picture.width * Math.min(fit, LARGEST_CELL)}px`;
     });

@@ -1,7 +1,8 @@
 // What each button does, and whether it can be used now.
 
 export function setUpControls(editor, others) {
-  const { command, dom, files, floating, link, runner, selection, tools, viewer } = editor;
+  const { command, dom, files, floating, link, picker, runner, selection, tools, viewer } = editor;
+  const { camera } = viewer;
 
   async function goElsewhere(name, fields) {
     if (!(await command(name, fields))) return;
@@ -26,7 +27,7 @@ export function setUpControls(editor, others) {
     redo: () => goElsewhere("redo"),
     reset: () => goElsewhere("reset"),
     clear: () => goElsewhere("clear"),
-    random: () => goElsewhere("random", { area: viewer.camera.visibleCells() }),
+    random: () => goElsewhere("random", { area: camera.visibleCells(), state: picker.state }),
     fit: () => viewer.fit(),
     follow: () => viewer.toggleFollowing(),
     "zoom-in": () => viewer.zoom(1),

@@ -2,12 +2,21 @@
 
 const FAINTEST = 0.55; // the opacity of a dot that holds one live cell among very many
 
-/** For each density, a pixel in the colour `#rrggbb`. */
+/** The red, green and blue of `#rrggbb`. */
+export function channels(colour) {
+  return [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+}
+
+/** A pixel for each byte. Given one colour the bytes are densities, and given a list, states. */
 function palette(colour) {
-  const channels = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
   const bytes = new Uint8ClampedArray(256 * 4);
-  for (let density = 1; density < 256; density++) {
-    bytes.set([...channels, 255 * FAINTEST + (1 - FAINTEST) * density], density * 4);
+  if (Array.isArray(colour)) {
+    colour.forEach((each, state) => state && bytes.set([...channels(each), 255], state * 4));
+  } else {
+    const shaded = channels(colour);
+    for (let density = 1; density < 256; density++) {
+      bytes.set([...shaded, 255 * FAINTEST + (1 - FAINTEST) * density], density * 4);
+    }
   }
   return new Uint32Array(bytes.buffer);
 }

@@ -15,6 +15,7 @@ import { listenToKeys } from "./keyboard.js";
 import { Link } from "./link.js";
 import { MARKUP } from "./markup.js";
 import { Notices } from "./notices.js";
+import { Picker } from "./picker.js";
 import { Pointers } from "./pointers.js";
 import { Runner } from "./runner.js";
 import { Selection } from "./selection.js";
@@ -49,6 +50,7 @@ export function mount(root, { transport, storage, isEmbedded = false, onName = (
   editor.selection = new Selection(editor);
   editor.floating = new Floating(editor);
   editor.tools = new Tools(editor);
+  editor.picker = new Picker(editor);
   new Pointers(editor);
   setUpGraph(editor);
   setUpWorldForm(editor);

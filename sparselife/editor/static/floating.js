@@ -80,7 +80,8 @@ export class Floating {
   }
 
   #take({ text, picture }, box) {
-    const canvas = drawPicture(element("canvas"), picture, this.#painter.colours.select);
+    const { states, theme } = this.#painter;
+    const canvas = drawPicture(element("canvas"), picture, picture.inStates ? states : theme.select);
     this.#show({ text, box, picture: canvas, shift: picture.shift });
   }
 

@@ -30,7 +30,7 @@ const WITH_CONTROL = { z: "undo", y: "redo", a: "select-all", c: "copy", x: "cut
 const TOOLS = { d: "draw", e: "erase", s: "select", p: "pan" };
 
 export function listenToKeys(editor, actions) {
-  const { dom, floating, notices, runner, selection, tools, viewer } = editor;
+  const { dom, floating, notices, picker, runner, selection, tools, viewer } = editor;
   const { camera, canvas } = viewer;
   const middleCell = () => camera.cellAt(camera.middle);
 
@@ -87,6 +87,7 @@ export function listenToKeys(editor, actions) {
     if (key === " " && target.matches("button, summary")) return null;
     if (key === " ") return runner.isActive ? actions.stop : actions.start;
     if (key === "[" || key === "]") return () => runner.changeSpeed(key === "[" ? -1 : 1);
+    if (/^\d$/.test(key)) return picker.isShown && (() => picker.type(key, event.timeStamp));
     if (letter in TOOLS) return () => tools.choose(TOOLS[letter]);
     return tools.isAtWork ? null : actions[PLAIN[letter]];
   }

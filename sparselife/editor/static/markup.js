@@ -97,6 +97,7 @@ export const MARKUP = `
         ${icon("undo", "Undo", "Ctrl-Z")}${icon("redo", "Redo", "Ctrl-Y")}
       </div>
     </div>
+    <div id="states" class="states" role="group" aria-label="State" data-when="none"></div>
     <div class="bar" role="group" aria-label="Selection">
       <div class="joined" data-when="selecting selected">
         <button id="select-all" data-when="selecting">Select all</button>
@@ -196,6 +197,11 @@ export const MARKUP = `
           <option value="B3678/S34678">Day &amp; Night</option>
           <option value="B2/S">Seeds</option>
           <option value="B3/S12345">Maze</option>
+          <option value="/2/3">Brian's Brain</option>
+          <option value="345/2/4">Star Wars</option>
+          <option value="WireWorld"></option>
+          <option value="LifeHistory"></option>
+          <option value="W30">Wolfram's rule 30</option>
         </datalist>
       </form>
     </section>
@@ -210,6 +216,7 @@ export const MARKUP = `
         <dt>Arrows</dt><dd>pan, as do two fingers and a right drag; or move a selection</dd>
         <dt>Shift + arrows</dt><dd>pan by one cell, or move by ten</dd>
         <dt>D, E, S, P</dt><dd>draw, erase, select, pan</dd>
+        <dt>1, 2, 3 &hellip;</dt><dd>the state to draw with, if the rule has several</dd>
         <dt>Enter</dt><dd>use the tool on the middle cell, or place a paste</dd>
         <dt>Shift + click</dt><dd>place a paste and keep it</dd>
         <dt>&lt; &gt; X Y</dt><dd>rotate, flip</dd>

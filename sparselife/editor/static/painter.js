@@ -24,6 +24,8 @@ export class Painter {
   #camera;
   #frame = null;
   #picture = document.createElement("canvas");
+  #theme = {};
+  #palette = null; // a rule's colours, if it has any; they take the place of the theme's
   #colours = {};
 
   constructor(canvas, camera) {
@@ -32,23 +34,31 @@ export class Painter {
     this.#camera = camera;
   }
 
-  get colours() {
-    return this.#colours;
+  get theme() {
+    return this.#theme;
+  }
+
+  /** The colour of each state, unless the rule has just the usual two. */
+  get states() {
+    return this.#palette?.states;
   }
 
   readColours() {
     const style = getComputedStyle(this.#canvas);
     const entries = COLOUR_NAMES.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]);
-    this.#colours = Object.fromEntries(entries);
+    this.#colours = this.#theme = Object.fromEntries(entries);
     if (this.#frame) this.take(this.#frame);
   }
 
   /** Keep a frame, to be painted until the next one comes, wherever the camera goes meanwhile. */
   take(frame) {
     this.#frame = frame;
+    if (frame.labels) this.#palette = frame.palette;
+    this.#colours = { ...this.#theme, ...this.#palette };
     if (!frame.pixels || !this.#colours.cell) return;
     const [width, height] = [frame.pixels.width, frame.pixels.height].map(Number);
-    drawDots(this.#picture, { width, height }, frame.payload, this.#colours.cell);
+    const colour = (!frame.shift && this.states) || this.#colours.cell;
+    drawDots(this.#picture, { width, height }, frame.payload, colour);
   }
 
   paint() {
@@ -145,10 +155,13 @@ export class Painter {
   }
 
   #paintStroke() {
+    if (!this.stroke) return;
     const size = this.#camera.dotSize;
-    for (const cell of this.stroke?.cells ?? []) {
+    const { ground, cell: live } = this.#colours;
+    this.#context.fillStyle = (this.states ?? [ground, live])[this.stroke.state];
+    for (const cell of this.stroke.cells) {
       const { x, y } = this.#camera.pointOf(cell);
-      this.#fill(this.stroke.state ? "cell" : "ground", x, y, size, size);
+      this.#context.fillRect(x, y, size, size);
     }
   }
 

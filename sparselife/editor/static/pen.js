@@ -1,6 +1,6 @@
 // Drawing and erasing. A stroke is shown as it is made, and sent whole, as one edit.
 
-const [DEAD, ALIVE] = [0, 1];
+const DEAD = 0;
 
 /** The cells of a straight line, without its first. */
 function* line(from, to) {
@@ -12,10 +12,11 @@ function* line(from, to) {
   }
 }
 
-/** A gesture, as tools.js describes. One that starts on a live cell erases. */
+/** A gesture, as tools.js describes. One that starts on a cell in the chosen state erases. */
 export function beginStroke(editor, first, isEraser) {
-  const { link, viewer } = editor;
-  const stroke = { cells: [], state: isEraser || viewer.isAlive(first) ? DEAD : ALIVE };
+  const { link, picker, viewer } = editor;
+  const erases = isEraser || viewer.stateAt(first) === picker.state;
+  const stroke = { cells: [], state: erases ? DEAD : picker.state };
   let last = first;
 
   function add(cells) {

@@ -1,5 +1,6 @@
 // Keeps the canvas, the camera and the controller's frames in step with one another.
 
+import { contains } from "./boxes.js";
 import { Camera } from "./camera.js";
 import { Painter } from "./painter.js";
 
@@ -93,11 +94,12 @@ export class Viewer {
     this.#describePlace();
   }
 
-  isAlive(cell) {
-    const { pixels, shift, payload } = this.#link.frame;
-    if (!pixels || shift) return false;
-    const [x, y] = [cell.x - pixels.x, cell.y - pixels.y];
-    return x >= 0n && x < pixels.width && payload[Number(y * pixels.width + x)] > 0;
+  /** A cell's state, or 0 if it is not on screen by itself. */
+  stateAt(cell) {
+    const { pixels, shift, payload } = this.#link.frame ?? {};
+    if (!pixels || shift || !contains(pixels, cell)) return 0;
+    const dot = payload[Number((cell.y - pixels.y) * pixels.width + cell.x - pixels.x)];
+    return this.painter.states ? dot : Math.sign(dot);
   }
 
   refresh() {
@@ -148,7 +150,14 @@ export class Viewer {
       ? `1 px = ${camera.shift > 10 ? `2^${camera.shift}` : 2 ** camera.shift} cells`
       : `1 cell = ${camera.dotSize} px`;
     const box = this.painter.floating?.box ?? this.painter.selection;
-    const size = box ? ` \u00b7 ${brief(box.width)}\u00d7${brief(box.height)}` : "";
-    this.#dom.setText("place", `${scale} \u00b7 x ${brief(aim.x)}, y ${brief(aim.y)}${size}`);
+    const state = this.painter.states && this.stateAt(aim);
+    const parts = [
+      scale,
+      `x ${brief(aim.x)}, y ${brief(aim.y)}`,
+      box && `${brief(box.width)}\u00d7${brief(box.height)}`,
+      state && `state ${state}`,
+      this.#link.frame?.liveBackground && "background alive",
+    ];
+    this.#dom.setText("place", parts.filter(Boolean).join(" \u00b7 "));
   }
 }

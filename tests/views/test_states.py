@@ -1,0 +1,108 @@
+"""Pictures, text and arrays of patterns with more than two states, or with a live background."""
+
+import re
+from xml.etree import ElementTree
+
+import attrs
+import pytest
+
+import sparselife as sl
+from sparselife.rule import transitions_of
+from tests.views.pixels import SVG, frames_of, opened, svg_dots
+
+SHIP = sl.Pattern.from_states({(0, 0): 1, (1, 0): 1, (0, 1): 2, (1, 1): 2}, "/2/3")
+WIRE = sl.Pattern.from_states({(0, 0): 2, (1, 0): 1, (2, 0): 3, (3, 0): 3}, "WireWorld")
+
+
+def every_state(states):
+    """State n at (n, 0)."""
+    return sl.Pattern.from_states({(n, 0): n for n in range(states)}, f"/2/{states}")
+
+
+def colours_of(image, scale):
+    image = image.convert("RGB")
+    cells = ((x, y) for x in range(image.width // scale) for y in range(image.height // scale))
+    return {(x, y): image.getpixel((x * scale, y * scale)) for x, y in cells}
+
+
+def key(pattern, width):
+    picture = sl.draw(pattern, box=sl.Box(0, 0, width, 1), scale=6)
+    return list(colours_of(opened(picture), 6).values())
+
+
+@pytest.mark.parametrize("states", [3, 4, 24, 256])
+def test_each_state_has_its_own_colour_and_none_is_near_the_background(states):
+    background, *others = colours = key(every_state(states), states)
+    assert len(set(colours)) == states
+    assert colours[:2] == key(sl.Pattern({(1, 0)}), 2)
+    assert min(sum(colour) - sum(background) for colour in others) > 150
+
+
+def test_a_rule_may_give_its_own_colours():
+    own = transitions_of(WIRE.rule).colours
+    assert key(WIRE, 3) == [own[2], own[1], own[3]]
+
+
+def test_two_states_may_have_their_own_colours_and_the_default_suits_the_background():
+    life = sl.Rule.parse("Life")
+    on_white = attrs.evolve(transitions_of(life), colours={0: (255, 255, 255)})
+    pattern = sl.Pattern({(1, 0)}, attrs.evolve(life, transitions=on_white))
+    background, live = key(pattern, 2)
+    assert background == (255, 255, 255)
+    assert sum(live) < 200
+
+
+def test_svg_has_the_colours_of_png(tmp_path):
+    text = bytes(sl.draw(WIRE, tmp_path / "wire.svg", box=sl.Box(0, 0, 4, 1), scale=1)).decode()
+    paths = ElementTree.fromstring(text).iterfind(f"{SVG}g/{SVG}path")
+    tail, head, wire = ("#" + bytes(colour).hex() for colour in key(WIRE, 3))
+    assert {path.get("stroke"): path.get("d") for path in paths} == {
+        tail: "M0 0.5h1",
+        head: "M1 0.5h1",
+        wire: "M2 0.5h2",
+    }
+    assert {tail, head, wire} <= set(re.findall("#[0-9a-f]{6}", WIRE._repr_svg_()))
+
+
+def test_zoomed_out_every_state_counts_as_alive():
+    dying = sl.Pattern.from_states(dict.fromkeys(SHIP, 2), "/2/3")
+    pictures = [sl.draw(each, scale=1 / 2) for each in (dying, sl.Pattern(SHIP.cells))]
+    assert bytes(pictures[0]) == bytes(pictures[1])
+
+
+@pytest.mark.parametrize("states", [3, 254, 255, 256])
+def test_every_frame_of_an_animation_has_every_state_right(states):
+    pattern, box = every_state(states), sl.Box(0, 0, states, 1)
+    colours = key(pattern, states)
+    frames = frames_of(sl.animate(pattern, frames=3, box=box, scale=6))
+    assert len(frames) == 3
+    for frame, now in zip(frames, pattern.generations(), strict=False):
+        assert list(colours_of(frame, 6).values()) == [colours[n] for n in now.to_rows(box)[0]]
+
+
+def test_a_loop_lasts_until_the_states_repeat():
+    ring = {(1, 0): 1, (0, 1): 2, (1, 2): 3, (2, 1): 3}
+    assert len(frames_of(sl.animate(sl.Pattern.from_states(ring, "WireWorld"), scale=1))) == 4
+
+
+@pytest.mark.parametrize("box", [None, sl.Box(0, -3, 2, 5)])
+def test_history_holds_states(box):
+    frames = sl.history(SHIP, 3, box=box)
+    assert frames.tolist() == [SHIP.advance(n).to_rows(sl.Box(0, -3, 2, 5)) for n in range(4)]
+    assert sl.Universe(SHIP).to_array().tolist() == [[1, 1], [2, 2]]
+
+
+def test_text_has_the_letters_of_rle():
+    assert str(SHIP) == "AA\nBB"
+    assert str(sl.Pattern({(0, 0), (2, 0)}, "/2/3")) == "A.A"
+    many = sl.Pattern.from_states({(0, 0): 1, (2, 0): 24, (3, 0): 25, (4, 0): 255}, "/2/256")
+    assert str(many) == "A . X pAyO"
+    assert "scaled down" in str(SHIP | SHIP.translate(500, 0))
+
+
+def test_a_live_background_is_drawn_as_empty_and_the_caption_says_so():
+    even = sl.Pattern({(0, 0)}, "B0/S")
+    odd = even.step()
+    assert "background" not in even._repr_html_()
+    assert "B0/S · background alive" in odd._repr_html_()
+    assert len(svg_dots(odd._repr_svg_())) == len(odd) == 9
