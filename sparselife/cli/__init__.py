@@ -113,7 +113,7 @@ def _notices_on_stderr() -> Iterator[None]:
     """Show each warning, and the news that engines are being compiled, as one line."""
 
     def show_warning(message: Warning | str, *where: object, **more: object) -> None:
-        say(f"warning: {message}")
+        say(f"warning: {message}".replace("keep_states=True", "--keep-states"))
 
     compile_listeners.append(say)
     try:

@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 import attrs
 
@@ -59,7 +59,7 @@ _byte_size = _argument_type(parse_size)
 
 
 def add_pattern_arguments(parser: argparse.ArgumentParser, optional: bool = False) -> None:
-    """Add PATTERN, --rule and --symmetry."""
+    """Add PATTERN, --rule, --symmetry and --keep-states."""
     parser.add_argument(
         "pattern",
         metavar="PATTERN",
@@ -71,9 +71,16 @@ def add_pattern_arguments(parser: argparse.ArgumentParser, optional: bool = Fals
 
 def _add_rule_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--rule", metavar="R", help="use this rule instead, such as B36/S23 or B3/S23:T80,60"
+        "--rule",
+        metavar="R",
+        help="use this rule instead, such as B36/S23, /2/3, B3/S23:T80,60 or a .rule file",
     )
     parser.add_argument("--symmetry", metavar="S", help="that of soup:SEED, such as D8_1")
+    parser.add_argument(
+        "--keep-states",
+        action="store_true",
+        help="read LifeHistory with all its states, and not as two-state Life",
+    )
 
 
 def add_generations_argument(parser: argparse.ArgumentParser, required: bool = True) -> None:
@@ -135,25 +142,35 @@ def add_view_arguments(parser: argparse.ArgumentParser) -> None:
 
 def open_document(args: argparse.Namespace, max_cells: int = MAX_LISTED_CELLS) -> Document:
     """What PATTERN holds, under --rule if that was given."""
-    _check_symmetry(args.symmetry, [args.pattern])
-    rule = None if args.rule is None else Rule.parse(args.rule)
-    return _under(rule, partial(_read, args.pattern, max_cells, rule, args.symmetry))
+    options = _options(args, [args.pattern])
+    return _under(options.rule, partial(_read, args.pattern, max_cells, options))
 
 
 def open_items(args: argparse.Namespace) -> Iterator[Item]:
     """Every pattern of every PATTERN, under --rule if that was given."""
-    _check_symmetry(args.symmetry, args.patterns)
-    rule = None if args.rule is None else Rule.parse(args.rule)
+    options = _options(args, args.patterns)
     for text in args.patterns:
-        for item in _items(text, rule, args.symmetry):
+        for item in _items(text, options):
             alone = item.alone and len(args.patterns) == 1
-            yield attrs.evolve(item, read=partial(_under, rule, item.read), alone=alone)
+            yield attrs.evolve(item, read=partial(_under, options.rule, item.read), alone=alone)
 
 
-def _check_symmetry(symmetry: str | None, texts: list[str]) -> None:
+class _Options(NamedTuple):
+    """How to read a PATTERN."""
+
+    rule: Rule | None
+    symmetry: str | None
+    keep_states: bool
+
+
+def _options(args: argparse.Namespace, texts: list[str]) -> _Options:
+    from sparselife.formats.text.stated_rules import has_markers
+
     are_soups = all(text.startswith(SOUP_PREFIX) and not os.path.isfile(text) for text in texts)
-    if symmetry is not None and not are_soups:
+    if args.symmetry is not None and not are_soups:
         raise SparseLifeError(f"--symmetry applies only to {SOUP_PREFIX}SEED")
+    rule = None if args.rule is None else Rule.parse(args.rule)
+    return _Options(rule, args.symmetry, args.keep_states or bool(rule and has_markers(rule)))
 
 
 def _under(rule: Rule | None, read: Callable[[], Document]) -> Document:
@@ -192,13 +209,15 @@ def open_pattern(args: argparse.Namespace) -> Pattern:
     return pattern_of(open_document(args, MAX_PATTERN_CELLS))
 
 
-def _read(text: str, max_cells: int, rule: Rule | None, symmetry: str | None) -> Document:
+def _read(text: str, max_cells: int, options: _Options) -> Document:
     from sparselife.sources import storage
 
+    rule, symmetry, keep_states = options
+    read = partial(storage.read, max_cells=max_cells, keep_states=keep_states)
     if text == _STANDARD_INPUT:
-        return storage.read(_standard_input(), max_cells=max_cells)
+        return read(_standard_input())
     if os.path.exists(text) and not os.path.isdir(text):
-        return storage.read(text, max_cells=max_cells)
+        return read(text)
     if text.startswith(SOUP_PREFIX):
         from sparselife.pattern import document_of
         from sparselife.sources.soups import soup
@@ -210,15 +229,15 @@ def _read(text: str, max_cells: int, rule: Rule | None, symmetry: str | None) ->
     if re.fullmatch(_APGCODE, text):
         return storage.parse(text, source="the apgcode", max_cells=max_cells)
     if re.fullmatch(_PATTERN_TEXT, text):
-        return storage.parse(text, source=_ARGUMENT, max_cells=max_cells)
+        return storage.parse(text, source=_ARGUMENT, max_cells=max_cells, keep_states=keep_states)
     if common := _common_object(text):
         return common
     found = _file_named(text)
     if isinstance(found, str | os.PathLike):
-        return storage.read(found, max_cells=max_cells)
+        return read(found)
     from sparselife.sources.collections import read_file
 
-    return read_file(found, max_cells)
+    return read_file(found, max_cells, keep_states)
 
 
 def _common_object(text: str) -> Document | None:
@@ -229,7 +248,7 @@ def _common_object(text: str) -> Document | None:
     return None if found is None else document_of(found)
 
 
-def _items(text: str, rule: Rule | None, symmetry: str | None) -> Iterator[Item]:
+def _items(text: str, options: _Options) -> Iterator[Item]:
     """The patterns of one PATTERN. Any failure is left for an Item to raise when it is read."""
     from sparselife.sources.collections import Item, items, refused
     from sparselife.support.folders import File, files_at, files_in
@@ -242,9 +261,9 @@ def _items(text: str, rule: Rule | None, symmetry: str | None) -> Iterator[Item]
         elif "\n" in text.strip():
             files = iter([File(_ARGUMENT, lambda: text, member=False)])
         else:
-            yield Item(text, partial(_read, text, MAX_PATTERN_CELLS, rule, symmetry))
+            yield Item(text, partial(_read, text, MAX_PATTERN_CELLS, options))
             return
-        found = items(files)
+        found = items(files, options.keep_states)
         yield next(found, None) or refused(text, FormatError(f"{text}: it holds no pattern files"))
         yield from found
     except (SparseLifeError, OSError) as error:

@@ -54,7 +54,7 @@ def floating(command: Message, world: RunningWorld) -> Message:
     if "name" in command.header:
         document, notes, has_rule = from_catalogue(command.field("name", str)), list[str](), True
     else:
-        document, notes = transfers.read(command.payload, PASTED)
+        document, notes = transfers.read_into(world, command.payload, PASTED)
         has_rule = transfers.names_rule(command.payload, document)
     if has_rule and transitions_of(document.rule) != transitions_of(world.rule):
         notes.append(f"It was made for {document.rule}, and the rule here stays as it is.")

@@ -45,7 +45,8 @@ def hello(session: Session, command: Message) -> Message:
 
 
 def _kept(command: Message, field: str) -> Document:
-    return transfers.read(command.field(field, str).encode(errors="replace"), "the kept world")[0]
+    text = command.field(field, str).encode(errors="replace")
+    return transfers.read(text, "the kept world", keep_states=True)[0]
 
 
 # Time
@@ -98,12 +99,12 @@ def pick(session: Session, command: Message) -> Message:
 
 def load_file(session: Session, command: Message) -> Message:
     name = command.field("name", str)
-    document, warnings = transfers.read(command.payload, name)
+    document, warnings = transfers.read_into(session.world, command.payload, name)
     return _load(session, transfers.named_after(document, name), warnings, onto_board=False)
 
 
 def load_text(session: Session, command: Message) -> Message:
-    document, warnings = transfers.read(command.payload, clips.PASTED)
+    document, warnings = transfers.read_into(session.world, command.payload, clips.PASTED)
     if transfers.names_rule(command.payload, document):
         return _load(session, document, warnings, onto_board=False)
     document = attrs.evolve(document, rule=on_grid(session.world.rule, UNBOUNDED))
@@ -170,10 +171,8 @@ def draw(session: Session, command: Message) -> None:
 
 def _state(session: Session, command: Message) -> int:
     """The state to draw with. It may have been chosen under a rule that has since been changed."""
-    state, rule = (
-        command.field("state", int) if "state" in command.header else 1,
-        session.world.rule,
-    )
+    rule = session.world.rule
+    state = command.field("state", int) if "state" in command.header else 1
     if not 0 <= state < rule.states:
         raise Refusal(f"the states of {rule} are 0 to {rule.states - 1}")
     return int(state)
@@ -201,7 +200,7 @@ def move(session: Session, command: Message) -> Message:
 
 
 def paste(session: Session, command: Message) -> Message:
-    document, _ = transfers.read(command.payload, clips.PASTED)
+    document, _ = transfers.read_into(session.world, command.payload, clips.PASTED)
     cells, box, notes = clips.cells_of(document, session.world.rule)
     corner = command.numbers("at", 2)
     box = moved(box, *corner)

@@ -50,7 +50,7 @@ class Timeline:
             self.history.add(before, self._now())
 
     def toggle(self, cells: Contents) -> None:
-        """Edit the world in place, as `RunningWorld.toggle` does. The result is what Reset restores."""
+        """Edit the world in place. The result is what Reset restores."""
         if not cells:
             return
         self._take_snapshot_if_due()

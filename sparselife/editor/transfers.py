@@ -17,6 +17,7 @@ from sparselife.editor.limits import (
 )
 from sparselife.engines.running import RunningWorld
 from sparselife.errors import LimitError, SparseLifeWarning
+from sparselife.formats.text.stated_rules import has_markers
 from sparselife.geometry import Contents, normalized
 from sparselife.rule import LIFE, Rule, flashes, on_grid
 from sparselife.rules.grids import UNBOUNDED
@@ -31,7 +32,9 @@ _RULE_NAMED = re.compile(rb"\brule\s*[=:]|^\s*#(r|rule|golly)\b", re.IGNORECASE 
 _one_at_a_time = threading.Lock()
 
 
-def read(data: bytes, name: str, max_cells: int = MAX_LISTED_CELLS) -> tuple[Document, list[str]]:
+def read(
+    data: bytes, name: str, max_cells: int = MAX_LISTED_CELLS, *, keep_states: bool = False
+) -> tuple[Document, list[str]]:
     """The pattern in a file, and what the reader warned of. `name` is for messages."""
     name = name[:_LONGEST_NAME]
     if len(data) > MAX_UPLOAD_BYTES:
@@ -39,10 +42,21 @@ def read(data: bytes, name: str, max_cells: int = MAX_LISTED_CELLS) -> tuple[Doc
     with _one_at_a_time, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", SparseLifeWarning)
         document = storage.parse(
-            data, source=name, max_cells=max_cells, max_inflated=MAX_INFLATED_UPLOAD_BYTES
+            data,
+            source=name,
+            max_cells=max_cells,
+            keep_states=keep_states,
+            max_inflated=MAX_INFLATED_UPLOAD_BYTES,
         )
     ours = [str(each.message) for each in caught if each.category is SparseLifeWarning]
     return document, ours[:_MOST_WARNINGS]
+
+
+def read_into(world: RunningWorld, data: bytes, name: str) -> tuple[Document, list[str]]:
+    """As `read`. LifeHistory keeps its states only for a world that is under such a rule."""
+    document, notes = read(data, name, keep_states=has_markers(world.rule))
+    advice = "choose the rule LifeHistory first"
+    return document, [note.replace("pass keep_states=True", advice) for note in notes]
 
 
 def names_rule(text: bytes, document: Document) -> bool:

@@ -48,4 +48,4 @@ def advanced(cells: SomeContents, rule: Rule, generations: int, name: str = AUTO
         return later
     engine = create_engine(name, cells, rule)
     engine.run(generations)
-    return cast(SomeContents, engine.contents())
+    return cast(SomeContents, engine.contents())  # type: ignore[redundant-cast]

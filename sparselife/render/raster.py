@@ -35,7 +35,7 @@ def gif(frames: Iterable[DensityMap], layout: Layout, milliseconds: int) -> byte
     blank.putpalette(_colour_table(palette))
     chunks, _ = GifImagePlugin.getheader(blank, info={"loop": _FOREVER})
     options = {"duration": milliseconds, "disposal": _KEEP_FRAME}
-    chunks += GifImagePlugin.getdata(previous, **options)
+    chunks += GifImagePlugin.getdata(previous, (0, 0), **options)
     if (spare := len(palette.colours) + 1) < _MOST_COLOURS:
         options["transparency"] = spare
     for image, _ in images:

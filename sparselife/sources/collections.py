@@ -72,7 +72,7 @@ def _patterns(files: Iterable[File]) -> Iterator[Pattern]:
             yield pattern
 
 
-def items(files: Iterable[File]) -> Iterator[Item]:
+def items(files: Iterable[File], keep_states: bool = False) -> Iterator[Item]:
     """The patterns of some files, not yet parsed. A file that cannot be read is one Item."""
     for file in files:
         if file.member and file.listed and not may_hold_patterns(file.name):
@@ -86,7 +86,7 @@ def items(files: Iterable[File]) -> Iterator[Item]:
         several = len(first) > 1
         for part in chain(first, parts):
             source = f"{file.shown}, line {part.line}" if several else file.shown
-            read = partial(_parse, file, part.text, part.line)
+            read = partial(_parse, file, part.text, part.line, keep_states=keep_states)
             yield Item(source, read, alone=not (several or file.member))
 
 
@@ -99,9 +99,11 @@ def refused(source: str, error: Exception, *, alone: bool = True) -> Item:
     return Item(source, read, alone)
 
 
-def read_file(file: File, max_cells: int = MAX_PATTERN_CELLS) -> Document:
+def read_file(
+    file: File, max_cells: int = MAX_PATTERN_CELLS, keep_states: bool = False
+) -> Document:
     """A file as one pattern, as `load` reads it."""
-    return _parse(file, file.read(), max_cells=max_cells)
+    return _parse(file, file.read(), max_cells=max_cells, keep_states=keep_states)
 
 
 def may_hold_patterns(file_name: str) -> bool:
@@ -114,9 +116,15 @@ def stem_of(file_name: str) -> str:
 
 
 def _parse(
-    file: File, data: bytes | str, first_line: int = 1, max_cells: int = MAX_PATTERN_CELLS
+    file: File,
+    data: bytes | str,
+    first_line: int = 1,
+    max_cells: int = MAX_PATTERN_CELLS,
+    keep_states: bool = False,
 ) -> Document:
-    document = storage.parse(data, source=file.shown, max_cells=max_cells, first_line=first_line)
+    document = storage.parse(
+        data, source=file.shown, max_cells=max_cells, keep_states=keep_states, first_line=first_line
+    )
     if document.labels.name is not None or not file.member:
         return document
     return attrs.evolve(document, labels=attrs.evolve(document.labels, name=stem_of(file.name)))

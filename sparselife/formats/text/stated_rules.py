@@ -66,6 +66,11 @@ def read_two_state_rule(source: Source, offset: int, text: str, format: str) -> 
     return rule
 
 
+def has_markers(rule: Rule) -> bool:
+    """Whether a file under this rule needs `keep_states` to be read as it was written."""
+    return _without_markers(str(rule)) is not None
+
+
 def _without_markers(text: str) -> StatedRule | None:
     """The plain rule under one such as LifeHistory. Any other name is a rule in its own right."""
     if marked := _WITH_MARKERS.fullmatch(text):
