@@ -62,7 +62,7 @@ def test_what_show_prints_to_a_pipe_reads_back(run, text, generations):
 
 
 def test_a_pipe_gets_letters(run):
-    assert run("show", WIRE).splitlines()[:2] == ["#C BACC", "#C ...C"]
+    assert "#C BACC\n#C ...C\n" in run("show", WIRE)
 
 
 def test_a_terminal_without_colour_gets_letters(at_terminal):
@@ -103,7 +103,7 @@ def test_life_history_keeps_its_states_on_request(run, tmp_path, option):
     (file := tmp_path / "marks.rle").write_text(HISTORY)
     for source in (HISTORY, file):
         assert "A.BDF!" in run("convert", source, "-", *option)
-    assert "oscillator" not in run("identify", tmp_path, *option)
+    assert "7 states" in run("census", tmp_path, *option, status=1)
 
 
 def test_the_warning_about_walls_names_the_option(capsys):
@@ -122,4 +122,4 @@ def test_the_warning_about_walls_names_the_option(capsys):
     ],
 )
 def test_what_needs_two_states_and_a_steady_background_says_so(run, command, rule):
-    assert re.search("two-state|flashes|states", run(*command, "--rule", rule, status=1))
+    assert re.search("two-state|flashes|would be lost", run(*command, "--rule", rule, status=1))
