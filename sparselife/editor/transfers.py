@@ -15,9 +15,16 @@ from sparselife.editor.limits import (
     MAX_UPLOAD_BYTES,
     MIB,
 )
+from sparselife.engines.running import RunningWorld
 from sparselife.errors import LimitError, SparseLifeWarning
+<<<<<<< HEAD
 from sparselife.geometry import Cells, normalized
 from sparselife.rule import Rule, on_grid
+=======
+from sparselife.formats.text.stated_rules import has_markers
+from sparselife.geometry import Contents, normalized
+from sparselife.rule import LIFE, Rule, flashes, on_grid
+>>>>>>> states
 from sparselife.rules.grids import UNBOUNDED
 from sparselife.sources import storage
 from sparselife.sources.collections import stem_of
@@ -30,7 +37,9 @@ _MOST_WARNINGS = 3
 _one_at_a_time = threading.Lock()
 
 
-def read(data: bytes, name: str, max_cells: int = MAX_LISTED_CELLS) -> tuple[Document, list[str]]:
+def read(
+    data: bytes, name: str, max_cells: int = MAX_LISTED_CELLS, *, keep_states: bool = False
+) -> tuple[Document, list[str]]:
     """The pattern in a file, and what the reader warned of. `name` is for messages."""
     name = name[:_LONGEST_NAME]
     if len(data) > MAX_UPLOAD_BYTES:
@@ -38,12 +47,31 @@ def read(data: bytes, name: str, max_cells: int = MAX_LISTED_CELLS) -> tuple[Doc
     with _one_at_a_time, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", SparseLifeWarning)
         document = storage.parse(
-            data, source=name, max_cells=max_cells, max_inflated=MAX_INFLATED_UPLOAD_BYTES
+            data,
+            source=name,
+            max_cells=max_cells,
+            keep_states=keep_states,
+            max_inflated=MAX_INFLATED_UPLOAD_BYTES,
         )
     ours = [str(each.message) for each in caught if each.category is SparseLifeWarning]
     return document, ours[:_MOST_WARNINGS]
 
 
+<<<<<<< HEAD
+=======
+def read_into(world: RunningWorld, data: bytes, name: str) -> tuple[Document, list[str]]:
+    """As `read`. LifeHistory keeps its states only for a world that is under such a rule."""
+    document, notes = read(data, name, keep_states=has_markers(world.rule))
+    advice = "choose the rule LifeHistory first"
+    return document, [note.replace("pass keep_states=True", advice) for note in notes]
+
+
+def names_rule(text: bytes, document: Document) -> bool:
+    """Whether the text that a document was read from gave its rule. Readers assume Life."""
+    return document.rule != Rule.parse(LIFE) or _RULE_NAMED.search(text) is not None
+
+
+>>>>>>> states
 def named_after(document: Document, file_name: str) -> Document:
     """Most files do not name their pattern, and then the file's own name serves."""
     stem = stem_of(PurePath(file_name).name)[:_LONGEST_NAME]
@@ -68,7 +96,11 @@ def write_as(document: Document, suffix: str) -> tuple[str, bytes]:
     return f"{stem}.{suffix}", storage.render(document, suffix).encode()
 
 
-def clipping(cells: Cells, rule: Rule) -> str:
-    """Cells as RLE with no place and no board, as other programs and forums take them."""
-    text = storage.render(Document(normalized(cells), on_grid(rule, UNBOUNDED)), "rle")
-    return text[text.index("x = ") :]
+def clipping(cells: Contents, world: RunningWorld) -> str:
+    """A world's cells as RLE with no place and no board, as other programs and forums take them.
+
+    Where the background flashes, an odd generation is kept as generation 1.
+    """
+    odd = world.generation % 2 if flashes(world.rule) else 0
+    text = storage.render(Document(normalized(cells), on_grid(world.rule, UNBOUNDED), odd), "rle")
+    return text if odd else text[text.index("x = ") :]
