@@ -54,14 +54,9 @@ def floating(command: Message, world: RunningWorld) -> Message:
     if "name" in command.header:
         document, notes = from_catalogue(command.field("name", str)), list[str]()
     else:
-<<<<<<< HEAD
-        document, notes = transfers.read(command.payload, PASTED)
-    if not document.rule_is_assumed and table_of(document.rule) != table_of(rule):
-=======
         document, notes = transfers.read_into(world, command.payload, PASTED)
-        has_rule = transfers.names_rule(command.payload, document)
+    has_rule = not document.rule_is_assumed
     if has_rule and transitions_of(document.rule) != transitions_of(world.rule):
->>>>>>> states
         notes.append(f"It was made for {document.rule}, and the rule here stays as it is.")
     elif has_rule and flashes(world.rule) and (document.generation - world.generation) % 2:
         notes.append("It was made for the other background, so Step once before placing it.")

@@ -104,13 +104,8 @@ def load_file(session: Session, command: Message) -> Message:
 
 
 def load_text(session: Session, command: Message) -> Message:
-<<<<<<< HEAD
-    document, warnings = transfers.read(command.payload, clips.PASTED)
-    if not document.rule_is_assumed:
-=======
     document, warnings = transfers.read_into(session.world, command.payload, clips.PASTED)
-    if transfers.names_rule(command.payload, document):
->>>>>>> states
+    if not document.rule_is_assumed:
         return _load(session, document, warnings, onto_board=False)
     document = attrs.evolve(document, rule=on_grid(session.world.rule, UNBOUNDED))
     return _load(session, document, warnings, onto_board=True)

@@ -17,14 +17,9 @@ from sparselife.editor.limits import (
 )
 from sparselife.engines.running import RunningWorld
 from sparselife.errors import LimitError, SparseLifeWarning
-<<<<<<< HEAD
-from sparselife.geometry import Cells, normalized
-from sparselife.rule import Rule, on_grid
-=======
 from sparselife.formats.text.stated_rules import has_markers
 from sparselife.geometry import Contents, normalized
-from sparselife.rule import LIFE, Rule, flashes, on_grid
->>>>>>> states
+from sparselife.rule import flashes, on_grid
 from sparselife.rules.grids import UNBOUNDED
 from sparselife.sources import storage
 from sparselife.sources.collections import stem_of
@@ -57,8 +52,6 @@ def read(
     return document, ours[:_MOST_WARNINGS]
 
 
-<<<<<<< HEAD
-=======
 def read_into(world: RunningWorld, data: bytes, name: str) -> tuple[Document, list[str]]:
     """As `read`. LifeHistory keeps its states only for a world that is under such a rule."""
     document, notes = read(data, name, keep_states=has_markers(world.rule))
@@ -66,12 +59,6 @@ def read_into(world: RunningWorld, data: bytes, name: str) -> tuple[Document, li
     return document, [note.replace("pass keep_states=True", advice) for note in notes]
 
 
-def names_rule(text: bytes, document: Document) -> bool:
-    """Whether the text that a document was read from gave its rule. Readers assume Life."""
-    return document.rule != Rule.parse(LIFE) or _RULE_NAMED.search(text) is not None
-
-
->>>>>>> states
 def named_after(document: Document, file_name: str) -> Document:
     """Most files do not name their pattern, and then the file's own name serves."""
     stem = stem_of(PurePath(file_name).name)[:_LONGEST_NAME]
