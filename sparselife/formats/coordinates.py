@@ -6,7 +6,7 @@ from decimal import Decimal
 from sparselife.cells import strips
 from sparselife.cells.document import Document
 from sparselife.formats.life106 import Preamble
-from sparselife.formats.text import skipped
+from sparselife.formats.text import skipped, tables
 from sparselife.formats.text.layout import PAIR, Kind, Line
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Source, excerpt
@@ -15,8 +15,8 @@ from sparselife.geometry import Cell
 _X, _Y = r"(?:x|col(?:umn)?)", r"(?:y|row)"
 # The names of the columns, or XLife's tag for a list.
 _HEADING = regex(rf"\b(?:{_X}\W++{_Y}|({_Y})\W++{_X})\b|^#[AR]$", re.IGNORECASE)
-_COLUMNS = regex(rf'\s*+"?{_X}"? *+[,;\t] *+"?{_Y}\b', re.IGNORECASE)
-_OTHER_HEADING = regex(r"[^\s,;]++\s++[^\s,;]++(?<!:)|[^,;\t]++[,;\t][^,;\t]++(?<!:)")
+_COLUMNS = regex(rf'[\s|]*+"?{_X}"? *+[,;|\t] *+"?{_Y}\b', re.IGNORECASE)
+# It starts with a number, ends in two, or is a word and a number.
 _LIKE_A_PAIR = regex(r"^\W*+\d|\d[\s,;]++-?\d++\W*+$|^[^\s,;]*+[\s,;]++-?\d++$")
 _NOT_A_PAIR = "expected two integers, x and y, not {}"
 _SAY_SO = "if they are the x and y of live cells, put a line 'x,y' or '#Life 1.06' above them"
@@ -78,11 +78,13 @@ def _check_other_lines(source: Source, lines: list[Line], pairs: list[Line]) -> 
         if line.kind is Kind.ROW:
             skipped.warn_of_cells(source, line.offset, text)
             return
+    if len(lines) > len(pairs):
+        skipped.check_drawings(source, 0, len(source.text), read=range(start, end + 1))
 
 
 def _check_not_a_table(source: Source, above: Line) -> None:
     columns = above.text.strip()
-    if above.kind is Kind.PROSE and _OTHER_HEADING.fullmatch(columns):
+    if above.kind is Kind.PROSE and len(tables.fields(columns)) == 2 and columns[-1] != ":":
         message = f"not a pattern file: it is a table of {excerpt(columns)}; {_SAY_SO}"
         raise source.error(above.offset, message)
 

@@ -168,7 +168,8 @@ def _lost_end(
     """Where a pattern that lacks its `!` seems to run into one that has no header.
 
     That is where the header's last row ends, if the cells outgrow the header. With no size to go
-    by, it is where two live runs meet at a line break, since any program would have joined them.
+    by, it is where two live runs meet at a line break, since any program would have joined them,
+    or where a blank line or a comment falls in the middle of a row.
     """
     box = cell_data.bounds(strips)
     if not box or (box.x + box.width <= width and box.y + box.height <= height):
@@ -177,7 +178,8 @@ def _lost_end(
     for joint in _LINE_BREAK.finditer(source.text, start, end or len(source.text)):
         above = re.sub(_NOT_CELLS, "", source.text[start : joint.end()], flags=re.MULTILINE)
         row, start = row + runs.rows_begun(above) - 1, joint.end()
-        if (row == height) if height else (row > 1 and joint[1] == "o"):
+        is_gap = joint[0].count("\n") > 1
+        if (row == height) if height else (row > 1 and (joint[1] == "o" or is_gap)):
             return start
     return None
 

@@ -84,11 +84,37 @@ def test_joined_files_are_each_read_as_alone(files, line_end, gap):
         "Glider\n010\n001\n111\n\nBlock\n110\n110\n\nBlinker\n111\n000\n",
         "Glider\n░█░\n░░█\n███\n:block: (p1)\n\t**\n\t**\n:blinker: (p2)\n\t***\n\t...\n",
         "#Life 1.05\n#P 1 0\n*\n#D more\n#P 0 1\n..*\n***\nxs4_33\n#Life 1.05\nx = 3, y = 1\n3o!",
+        "# Glider\n.#.\n..#\n###\n\n# Block\n##\n##\n\n# Blinker\n###\n...",
+        "Glider\n[ ][X]\n[ ][ ][X]\n[X][X][X]\nBlock\n|X|X|\n|X|X|\nBlinker\nOOO",
+        "[code].O.\n..O\nOOO[/code]\n[code]OO\nOO[/code]\n[code]OOO[/code]\nBye",
         "```\n.O.\n..O\nOOO\n```\n```\nxs4_33\n```\n3o!",
     ],
 )
 def test_many_patterns_as_people_join_them(text):
     assert loaded(io.StringIO(text)) == ([GLIDER, BLOCK, BLINKER], [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Glider\n.O.\n..O tip\nOOO",
+        "!\n2k@!\nOO\nOO\n23.O15.3O\nOO\nOO",
+        "#P 0 0\n**\n**\n#P 5 5\n**\n**",
+        "#\n# ------\n# Notes\n#\nx = 3, y = 1\n3o!",
+        "3o!\n@RULE Mine\n@TABLE\n0,1,0,1\n1,1,0,0",
+        "x,y\n0,1\n1,1\n# the rest\n1,0\n0,0",
+        '[{"rows": [\n"OO",\n"OO"\n], "rule": "B2/S"}, {"rows": [\n"O.",\n"OO"\n]}]',
+    ],
+)
+def test_what_only_seems_two_drawings_is_not_cut(text):
+    assert [part.text for part in split(text)] == [text]
+
+
+def test_a_damaged_drawing_spoils_no_other():
+    text = "!Name: a\n???\n!Name: b\nOO\nOO\n3o!\n.O. top\n..O\nOOO\nOOO"
+    patterns, complaints = loaded(io.StringIO(text))
+    assert patterns == [BLOCK, BLINKER]
+    assert [complaint[:8] for complaint in complaints] == ["skipped "] * 2
 
 
 def test_matrices_are_cut_apart():

@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable
 from itertools import islice
 
+import attrs
+
 from sparselife.cells.document import Document
 from sparselife.formats import (
     apgcode,
@@ -22,10 +24,11 @@ from sparselife.formats import (
     rle,
     shown,
 )
-from sparselife.formats.text import layout, signs, skipped
+from sparselife.formats.text import layout, signs, skipped, tables
 from sparselife.formats.text.decoding import BINARY_DATA
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import NO_CELLS, Source, excerpt, through_last
+from sparselife.formats.text.stated_rules import read_rule
 
 # A format's `read`. The int is the offset of the line where the pattern starts.
 Reader = Callable[[Source, int], Document]
@@ -44,10 +47,14 @@ _OTHER_TEXTS = {
 # These could also be the title above a pattern, so they only explain why none was found.
 _LIKELY_TEXTS = {
     r"(?s:.{0,4096}?)[\0-\x08]": BINARY_DATA,
-    r'\{\s*+["}]|\[\s*+[\[{"0-9\]]': "JSON, not a pattern file: it holds no matrix and no cells",
+    r'\{\s*+["}]|\[\s*+[\[{"]': "JSON, not a pattern file: it holds no list of rows or of pairs",
     r"https?://\S++\Z": "a web address, not a pattern file; download the file first",
-    r"(?s:.{0,4096}?)(?<!\S)(?:\.++[OX*#]|[OX*#]++\.[.OX*#])[.OX*#]*+(?!\S)": (
+    rf"(?s:.{{0,4096}}?){signs.ROW}": (
         "not a pattern file; if it is a drawing, remove the labels and numbers beside its rows"
+    ),
+    r"(?=.*[0-9][ ,;\t]++-?[0-9])[-+0-9.,;|\s\[\]()]++\Z": (
+        "not a pattern file: its numbers are neither rows of 0 and 1 nor a list of x and y; "
+        "put each row or pair on a line of its own"
     ),
 }
 # The line with which each format, other than RLE, announces itself.
@@ -60,16 +67,19 @@ _OPENERS: dict[str, Reader] = {
 _OPENER = regex(r"^[ \t]*+(?:" + "|".join(f"({line})" for line in _OPENERS) + ")", _FLAGS)
 _UNKNOWN_VERSION = regex(r"^[ \t]*+(\[M[0-9]\]|#Life *+[0-9][0-9.]*+ *+$)", _FLAGS)
 _X_LINE = regex(r"^[ \t]*+x", _FLAGS)
+# `x = ` starts a header, unless it gives a list or is a legend such as `x = alive`.
 _BROKEN_HEADER = regex(r"[xy][ \t]*+=(?! *+(?:\[|np\.|a?live|dead))", _FLAGS)
 _CONTENT = regex(r"^[ \t]*+([^#\s].*)", _FLAGS)
 _BLOCK_TAG = regex(r"^[ \t]*+#P(?![A-Za-z])", re.MULTILINE)
-_RUNS = regex(r"(?:[0-9bo.A$\s]++|(?<![^\n \t])#.*+)+(?:!|\Z)")
+_COMMENT_AMONG_RUNS = r"(?<![^\n \t])#.*+"
+_RUNS = regex(rf"(?:[0-9bo.A$\s]++|{_COMMENT_AMONG_RUNS})+(?:!|\Z)")
 _HEADER_IN_LINE = regex(r"(?<![A-Za-z_])x *+= *+[0-9]", re.IGNORECASE)
 _RUNS_ON_THE_LINE = regex(r".{0,200}? [0-9bo]++\$[0-9bo$]")
 _RUN_CHARACTERS = regex(r"[0-9bo$\s]++(!)?")
 # Amid prose, runs start a line, or else their first word must have a `$` to be told from prose.
 _FIRST_RUN = regex(r"^[ \t]*+[\"']?(?=[0-9bo$])|(?<=[ :|])(?=[0-9bo]++\$)", re.MULTILINE)
 _APGCODE_LINE = regex(rf"^[ \t]*+{signs.CODE}", _FLAGS)
+_RULE_FIELD = regex(r"""^(?![ \t]*+[#!]).*?(["'])rule\1\s*+:\s*+\1(?P<rule>.+?)\1""", _FLAGS)
 _MAX_HEADERS_TRIED = 100
 _MAX_PROSE = 1 << 16  # characters above a pattern that has no header on a line of its own
 
@@ -86,9 +96,9 @@ def read_any(source: Source) -> Document:
         document = reader(source, start)
         skipped.check_lines(source, 0, start)
         return document
-    lines = layout.lines_of(source)
+    lines = tables.without_margins(layout.lines_of(source))
     if typed := coordinates.read(source, lines) or drawing.read(source, lines):
-        return typed
+        return _with_rule_field(source, typed)
     if all(text[0] in "#!" for _, text in source.lines()):
         raise source.error(None, NO_CELLS)
     _refuse_as(source, start, _LIKELY_TEXTS)
@@ -97,6 +107,14 @@ def read_any(source: Source) -> Document:
         "not a pattern file: it is not RLE or another known format, a drawing in marks such as "
         f"'.' and 'O', or a list of coordinates; it starts {excerpt(line)}",
     )
+
+
+def _with_rule_field(source: Source, document: Document) -> Document:
+    """JSON, or a Python dict, states its rule as `"rule": "B36/S23"`."""
+    field = None if source.stated_rules else _RULE_FIELD.search(source.text)
+    if not field:
+        return document
+    return attrs.evolve(document, rule=read_rule(source, field.start(), field["rule"]).rule)
 
 
 def _refuse_as(source: Source, start: int, kinds: dict[str, str]) -> None:

@@ -1,15 +1,17 @@
-"""The sure signs that a pattern starts, as parts of regular expressions.
+"""The signs of a pattern, as parts of regular expressions.
 
-`splitting` cuts a text at them, and `skipped` warns of one in text that is not read.
+`splitting` cuts a text at `ANY` of them, and `skipped` warns of one in text that is not read.
 """
 
 OPENER = r"(?i:\[M[0-9]\]|#MCell\b|#Life *+[0-9])"
 NAME = r"(?i:! ?Name:)"
-HEADER = (
-    r"(?i:x\s*+=[^=\n]{0,1100}?[\s,;]++y\s*+="  # even if its numbers are damaged
-    r"|[^#!\n]{1,200}?\bx *+= *+[0-9]++, *+y *+= *+[0-9]++(?=, *+rule| *+$))"  # after other text
-)
+_ANY_HEADER = r"x\s*+=[^=\n]{0,1100}?[\s,;]++y\s*+="  # even if its numbers are damaged
+_HEADER_AFTER_TEXT = r"[^#!\n]{1,200}?\bx *+= *+[0-9]++, *+y *+= *+[0-9]++(?=, *+rule| *+$)"
+HEADER = f"(?i:{_ANY_HEADER}|{_HEADER_AFTER_TEXT})"
 CODE = r"(?i:x[spq][0-9]++_|yl[0-9]++_|ov_[spq][0-9]|zz_[a-z]|pathological$)"
-# RLE with no header, which may be damaged or follow a label.
-RUNS = r"(?:[^#!\n$]{0,200}?[:`] *+)?(?=[0-9bo.A$]++)[\w.]*+\$[\w.$]*+(?=!)"
+_LABEL = r"[^#!\n$]{0,200}?[:`] *+"
+RUNS = rf"(?:{_LABEL})?(?=[0-9bo.A$]++)[\w.]*+\$[\w.$]*+(?=!)"  # with no header, even if damaged
 ANY = rf"{OPENER}|{NAME}|{HEADER}|{CODE}|{RUNS}"
+
+# A word such as `.OO`, which has both a dead mark and a live one.
+ROW = r"(?<!\S)(?=[OX*#]*+\.)(?=\.*+[OX*#])[.OX*#]{3,}+(?!\S)"

@@ -4,32 +4,35 @@ import re
 from contextlib import suppress
 
 from sparselife.errors import RuleError
-from sparselife.formats.text import signs
+from sparselife.formats.text import diagrams, signs
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Source, excerpt, through_last
 from sparselife.rule import LIFE, Rule
 
-# What looks like cells: a word such as `2o$bo`, a word such as `.OO`, or a line such as `3 4`.
-_RUNS = r"(?<![\w$.])(?=[0-9b.$]*+[oA])(?:[0-9bo.A]*+\$[0-9bo.A$]++|[0-9]++[bo][0-9bo$]*+)(?![\w$])"
-_ROW = r"(?<!\S)(?=[OX*#]*+\.)(?=\.*+[OX*#])[.OX*#]{3,}+(?!\S)"
-_LINE_OF_CELLS = (
-    r"^[ \t]*+(?:[Oo█▀▄░■□]{2,}+!?|[-+(\[ ]*+[0-9]++(?:[ ,;\t]++-?[0-9]++)++[\]), ]*+)[ \t]*+$"
-)
+# What looks like cells: a word such as `2o$bo` or `.OO`, or a line such as `OO` or `3 4`.
+_RUNS_OF_ROWS = r"[0-9bo.A]*+\$[0-9bo.A$]++"
+_COUNTED_RUNS = r"[0-9]++[bo][0-9bo$]*+"
+_RUNS = rf"(?<![\w$.])(?=[0-9b.$]*+[oA])(?:{_RUNS_OF_ROWS}|{_COUNTED_RUNS})(?![\w$])"
+_NUMBERS = r"[-+(\[ ]*+[0-9]++(?:[ ,;\t]++-?[0-9]++)++[\]), ]*+"
+_LINE_OF_CELLS = rf"^[ \t]*+(?:[Oo█▀▄░■□]{{2,}}+!?|{_NUMBERS})[ \t]*+$"
 # Comment lines are matched only to step over them.
 _SUSPECT = regex(
     rf"^[ \t]*+(?:(?P<pattern>{signs.ANY})|(?P<comment>!|#(?![#.]*+\.))).*"
-    rf"|{_RUNS}|{_ROW}|{_LINE_OF_CELLS}",
+    rf"|{_RUNS}|{signs.ROW}|{_LINE_OF_CELLS}",
     re.MULTILINE,
 )
+_CODE_TAG = regex(r"\[/?code\]")
+_SEARCHED_FOR_DRAWINGS = 1 << 16  # characters
 # The tag and first word. A comment of cells alone was made one on purpose.
 _WORDS_OF_COMMENT = regex(r"(?:#\w?+|!Name:|!Author:|!(?!Name:|Author:|\+))\s*+\S++")
-_CELLS_AT_END = regex(rf"(?:(?=\S*\$){_RUNS}|{_ROW}|(?<!\S)O{{3,}}+)\Z")
+_CELLS_AT_END = regex(rf"(?:(?=\S*\$){_RUNS}|{signs.ROW}|(?<!\S)O{{3,}}+)\Z")
 
 _SCRIPT = regex(r"\[\[\s((?:(?!\[\[|\]\]).){0,100000})", re.DOTALL)
 _ADDS_CELLS = regex(r'"[^"]*+"|(?<!\S)(PASTE|RANDOMIZE)(?!\S)', re.IGNORECASE)
 _RULE_MENTION = regex(
     r"^!\+.*"  # a label that we saved: see `would_be_warned_of`
     r"|\brule(?:string)?[\"']?[ \t]*+[:=][ \t\"']*+(?P<stated>[^\s\"][^\n\"]{0,200})"
+    r"|(?P<field>\"(?:birth|survive|survival)\":)"  # a rule in parts, in JSON
     r"|\brule[ \t]++(?P<digits>[0-8]*+/[0-8]++)"
     r"|\b(?P<spelled>B[0-8][-\w]{0,99}+/S[-\w/]*+|S[0-8]*+/B[0-8]++|b[0-8]++s[0-8]++\b"
     r"|\w{1,20}Life\b)",
@@ -50,6 +53,17 @@ def check_lines(source: Source, start: int, end: int) -> bool:
             return True
         if not found["comment"] and not re.match(r"[#!]", found["pattern"] or ""):
             warn_of_cells(source, offset, found[0])
+            return True
+    return check_drawings(source, start, end)
+
+
+def check_drawings(source: Source, start: int, end: int, read: range = range(0)) -> bool:
+    """Warn of the first drawing in this part of the text, but for one that reaches into `read`."""
+    text = source.text[start : min(end, start + _SEARCHED_FOR_DRAWINGS)]
+    text = _CODE_TAG.sub(lambda tag: " " * len(tag[0]), text)
+    for top, bottom in diagrams.spans(text):
+        if start + bottom <= read.start or start + top >= read.stop:
+            warn_of_cells(source, start + top, text[top:bottom].partition("\n")[0])
             return True
     return False
 

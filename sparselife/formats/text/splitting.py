@@ -1,65 +1,59 @@
-"""Cutting a text of many patterns into one text each. No line is dropped, and no cell is read.
+"""Cutting a text of many patterns into one text each. No line is dropped.
 
-A pattern is found by its first sure sign, such as an RLE header, and ends as its format says. The
-comments between two patterns head the second. Whatever else lies between them stays with one of
-the two, whose reader accounts for it.
+A pattern starts at a sure sign, such as an RLE header, and ends as its format says. Between those,
+`diagrams` finds the drawings. The comments between two patterns head the second. Whatever else lies
+between them stays with one of the two, whose reader accounts for it.
 """
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
-from sparselife.cells import marks
 from sparselife.formats.shown import CAPTION
-from sparselife.formats.text import signs
+from sparselife.formats.text import diagrams, signs
 from sparselife.formats.text.decoding import WEB_PAGE, clean
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.stated_rules import rule_in_tag
 
 _FLAGS = re.MULTILINE
 _BLANK = r"[^\S\n]*+"
-_INDENT = rf"{_BLANK}(?:\[code\]|<pre>|<code>)?"
-_LINE_END = rf"{_BLANK}(?:\[/code\]|</pre>|</code>)?$"
-_FENCE = r"(?:```|~~~|\[/?code\]|</?pre>|</?code>)"
-_MARKS = f"[{re.escape(marks.MARKS)} ,]"
+_CLOSING_TAG = r"(?:\[/code\]|</pre>|</code>)"
+_OPENING_TAG = r"(?:\[code\]|<pre>|<code>)"
+_FENCE = rf"(?:(?:```|~~~)\w*+|{_OPENING_TAG}|{_CLOSING_TAG}){_BLANK}$"
+_INDENT = rf"{_BLANK}{_OPENING_TAG}?"
+_LINE_END = rf"{_BLANK}{_CLOSING_TAG}?$"
 
-# How each kind of pattern starts. Besides the sure signs, some will do at the start of a line.
-_RUNS = (
-    rf"{signs.RUNS}|(?=[0-9b]*+o)[0-9bo]++(?=!{_BLANK}(?:$|[#!x]))"  # or one row
-    rf"|(?=[0-9b$]*+o)(?=[0-9bo]*+\$|[0-9bo]{{20}})[0-9bo$]++(?={_LINE_END})"  # the first of lines
-)
-_PICTURE = (
-    rf"(?=\.*+O|\*++[.O]|\.++\*)[.O*]++(?={_LINE_END}|!.)"  # a row that is no line of stars or dots
-    rf"|(?!#++$|#[OX ]|\*{{13}})(?={_MARKS}*?[{marks.SOLID}]){_MARKS}{{2,}}+"  # any two rows,
-    rf"(?=\n{_INDENT}{_MARKS}{{2,}}+$)"  # but no comment or banner
-    rf"|\.++(?=\n{signs.NAME})|(?={CAPTION})"  # an empty one
-    rf"|!.*+\s++{_MARKS}++$"  # any row below a comment
-    rf"|{signs.NAME}.*+\s++(?:!.*+\s++){{0,100}}(?![!#]|{signs.HEADER}).*+"  # anything below a name
-)
-_START = (
-    rf"{_INDENT}(?:(?P<opener>{signs.OPENER})|(?P<header>{signs.HEADER})|(?P<code>{signs.CODE})"
-    rf"|(?P<runs>{_RUNS})|(?P<picture>{_PICTURE})|(?P<matrix>\[[\[(] *+-?[0-9]))"
-)
+_ONE_ROW = rf"(?=[0-9b]*+o)[0-9bo]++(?=!{_BLANK}(?:$|[#!x]))"  # `3o!`
+_FIRST_OF_LINES = rf"(?=[0-9b$]*+o)(?=[0-9bo]*+\$|[0-9bo]{{20}})[0-9bo$]++(?={_LINE_END})"
+_STARTS = {
+    "opener": signs.OPENER,
+    "header": signs.HEADER,
+    "code": signs.CODE,
+    "runs": f"{signs.RUNS}|{_ONE_ROW}|{_FIRST_OF_LINES}",
+    "matrix": r"\[[\[(] *+-?[0-9]",
+    "caption": CAPTION,
+}
+_START = f"{_INDENT}(?:{'|'.join(f'(?P<{kind}>{sign})' for kind, sign in _STARTS.items())})"
 # `cat` joins a file that lacks a last line break to the next, so a line may start where one ends.
 _START_HERE, _START_OF_LINE = regex(_START, _FLAGS), regex("^" + _START, _FLAGS)
 
-# The lines that follow each kind. Only a match of `own` is still part of the pattern.
-_RLE_END = regex(rf"{_INDENT}(?:{signs.OPENER}|{signs.HEADER})", _FLAGS)
-_OPENED_END = regex(rf"{_INDENT}(?:{signs.ANY}|!)", _FLAGS)
-_PICTURE_END = regex(
-    rf"^{_INDENT}(?:(?P<own>{CAPTION}|{_FENCE}$)"
-    rf"|!|#N \S|{signs.ANY}|{_RUNS}"
-    r"|(?![.#*]|O[.O]).*[^\W\d_OoXx]{2})"  # prose, and not a row with a label beside it
-    r"|(?<=[.O*])(?=! ?\w|#[NC] )",  # a comment on the last row, after a lost line break
+_AFTER_RLE = regex(rf"{_INDENT}(?:{signs.OPENER}|{signs.HEADER})", _FLAGS)
+_AFTER_OPENED = regex(rf"{_INDENT}(?:{signs.ANY}|!)", _FLAGS)
+_MATRIX_END = regex(rf"[\])]\]{_LINE_END}", _FLAGS)
+# No drawing runs past a tag or fence, or past a comment that `cat` has joined to its last row.
+_BOUNDARY = regex(
+    rf"(?P<closing>^{_BLANK}{_FENCE}|{_CLOSING_TAG}$)|^{_BLANK}{_OPENING_TAG}"
+    r"|(?<=[.O*])(?=! ?\w|#[NC] )",
     _FLAGS,
 )
-_MATRIX_END = regex(rf"(?P<own>[\])]\]){_LINE_END}", _FLAGS)
+_JSON_OBJECTS = regex(r'[\s\[]*+\{\s*+"')  # a cut could part the cells from their rule
+
 _NOT_AMONG_CELLS = regex(r"[!#=\[_]")
 _BLANK_LINES = regex(r"\s*\n")
-_REST_OF_LINE = regex(r".*+")
 _REMARK = rf"{_INDENT}(?:$|!|(?!{signs.OPENER})#(?!L |[#.]++$))"  # MCell's #L holds cells
 _COMMENT = regex(_REMARK)  # or a blank line
-_CONTENT = regex(rf"^(?!{_REMARK}|{_INDENT}{_FENCE}\w*+{_BLANK}$)", _FLAGS)
+_CONTENT = regex(rf"^(?!{_REMARK}|{_BLANK}{_FENCE})", _FLAGS)
 _TAG = rf"{_INDENT}(?:#[A-Za-z]\b|#CXRLE|!.|(?i:rule) *+=|\.++$)"
 _TAG_HERE, _TAG_LINE = regex(_TAG, _FLAGS), regex("^" + _TAG, _FLAGS)
 # A LifeViewer script right below the cells is theirs.
@@ -71,6 +65,14 @@ class Part(NamedTuple):
 
     text: str
     line: int
+
+
+class _Span(NamedTuple):
+    """Where a pattern's cells lie."""
+
+    kind: str | None  # a key of `_STARTS`, "drawing", or None for a bad line in a list of codes
+    start: int
+    end: int
 
 
 def split(text: str) -> Iterator[Part]:
@@ -88,39 +90,65 @@ def split(text: str) -> Iterator[Part]:
 
 
 def _parts(text: str) -> Iterator[tuple[str, str | None]]:
-    """Each text with its kind, which is None for a line in a list that is no known pattern."""
-    found = None if WEB_PAGE.match(text) else _START_OF_LINE.search(text)
-    start = 0
-    while found:
-        end = _end(text, found)
-        following = _following(text, end, found.lastgroup)
-        if not following:
-            break
-        cut = _cut(text, end, found.lastgroup, following)
-        if blank := _BLANK_LINES.match(text, cut, following.start()):
-            cut = blank.end()
-        yield text[start:cut], found.lastgroup
-        start, found = cut, following
-    yield text[start:], found and found.lastgroup
+    """The text of each pattern, with its kind."""
+    start, last = 0, None
+    for span in () if WEB_PAGE.match(text) else _spans(text):
+        if last and (last.kind, span.kind) != ("drawing", "caption"):
+            cut = _cut(text, last, span)
+            if blank := _BLANK_LINES.match(text, cut, span.start):
+                cut = blank.end()
+            yield text[start:cut], last.kind
+            start = cut
+        last = span
+    yield text[start:], last and last.kind
 
 
-def _end(text: str, start: re.Match[str]) -> int:
-    """Where the pattern that starts with this match has no more cells."""
-    after, kind = start.end(), start.lastgroup
-    if kind in ("code", None):
-        return text.find("\n", after) + 1 or len(text)
-    if kind == "opener":
-        return _end_of_opened(text, after)
-    if kind in ("header", "runs"):
-        return _end_of_rle(text, after)
-    if not (stop := (_PICTURE_END if kind == "picture" else _MATRIX_END).search(text, after)):
-        return len(text)
-    return stop.end() if stop["own"] else _above_comments(text, after, stop.start())
+def _spans(text: str) -> Iterator[_Span]:
+    at, kind = 0, None
+    while True:
+        sign = _START_HERE.match(text, at) or _START_OF_LINE.search(text, at)
+        gap_end = sign.start() if sign else len(text)
+        drawings = [] if _JSON_OBJECTS.match(text) else list(_drawings(text, at, gap_end))
+        yield from drawings
+        if kind == "code" and not drawings:  # in a list of codes, every line is meant as one
+            for line in _CONTENT.finditer(text, at, gap_end):
+                yield _Span(None, line.start(), _next_line(text, line.start()))
+        if not sign:
+            return
+        kind, at = sign.lastgroup, _end(text, sign)
+        yield _Span(kind, sign.start(), at)
+
+
+def _drawings(text: str, start: int, end: int) -> Iterator[_Span]:
+    if (table := text.find("@RULE", start, end)) >= 0:  # its rows of digits are not cells
+        end = table
+    for boundary in chain(_BOUNDARY.finditer(text, start, end), [None]):
+        stop, after = boundary.span() if boundary else (end, end)
+        for top, bottom in diagrams.spans(text[start:stop]):
+            # A tag or fence right below the rows closes them, so it goes with them.
+            is_closed = boundary and boundary["closing"] and start + bottom == stop
+            yield _Span("drawing", start + top, after if is_closed else start + bottom)
+        start = after
+
+
+def _end(text: str, sign: re.Match[str]) -> int:
+    """Where the pattern that starts with this sign has no more cells."""
+    after = sign.end()
+    match sign.lastgroup:
+        case "opener":
+            return _end_of_opened(text, after)
+        case "header" | "runs":
+            return _end_of_rle(text, after)
+        case "matrix":
+            closing = _MATRIX_END.search(text, after)
+            return closing.end() if closing else len(text)
+        case _:
+            return _next_line(text, after)
 
 
 def _end_of_rle(text: str, after: int) -> int:
     for start, end in _telling_lines(text, after):
-        if start > after and _RLE_END.match(text, start):  # the `!` is missing
+        if start > after and _AFTER_RLE.match(text, start):  # the `!` is missing
             return _above_comments(text, after, start)
         line = text[start:end]
         if "!" in line and not line.lstrip().startswith("#"):
@@ -130,10 +158,10 @@ def _end_of_rle(text: str, after: int) -> int:
 
 def _end_of_opened(text: str, after: int) -> int:
     """A format that announces itself has no end mark, so it goes on until another starts."""
-    body = text.find("\n", after) + 1 or len(text)
+    body = _next_line(text, after)
     cells = _CONTENT.search(text, body)
     for start, _ in _telling_lines(text, body):
-        if not _OPENED_END.match(text, start):
+        if not _AFTER_OPENED.match(text, start):
             continue
         if not cells or start < cells.start():  # still among the comments on top
             continue
@@ -147,28 +175,21 @@ def _end_of_opened(text: str, after: int) -> int:
 def _telling_lines(text: str, start: int) -> Iterator[tuple[int, int]]:
     """The lines that hold more than cells. Looking only at these makes a big file quick."""
     while sign := _NOT_AMONG_CELLS.search(text, start):
-        end = text.find("\n", sign.start()) + 1 or len(text)
+        end = _next_line(text, sign.start())
         yield text.rfind("\n", start, sign.start()) + 1 or start, end
         start = end
 
 
-def _following(text: str, end: int, kind: str | None) -> re.Match[str] | None:
-    """The start of the next pattern. In a list of codes, every line but a comment is one."""
-    found = _START_HERE.match(text, end)
-    if found or kind not in ("code", None):
-        return found or _START_OF_LINE.search(text, end)
-    line = _CONTENT.search(text, end)
-    return line and (
-        _START_HERE.match(text, line.start()) or _REST_OF_LINE.match(text, line.start())
-    )
+def _next_line(text: str, at: int) -> int:
+    return text.find("\n", at) + 1 or len(text)
 
 
-def _cut(text: str, end: int, kind: str | None, following: re.Match[str]) -> int:
+def _cut(text: str, first: _Span, second: _Span) -> int:
     """Where to cut between the end of one pattern and the start of the next."""
-    start = following.start()
-    if kind == "opener" == following.lastgroup:
+    end, start = first.end, second.start
+    if first.kind == second.kind == "opener":
         return start
-    if kind not in ("header", "runs"):
+    if first.kind not in ("header", "runs"):
         return end
     while script := _SCRIPT.match(text, end, start):
         end = script.end()
