@@ -61,6 +61,7 @@ def test_rewind_succeeds_just_if_the_objects_never_met(parts, n):
             now.rewind(n)
 
 
+@pytest.mark.no_cover
 @given(
     boards(rules=("B3/S23", "B3/S2-i34q", "B2/S34H"), most=12),
     st.integers(0, 30),
@@ -121,6 +122,7 @@ def test_rewind_under_a_rule_that_is_not_isotropic():
     assert cell.advance(7).rewind(7) == cell
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("grid", ["T12,10", "K12*,10", "T12+3,10", "T0,10"])
 def test_a_ship_rewinds_across_the_edges(grid):
     ship = sl.named("lwss").rotate().center().with_rule(f"B3/S23:{grid}")

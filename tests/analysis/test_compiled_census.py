@@ -33,11 +33,13 @@ def check_search(count, monkeypatch, **settings):
     return len(left)
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("symmetry", LAYOUTS)
 def test_every_symmetry_gives_the_haul_of_the_python_census(symmetry, monkeypatch):
     assert check_search(300 if symmetry == "C1" else 12, monkeypatch, symmetry=symmetry) <= 1
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize(
     "rule", ["B36/S23", "B3678/S34678", "B36/S125", "B2/S34H", "B3/S23-a4i", "B3/S12V", "B35/S23"]
 )

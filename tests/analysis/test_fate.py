@@ -110,6 +110,7 @@ def test_streams_that_cross_far_away(seed, kind):
     assert sl.fate(first | second, limit=1000).kind == kind
 
 
+@pytest.mark.no_cover
 def test_a_distant_collision_within_the_limit():
     pair = GLIDER | GLIDER.rotate(2).translate(10**4 + 1, 10**4)
     assert sl.fate(pair, limit=10_000) == UNKNOWN
@@ -170,6 +171,7 @@ def test_small_boards_against_brute_force(cells, rule, grid):
     assert (fate.start, fate.period) == (start, None if dies else period)
 
 
+@pytest.mark.no_cover
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(seeds(4))
 def test_small_seeds_against_brute_force(cells):

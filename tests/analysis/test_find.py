@@ -96,6 +96,7 @@ def test_margins_of_none_and_of_any_size():
     assert sl.find(pair, BLOCK, margin=FAR) == []
 
 
+@pytest.mark.no_cover
 @given(st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7)), max_size=4))
 def test_replace_turns_and_advances_the_new_as_the_old(choices):
     old = (sl.named("figure-eight") | sl.named("boat").translate(14, 1)).translate(5, -3)

@@ -78,6 +78,7 @@ def test_a_constellation_has_the_period_of_the_whole():
     assert sl.identify(pattern).period == 120
 
 
+@pytest.mark.no_cover
 def test_a_gun_in_every_phase_and_with_its_stream():
     gun = Identity(Kind.GUN, 30, (0, 0), name="Gosper glider gun")
     for age in (*range(30), 611):
@@ -110,6 +111,7 @@ def test_a_gun_that_will_hit_something_is_no_gun(distance):
     assert sl.identify(GOSPER | target, limit=200).kind == "unknown"
 
 
+@pytest.mark.no_cover
 def test_guns_whose_streams_meet_late_are_no_gun():
     assert sl.identify(sl.load(FOLDER / "crossing-guns.rle")).kind == "unknown"
 
@@ -131,12 +133,14 @@ def test_crossing_streams_are_a_gun_only_if_they_never_touch(seed, expected):
         assert sl.identify(first | second, limit=46).kind == expected
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize(("aside", "kind"), [(0, "unknown"), (FAR, "gun")])
 def test_guns_that_fire_towards_each_other(aside, kind):
     gun = aimed(GOSPER, 30, FAR)
     assert sl.identify(gun | gun.rotate(2).translate(aside, 0), limit=30).kind == kind
 
 
+@pytest.mark.no_cover
 def test_a_stream_may_pass_a_distant_block_as_closely_as_a_near_one():
     kinds = set()
     for aside in range(-9, 10, 2):

@@ -112,6 +112,7 @@ def periodic_patterns(draw):
     return sl.Pattern(cells, rule + grid).advance(30)
 
 
+@pytest.mark.no_cover
 @given(periodic_patterns())
 def test_it_evolves_the_same_at_both_ends_of_its_range_and_differently_just_outside(pattern):
     found = sl.identify(pattern, limit=12)
@@ -203,6 +204,7 @@ def test_an_object_keeps_its_name_where_it_has_several_codes():
     assert {identity.name for identity in found} == {"glider"}
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("gun", catalogue.guns(), ids=lambda gun: gun.name)
 def test_a_gun_keeps_its_name_where_it_works_the_same(gun):
     period = sl.identify(gun).period

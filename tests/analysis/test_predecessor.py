@@ -34,6 +34,7 @@ def successors(box, rule):
     return {sl.Pattern(cells, rule).step() for cells in subsets(box)}
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("grid", ["", *GRIDS])
 @given(st.sets(st.tuples(st.integers(-3, 2), st.integers(-3, 2))), st.sampled_from(RULES))
 def test_any_stepped_pattern_has_a_predecessor(grid, cells, rule):
@@ -43,6 +44,7 @@ def test_any_stepped_pattern_has_a_predecessor(grid, cells, rule):
     assert found.crop(SQUARE) == found
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("grid", TINY_GRIDS)
 @given(st.sampled_from(RULES), st.data())
 def test_none_is_the_answer_just_where_trying_every_board_finds_none(grid, rule, data):

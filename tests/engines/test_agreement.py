@@ -24,12 +24,14 @@ def test_famous_results(engine):
     assert [len(gun.advance(30 * n, engine=engine)) for n in range(4)] == [36, 41, 46, 51]
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("engine", ["pyhashlife", "tiles", "hashlife", "auto"])
 def test_long_lives(engine):
     assert len(sl.named("acorn").advance(5206, engine=engine)) == 633
     assert len(sl.named("lidka").advance(30_000, engine=engine)) == 1623
 
 
+@pytest.mark.no_cover
 @settings(max_examples=25)
 @given(strategies.births_and_survivals, patterns(), steps)
 def test_any_totalistic_rule_matches_a_dense_stepper(rule, pattern, steps):
@@ -43,6 +45,7 @@ def test_any_totalistic_rule_matches_a_dense_stepper(rule, pattern, steps):
             assert universe.pattern().cells == cells
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("engine", FAST)
 @given(pattern=patterns(), steps=steps)
 def test_fast_engines_match_sets(engine, pattern, steps):
@@ -147,6 +150,7 @@ def test_small_runs_at_their_limits(pattern, generations):
     assert pattern.advance(generations) == pattern.advance(generations) == expected
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("engine", ["pyhashlife", "hashlife"])
 @given(patterns(), st.lists(st.integers(0, 150), min_size=1, max_size=3))
 def test_jumps_of_every_length_match_tiles(engine, pattern, steps):

@@ -48,6 +48,7 @@ def test_every_engine_runs_a_grid_exactly_or_refuses_it(grid, engine):
             sl.Universe(board, engine=engine)
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("grid", PLAIN + ENDLESS + SEAMED)
 @settings(max_examples=30)
 @given(patterns(offsets=st.sampled_from([0, 9, -9, 28])), sides, sides, shifts, steps)
@@ -55,6 +56,7 @@ def test_a_soup_at_the_edges(grid, soup, width, height, shift, steps):
     assert_matches_sets(on_grid(soup, soup.rule, grid, width, height, shift), steps)
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("grid", PLAIN + SEAMED)
 def test_the_smallest_grids(grid):
     for width, height, seed in product(range(1, 5), range(1, 5), range(3)):
@@ -62,6 +64,7 @@ def test_the_smallest_grids(grid):
         assert_matches_sets(on_grid(soup, LOPSIDED, grid, width, height, seed + 1), [1, 2, 3])
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("grid", PLAIN + SEAMED)
 @pytest.mark.parametrize(("rule", "generations"), [("B3/S23", 25), (LOPSIDED, 3)])
 def test_a_full_board(grid, rule, generations):
@@ -69,6 +72,7 @@ def test_a_full_board(grid, rule, generations):
     assert_matches_sets(on_grid(soup, rule, grid, 114, 113), [generations])
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("grid", SEAMED)
 @pytest.mark.parametrize("side", [86, HUGE])
 def test_gliders_cross_seams_into_tiles_that_are_missing_or_asleep(grid, side):

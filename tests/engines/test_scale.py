@@ -140,6 +140,7 @@ def test_bad_settings_are_named(settings, error):
         sl.Universe(GLIDER, **settings)
 
 
+@pytest.mark.no_cover
 def test_a_run_in_instalments_ends_where_one_leap_does():
     breeder = sl.named("Riley's breeder")
     gradual, sudden = sl.Universe(breeder), sl.Universe(breeder, engine="hashlife")

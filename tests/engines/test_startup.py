@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 import sparselife as sl
-from sparselife.engines.jit import cache
+from sparselife.engines.jit import LIBRARIES, background
 from tests.engines.strategies import ENGINES
 
 ACORN = "import sparselife as sl; print(len(sl.named('acorn').advance(5206, engine='hashlife')))"
@@ -21,6 +21,37 @@ WITHOUT_FAST = "import sys; sys.modules.update(numba=None, llvmlite=None, numpy=
 ANNOUNCING = (
     "from sparselife.engines.jit import compile_listeners; compile_listeners.append(print)\n"
 )
+
+# Compiling is slow, so this compiler process hands over code that the real one made for the suite.
+# It is noisy, notes each library that it is asked for, and does not finish while `hold` exists.
+STAND_IN = """
+import pathlib, sys, time, types
+
+def compile_library(modules):
+    from sparselife.engines.jit import LIBRARIES
+    (name,) = (name for name in LIBRARIES if LIBRARIES[name] == modules)
+    folder = pathlib.Path(__file__).parent
+    with open(folder / "asked", "a") as asked:
+        print(name, file=asked)
+    while (folder / "hold").exists():
+        time.sleep(0.02)
+    return (folder / f"{name}.code").read_bytes()
+
+if sys.flags.safe_path:  # only in the compiler's process
+    print("hi")
+    compiler = types.SimpleNamespace(compile_library=compile_library)
+    sys.modules["sparselife.engines.jit.compiler"] = compiler
+"""
+
+
+@pytest.fixture
+def cold_cache(tmp_path):
+    """The environment for an empty cache in `tmp_path`, which the stand-in fills."""
+    for name in LIBRARIES:
+        (tmp_path / f"{name}.code").write_bytes(background.compiled(name, wait=True))
+    (tmp_path / "sitecustomize.py").write_text(STAND_IN)
+    yield {"SPARSELIFE_CACHE_DIR": str(tmp_path), "PYTHONPATH": str(tmp_path)}
+    (tmp_path / "hold").unlink(missing_ok=True)
 
 
 def python(code, **environment):
@@ -101,20 +132,14 @@ except sl.MissingExtraError as error:
     assert all('pip install ".[fast]"' in text for text in (warning, error))
 
 
-def test_the_cache_survives_a_race_damage_and_a_noisy_compiler(tmp_path):
-    (tmp_path / "sitecustomize.py").write_text("import sys; sys.flags.safe_path and print('hi')")
-    for slow_to_compile in cache.folder().glob(f"tiles-{cache.fingerprint()}.*"):
-        shutil.copy(slow_to_compile, tmp_path)
-
+def test_the_cache_survives_a_race_damage_and_a_noisy_compiler(tmp_path, cold_cache):
     def run():
-        folder = str(tmp_path)
-        return python(
-            ANNOUNCING + ACORN, SPARSELIFE_CACHE_DIR=folder, PYTHONPATH=folder, **UNMEASURED
-        )
+        return python(ANNOUNCING + ACORN, **cold_cache)
 
     for racer in [run(), run()]:
         assert output(racer).endswith("633")
     wait_for_compiler(tmp_path)
+    assert sorted((tmp_path / "asked").read_text().split()) == sorted(LIBRARIES)
     assert output(run()) == "633"
     (engine,), (kernel,) = tmp_path.glob("hashlife-*"), tmp_path.glob("life-*")
     kernel.write_bytes(kernel.read_bytes()[:100])
@@ -216,12 +241,11 @@ print(1 < runs < 10_000, herschel.advance(60) == expected)"""
     assert output(python(code)) == "True True"
 
 
-def test_nobody_waits_for_the_compiler_and_its_work_is_kept(tmp_path):
+def test_nobody_waits_for_the_compiler_and_its_work_is_kept(tmp_path, cold_cache):
     def sparselife(*words):
-        code = f"from sparselife.cli import main; main({words})"
-        measuring = UNMEASURED if words[0] == "run" else {}
-        return python(code, SPARSELIFE_CACHE_DIR=str(tmp_path), **measuring)
+        return python(f"from sparselife.cli import main; main({words})", **cold_cache)
 
+    (tmp_path / "hold").touch()
     assert "not compiled yet" in output(sparselife("info"))
     assert not compilers(tmp_path)
     for job in [sparselife("run", "acorn", "-g", "5206") for _ in range(3)]:
@@ -229,13 +253,14 @@ def test_nobody_waits_for_the_compiler_and_its_work_is_kept(tmp_path):
     assert compilers(tmp_path)
     # A run that is under way moves over when the code is ready.
     code = """
-import sys, sparselife as sl
+import os, pathlib, sys, sparselife as sl
+hold = pathlib.Path(os.environ["SPARSELIFE_CACHE_DIR"], "hold")
 soups = (sl.soup(300, 300, seed=n) for n in range(10**6))
 while "sparselife.engines.fast.tiles.engine" not in sys.modules:
     universe = sl.Universe(start := next(soups))
-    universe.advance(200)
+    universe.advance(200, progress=lambda done: done > 5 and hold.unlink(missing_ok=True))
 print(universe.pattern() == start.advance(200, engine="pyhashlife"))"""
-    mover = python(code, SPARSELIFE_CACHE_DIR=str(tmp_path))
+    mover = python(code, **cold_cache)
     assert output(mover) == "True"
     wait_for_compiler(tmp_path)
     report = output(sparselife("info"))

@@ -108,6 +108,7 @@ def mutated_texts(draw):
     return text
 
 
+@pytest.mark.no_cover
 @many
 @given(texts)
 @example("x = 1, y = 1\n" + "31b2o40b" * 20 + "!")  # every run is split between two strips
@@ -175,6 +176,7 @@ def test_plain_files_are_accelerated_however_they_come(format):
         assert sl.loads(variant) == soup
 
 
+@pytest.mark.no_cover
 @many
 @given(patterns(), st.sampled_from(["sets", "tiles", "hashlife"]))
 def test_writing_from_every_engine(pattern, engine):

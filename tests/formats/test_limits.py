@@ -3,7 +3,7 @@
 import gzip
 import tracemalloc
 import warnings
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import pytest
 from hypothesis import given, settings
@@ -46,12 +46,14 @@ def loads_or_refuses(data):
         assert isinstance(sl.loads(data), sl.Pattern)
 
 
+@pytest.mark.no_cover
 @settings(max_examples=300)
 @given(st.binary() | st.text() | st.text("#!$bo.*OA019xy=, \n[]M2PR"))
 def test_any_input(data):
     loads_or_refuses(data)
 
 
+@pytest.mark.no_cover
 @settings(max_examples=1000)
 @given(st.sampled_from(SAMPLES), st.data())
 def test_damaged_files(sample, data):
@@ -83,26 +85,35 @@ OVERSIZED = {
     "long coordinate": (lambda: f"#Life 1.06\n0 -{'9' * 1001}", "1,000 digits"),
     "long apgcode": (lambda: "xp2_" + "v" * 10**5, "10,000 characters"),
     "gzip bomb": (lambda: gzip.compress(b"b" * (1 << 20)) * 2000, "inflates"),
-    # The outer layer inflates to 60 MiB, which is within the limit but must not be kept either.
-    "gzip bomb gzipped": (
-        lambda: gzip.compress(gzip.compress(b"b" * (1 << 20)) * 60_000, 1),
-        "inflates",
-    ),
     "runs of nothing": (lambda: HEADER + "b$" * 1_100_000, "runs of empty space"),
 }
+
+
+@contextmanager
+def refused_in_little_memory(cause):
+    tracemalloc.start()
+    try:
+        with pytest.raises(sl.LimitError, match=cause):
+            yield
+        assert tracemalloc.get_traced_memory()[1] < LITTLE_MEMORY
+    finally:
+        tracemalloc.stop()
 
 
 @pytest.mark.parametrize("name", OVERSIZED)
 def test_oversized_input_is_refused_in_little_memory(name):
     make, cause = OVERSIZED[name]
     data = make()
-    tracemalloc.start()
-    try:
-        with pytest.raises(sl.LimitError, match=cause):
-            sl.loads(data)
-        assert tracemalloc.get_traced_memory()[1] < LITTLE_MEMORY
-    finally:
-        tracemalloc.stop()
+    with refused_in_little_memory(cause):
+        sl.loads(data)
+
+
+def test_no_layer_of_a_gzipped_gzip_bomb_is_kept():
+    bomb, limit = gzip.compress(b"b" * (1 << 20)) * 60_000, 64 << 20
+    assert LITTLE_MEMORY < len(bomb) < limit  # so the outer layer passes, but must not be kept
+    data = gzip.compress(bomb, 1)
+    with refused_in_little_memory("inflates"):
+        formats.parse(data, max_cells=5, max_inflated=limit)
 
 
 @pytest.mark.parametrize("name", sorted(set(GLIDERS) - {"macrocell"}))
@@ -154,6 +165,7 @@ def test_inflated_limit_is_exact():
         formats.parse(gzip.compress(text), max_cells=5, max_inflated=len(text) - 1)
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("far_cell", [(0, 1_100_000), (1_000, 1_000)])
 def test_a_save_opens_however_well_it_compresses(far_cell, tmp_path):
     sparse = sl.Pattern([(0, 0), far_cell])

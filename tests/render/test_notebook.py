@@ -40,5 +40,6 @@ def test_astronomical_numbers_fit():
     assert caption(pattern) == "generation 1.00e+5000 · 2 cells · scale 1:2^1321 · B3/S23"
 
 
+@pytest.mark.no_cover
 def test_the_busiest_picture_stays_small():
     assert len(sl.soup(630, 390, seed=1)._repr_html_()) < 150_000

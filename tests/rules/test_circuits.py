@@ -35,6 +35,7 @@ def test_named_rule(rule):
     assert table_from(synthesise(table)) == table
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("share_alive", [0.01, 0.2, 0.5, 0.8, 0.99])
 @pytest.mark.parametrize("seed", range(2))
 def test_random_table(seed, share_alive):

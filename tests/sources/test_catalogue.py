@@ -258,6 +258,7 @@ REMARKS = {
 }
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("stem", STEMS)
 def test_each_pattern_does_what_its_line_says(stem):
     pattern = sl.load(FOLDER / f"{stem}.rle")

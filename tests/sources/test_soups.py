@@ -50,6 +50,7 @@ def test_other_soups_follow_the_documented_stream(width, height, density, seed):
     assert soup.cells == documented_soup(width, height, density, seed)
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize(("width", "height", "density"), [(5001, 14, 0.3), (16, 16, 0.25)])
 def test_the_stream_across_blocks_and_at_the_standard_size(width, height, density):
     soup = sl.soup(width, height, density=density, seed="s")

@@ -21,6 +21,7 @@ def stepped(pattern, n, step=1):
     return list(islice(pattern.generations(), 0, n + 1, step))
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("engine", ENGINES)
 @given(patterns(), st.integers(0, 7), st.integers(1, 3))
 def test_the_default_box_holds_every_frame(engine, pattern, n, step):
