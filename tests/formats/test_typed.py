@@ -369,6 +369,11 @@ def test_a_drawing_under_an_rle_header_brings_a_warning():
         sl.loads(HEADER + ".o.\n..o\nooo!")
 
 
+def test_a_numbered_table_below_a_spreadsheets_title():
+    text = "Glider,,,\n,,,\n,0,1,2\n0,0,1,0\n1,0,0,1\n2,1,1,1"
+    assert quietly(text).normalize().cells == GLIDER
+
+
 def test_lines_with_no_header_are_limited(monkeypatch):
     monkeypatch.setattr(layout, "MAX_LINES", 4)
     with pytest.raises(sl.LimitError, match="too many lines"):

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import sparselife as sl
 from sparselife.formats import reading
+from sparselife.formats.text import layout
 from sparselife.formats.text.splitting import split
 
 GLIDER, BLOCK, BLINKER = map(sl.named, ("glider", "block", "blinker"))
@@ -108,6 +109,13 @@ def test_many_patterns_as_people_join_them(text):
 )
 def test_what_only_seems_two_drawings_is_not_cut(text):
     assert [part.text for part in split(text)] == [text]
+
+
+def test_too_many_lines_are_not_searched_for_drawings(monkeypatch):
+    monkeypatch.setattr(layout, "MAX_LINES", 4)
+    patterns, (complaint,) = loaded(io.StringIO("Block\nOO\nOO\n" * 2))
+    assert not patterns
+    assert "too many lines" in complaint
 
 
 def test_a_damaged_drawing_spoils_no_other():

@@ -20,7 +20,8 @@ def fields(line: str) -> list[str]:
 def without_margins(lines: list[Line]) -> list[Line]:
     """The lines of a text, with only the cells of any table and the names of its columns."""
     lines = _without_row_numbers(_without_dividers(lines))
-    first = next((index for index, line in enumerate(lines) if line.kind is Kind.ROW), 0)
+    filled = (index for index, x in enumerate(lines) if x.kind is Kind.ROW and fields(x.text))
+    first = next(filled, 0)
     if first and _numbers_the_columns(lines[first - 1].text, lines[first].text):
         del lines[first - 1]
     return lines
@@ -71,11 +72,11 @@ def _is_table(heading: str, rows: list[Line], numbers: list[re.Match[str]]) -> b
     used = set().union(*(marks.bare(row.text).strip() for row in rows))
     if not any(map(str.isdigit, used)):
         return last_number > 1 and not used.isdisjoint(_SHOWS_DEAD_CELLS)
-    has_blank_corner = (
-        heading[:1] in ' \t,;|"' and len(fields(heading)) == len(fields(rows[0].text)) > 1
-    )
-    return _numbers_the_columns(heading, rows[0].text) or (
-        last_number > 1 and has_blank_corner and not marks.is_row(heading)
+    if _numbers_the_columns(heading, rows[0].text):
+        return True
+    names_columns = len(fields(heading)) == len(fields(rows[0].text)) > 1
+    return (
+        last_number > 1 and names_columns and heading[0] in ' \t,;|"' and not marks.is_row(heading)
     )
 
 
