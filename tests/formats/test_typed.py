@@ -111,6 +111,21 @@ def test_marks_and_separators(marks, between):
         "┌───┐\n" + drawn(".", "#", row="│{}│") + "└───┘",
         "+-+-+-+\n" + drawn(" ", "*", "|", "|{}|\n+-+-+-+"),
         "| a | b | c |\n|---|---|---|\n" + drawn("0", "1", " | ", "| {} |"),
+        "| | | |\n|---|:-:|---|\n" + drawn(" ", "X", " | ", "| {} |"),
+        "| | | |\n|---|---|---|\n" + drawn(" ", "X", " | ", "| {} |"),
+        "| 1 | 2 | 3 |\n|---|---|---|\n" + drawn("0", "1", " | ", "| {} |"),
+        "| x | y |\n|---|---|\n" + "".join(f"| {x} | {y} |\n" for x, y in GLIDER),
+        drawn("[ ]", "[X]"),
+        drawn("[0]", "[1]", " "),
+        "   0  1  2\n0  0  1  0\n1  0  0  1\n2  1  1  1",
+        ",0,1,2\n0,0,1,0\n1,0,0,1\n2,1,1,1",
+        '"","V1","V2","V3"\n"1",0,1,0\n"2",0,0,1\n"3",1,1,1',
+        "   x  y\n0  1  0\n1  2  1\n2  0  2\n3  1  2\n4  2  2",
+        "  012\n0 .O.\n1 ..O\n2 OOO",
+        "  A B C\n1 . # .\n2 . . #\n3 # # #",
+        "1,0; 2,1; 0,2; 1,2; 2,2",
+        "0 1 0; 0 0 1; 1 1 1",
+        json.dumps({"rows": PICTURE.split()}),
         "Glider\n======\n" + PICTURE,
         "Glider\n------\n" + drawn(" ", "O"),
         "**Glider**\n" + drawn(".", "*"),
@@ -154,6 +169,7 @@ def test_marks_and_separators(marks, between):
         "#N Glider x = 3, y = 3 bo$2bo$3o!",
         "Glider: " + RLE,
         "#C it starts at x = 3, y = 5\nbo$2bo$3o!",
+        "#\n# ------\n# Notes\n#\n" + RLE,
         "#C it also works in B36/S23\n" + RLE,
         '#C [[ LABEL 0 0 4 "paste it" ]]\n' + RLE,
     ],
@@ -189,6 +205,10 @@ def test_resaved(text, resaving):
         ("x y\n7 0", "7bo!"),
         ("!\n2k@!\n2O\n\n12.O", "2o2$12bo!"),
         ("0 0 0\n0 0 0", "x = 0, y = 0\n!"),
+        ('{"cells": [[1, 1, 1]], "rule": "B36/S23"}', "#R B36/S23\n3o!"),
+        ("{'rule': 'Seeds', 'x, y': [(0, 0), (2, 0)]}", "#R B2/S\nobo!"),
+        ("x,y\n0,1\n1,1\n2,1", "$3o!"),
+        ("My small ship\n0 0 1 0\n1 0 0 1", "2bo$o2bo!"),
         ("#R B36/S23\n##\n#.", "#R B36/S23\n2o$o!"),
         ("#MCell\n#GAME Vote for Life\n#RULE 56789\n#L A", "#R Vote\no!"),
         ("x = 1, y = 1, rule = HoneyLife\no!", "#R B38/S238\no!"),
@@ -206,6 +226,12 @@ def test_other_shapes(text, rle):
         (f"[code]{RLE}[/code] or [code]2o$2o![/code]", "looks like cells"),
         (RLE + "!Name: Block\nOO\nOO", "second pattern"),
         (RLE + "#Life 1.06\n0 0", "second pattern"),
+        (RLE + "and\n-X-\nXXX", "line 4: '-X-' looks like cells"),
+        ("010\n111\n" + RLE, "line 1: '010' looks like cells"),
+        (f"[code]{PICTURE}[/code]\n[code]OO\nOO[/code]", "line 5: 'OO' looks like cells"),
+        (PICTURE + "Another\n#  #\n####", "line 5: '#  #' looks like cells"),
+        ("[[0,1,0],[0,0,1],[1,1,1]]\nAnother\n-X-\nXXX", "line 3: '-X-' looks like cells"),
+        (f"{sorted(GLIDER)}\nAnother\n-X-\nXXX", "line 3: '-X-' looks like cells"),
         (RLE + "xs4_33", "second pattern"),
         (HEADER + "bo$2bo$3o!$2o", "looks like cells"),
         (".OO.\n" + RLE, "line 1: '.OO.' looks like cells"),
@@ -225,7 +251,8 @@ def test_other_shapes(text, rle):
         ("! runs in HighLife\n" + PICTURE, "'HighLife' is only"),
         ("#C rule 23/36\nbo$2bo$3o!", "only a comment"),
         ("x = 3, y = 3\nbo$2bo$3o!\nrule = WireWorld", "only a comment"),
-        (json.dumps({"rule": "B2/S", "cells": sorted(GLIDER)}), "only a comment"),
+        (json.dumps({"birth": [2], "cells": sorted(GLIDER)}), "only a comment"),
+        ('# "rule": "B2/S"\n' + PAIRS, "only a comment"),
         (RLE + "#C [[ RLE a 2o!\n#C PASTE a 9 9 ]]", "line 3: a LifeViewer script"),
         ("[[ RANDOMIZE ]]\n" + RLE, "RANDOMIZE"),
     ],
@@ -242,6 +269,8 @@ def test_what_is_passed_over_brings_a_warning(text, cause):
         HEADER + "bo$2bo$3o\nb2o$2o$bo!",
         "#N two\nbo$2bo$3o\n2o$2o!",
         "bo$2bo$3o\n#N blinker\n3o!",
+        "bo$2bo$3o\n#N r-pentomino\nb2o$2o$bo!",
+        "bo$2bo$3o\n\nb2o$2o$bo!",
     ],
 )
 def test_rle_that_runs_into_another_brings_a_warning(text):
@@ -278,12 +307,19 @@ def test_an_empty_pattern_brings_none(format):
         ("~O~\nOOO\nOOO", "line 1: unexpected character '~'"),
         (".O.\n.Q.\nOOO", "line 2: unexpected character 'Q'"),
         ("0,1,0\n0,0,1\n1,2,1", "line 3: unexpected character '2'"),
-        (",0,1,2\n0,0,1,0\n1,0,0,1\n2,1,1,1", "could be a row"),
+        ("0,1,0,1\n1,0,1,1\n2,1,1,0", "line 3: unexpected character '2'"),
+        ("# glider\n#\n#", "line 1: .* could be a row"),
+        ("#\n.\n# end", "line 3: .* could be a row"),
+        ("1,0; 2,1", "hardly touch.*'x,y'"),
+        ("0,0; 1,0", "matrix or coordinates"),
+        ("1,5;2,5;3,5", "each row or pair on a line of its own"),
+        ("   age  kids\n0  31  2\n1  32  2\n2  33  2", "a table of 'age  kids'"),
+        ("[ ] milk\n[x] eggs", "not RLE or another known format"),
         ("NaN,1,0\n0,0,1\n1,1,1", "line 1: .* could be a row"),
         ('"101", <- see\n"111",\n"111",', "line 1: .* could be a row"),
         ("x,y\nNaN,0\n2,1\n2,2", "line 2: expected two integers"),
         ("x,y\n1.5e+00,0\n2,1", "line 2: expected two integers"),
-        ("1 .O.\n2 ..O\n3 OOO", "remove the labels and numbers"),
+        ("a .O.\nb ..O\nc OOO", "remove the labels and numbers"),
         ("#DIV/0!,1,0\n0,0,1\n1,1,1", "line 1: .* could be a row"),
         ("x,y\n#N/A,0\n2,1\n2,2", "line 2: expected two integers"),
         ("x,y,z\n1,0,1\n1,1,1", "line 1: .* two integers"),
@@ -333,8 +369,13 @@ def test_a_drawing_under_an_rle_header_brings_a_warning():
         sl.loads(HEADER + ".o.\n..o\nooo!")
 
 
+def test_a_numbered_table_below_a_spreadsheets_title():
+    text = "Glider,,,\n,,,\n,0,1,2\n0,0,1,0\n1,0,0,1\n2,1,1,1"
+    assert quietly(text).normalize().cells == GLIDER
+
+
 def test_lines_with_no_header_are_limited(monkeypatch):
-    monkeypatch.setattr(layout, "_MAX_LINES", 4)
+    monkeypatch.setattr(layout, "MAX_LINES", 4)
     with pytest.raises(sl.LimitError, match="too many lines"):
         sl.loads(PAIRS)
 
@@ -374,6 +415,11 @@ def test_a_vote_rule_is_digits():
         "year,sales\n2020,5\n2021,6\n2022,7",
         "1 1\n2 4\n3 9\n4 16",
         "1,2,3\n4,5,6",
+        "id,a,b,c\n1,0,1,0\n2,1,1,0\n3,0,0,1",
+        "   0  1  2\n0  5  1  0\n1  0  7  1\n2  1  1  1",
+        "x;y\n1,5;2,5\n1,6;2,6",
+        "1 *, ,*\n2  ,*,*\n3 *,*,*",
+        "1 x\n2 x\n3 x",
         "0.5,1.0,0.0\n1.0,0.25,0.0",
         "[[1, 2, 3], [4, 5, 6]]",
         "[0, 1, 2]",
