@@ -14,7 +14,7 @@ import attrs
 
 from sparselife.cli.progress import progress_bar
 from sparselife.errors import FormatError, SparseLifeError
-from sparselife.rule import LIFE, Rule, grid_of
+from sparselife.rule import LIFE, Rule, grid_of, on_grid
 from sparselife.support.limits import MAX_LISTED_CELLS, MAX_PATTERN_CELLS
 from sparselife.support.numerals import parse_count, parse_size
 
@@ -29,6 +29,7 @@ _STANDARD_INPUT = "-"
 _ARGUMENT = "the argument"
 SOUP_PREFIX = "soup:"
 _APGCODE = r"(?:x[spq][0-9]+|yl[0-9]+|ov|zz)_\w*"
+_RULE_FILE = r"(?is)(?P<path>.*\.rule)(?P<grid>:.*|)"
 _SLASH, _SUFFIX = r"[/\\]", r"\.[^\W\d]\w*$"
 # Several lines, a header, runs, one row, or a matrix. No name of a pattern looks like these.
 _PATTERN_TEXT = (
@@ -140,6 +141,13 @@ def add_view_arguments(parser: argparse.ArgumentParser) -> None:
     add_engine_arguments(parser)
 
 
+def open_rule(text: str) -> Rule:
+    """What --rule gives: a rule, or the path of a rule file. Either may be followed by a grid."""
+    if not (file := re.fullmatch(_RULE_FILE, text)):
+        return Rule.parse(text)
+    return on_grid(Rule.load(file["path"]), grid_of(Rule.parse(LIFE + file["grid"])))
+
+
 def open_document(args: argparse.Namespace, max_cells: int = MAX_LISTED_CELLS) -> Document:
     """What PATTERN holds, under --rule if that was given."""
     options = _options(args, [args.pattern])
@@ -169,7 +177,7 @@ def _options(args: argparse.Namespace, texts: list[str]) -> _Options:
     are_soups = all(text.startswith(SOUP_PREFIX) and not os.path.isfile(text) for text in texts)
     if args.symmetry is not None and not are_soups:
         raise SparseLifeError(f"--symmetry applies only to {SOUP_PREFIX}SEED")
-    rule = None if args.rule is None else Rule.parse(args.rule)
+    rule = None if args.rule is None else open_rule(args.rule)
     return _Options(rule, args.symmetry, args.keep_states or bool(rule and has_markers(rule)))
 
 

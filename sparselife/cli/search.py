@@ -10,7 +10,7 @@ from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
-from sparselife.cli.arguments import SOUP_PREFIX, count, positive_count
+from sparselife.cli.arguments import SOUP_PREFIX, count, open_rule, positive_count
 from sparselife.cli.output import in_columns, printable
 from sparselife.cli.progress import progress_bar
 from sparselife.rule import CONWAY, LIFE, Rule
@@ -62,7 +62,7 @@ def execute(args: argparse.Namespace) -> None:
     (seed, rule, symmetry), before = stored or (new, Tally())
     search = checked_search(
         seed if args.seed is None else args.seed,
-        rule if args.rule is None else args.rule,
+        rule if args.rule is None else open_rule(args.rule),
         symmetry if args.symmetry is None else args.symmetry,
     )
     default = max(_DEFAULT_COUNT, before.soups)

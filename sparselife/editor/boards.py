@@ -8,6 +8,7 @@ from sparselife.cells.data import CellData, MultiStateData
 from sparselife.cells.document import Document, Labels
 from sparselife.editor.limits import MAX_LISTED_CELLS, MAX_RANDOM_BOARD_CELLS, MAX_RANDOM_SIDE
 from sparselife.errors import LimitError
+from sparselife.formats.text.stated_rules import has_markers
 from sparselife.geometry import Box, kept, translated
 from sparselife.rule import Rule, grid_of, transitions_of
 from sparselife.rules.grids import Grid
@@ -37,13 +38,18 @@ def on_board(document: Document, rule: Rule) -> Document:
 
 
 def in_states_of(rule: Rule, document: Document) -> CellData:
-    """The cells, without any that are in a state that the rule lacks."""
+    """The cells, without any that are in a state that the rule lacks.
+
+    Under a two-state rule, LifeHistory's marked live cells stay, as they do when a file is read.
+    """
     if rule.states >= document.rule.states or not isinstance(document.cells, MultiStateData):
         return document.cells
     _check_listable(cell_data.population(document.cells), "give a rule with fewer states")
     states = cell_data.as_states(document.cells)
-    allowed = frozenset(cell for cell, state in states.items() if state < rule.states)
-    return allowed if rule.states == 2 else kept(states, allowed)
+    if rule.states > 2:
+        return kept(states, (cell for cell, state in states.items() if state < rule.states))
+    alive = range(1, document.rule.states, 2) if has_markers(document.rule) else (1,)
+    return frozenset(cell for cell, state in states.items() if state in alive)
 
 
 def left_out(count: int, rule: Rule) -> str:

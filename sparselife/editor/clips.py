@@ -101,12 +101,8 @@ def _picture(cells: Contents, box: Box, side: int) -> Header:
     shift = ((max(box.width, box.height) - 1) // side).bit_length()
     density = density_map_of(cells, box, 1 << shift)
     dots = bytearray(density.pixels)
-    if in_states := isinstance(cells, States) and not shift:
+    picture: Header = {"width": density.width, "height": density.height, "shift": shift}
+    if isinstance(cells, States) and not shift:
         unpack(cells, box, memoryview(dots))
-    return {
-        "width": density.width,
-        "height": density.height,
-        "shift": shift,
-        "dots": b64encode(dots).decode(),
-        "inStates": in_states,
-    }
+        picture["inStates"] = True
+    return picture | {"dots": b64encode(dots).decode()}

@@ -86,6 +86,24 @@ def test_a_rule_with_fewer_states_says_what_it_leaves_out(editor, rule, left):
     assert editor.pattern() == WIRE
 
 
+def test_life_history_keeps_its_states_only_in_a_world_that_has_them():
+    editor, text = editor_on(), b"x = 6, y = 1, rule = LifeHistory\nABCDEF!"
+    assert "choose the rule LifeHistory first" in editor.do("text", text)["note"]
+    alive = editor.pattern()
+    editor.do("rule", rule="LifeHistory")
+    editor.do("text", text)
+    editor.send("look", pixels=[0, 0, 9, 9])
+    assert list(editor.frame["payload"]) == [1, 2, 3, 4, 5, 6]
+    editor.do("rule", rule="Life")
+    assert editor.pattern() == alive
+
+
+def test_identifying_a_selection_knows_its_states():
+    editor = editor_on(sl.Pattern.from_states({(0, 0): 1, (1, 0): 1, (0, 1): 2, (1, 1): 2}, "/2/3"))
+    reply = editor.do("identify", box=[0, 0, 2, 2])
+    assert (reply["title"], dict(reply["facts"])["Period"]) == ("spaceship", "1")
+
+
 def test_a_board_keeps_states(editor):
     editor.board("torus", "4", "4")
     assert editor.pattern() == WIRE.translate(-2, 0).with_rule("WireWorld:T4,4")

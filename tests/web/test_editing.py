@@ -34,6 +34,28 @@ def test_by_mouse_and_through_the_system_clipboard(open_page):
     assert downloaded(page) == pasted
 
 
+def test_drawing_with_states(page):
+    wire = page.get_by_role("button", name="State 3")
+    expect(wire).to_be_hidden()
+    enter(page, "Rule", "Wireworld")
+    press(page, "Clear", "State 3")
+    (x, y), (size, left, top) = middle(page), place(page)
+    drag(page, (x, y), (x + 3 * size, y))
+    keys(page, "2", "Enter")  # over another state it draws, and over its own it erases
+    keys(page, "3", "Shift+ArrowRight", "Enter")
+    expect(wire).to_have_attribute("aria-pressed", "true")
+    assert downloaded(page).states == {(left, top): 2, (left + 2, top): 3, (left + 3, top): 3}
+    pixel = """canvas => {
+      const [x, y] = [canvas.width / 2 + SIZE, canvas.height / 2];
+      return `rgb(${canvas.getContext("2d").getImageData(x, y, 1, 1).data.slice(0, 3).join(", ")})`;
+    }"""
+    shown = page.locator("#canvas").evaluate(pixel.replace("SIZE", str(size)))
+    expect(wire).to_have_css("background-color", shown)
+    enter(page, "Rule", "Life")
+    expect(page.get_by_text("3 of the cells are left out")).to_be_visible()
+    expect(wire).to_be_hidden()
+
+
 def test_by_keyboard(page):
     keys(page, "/")
     page.get_by_label("Search").fill("BLOCK")
