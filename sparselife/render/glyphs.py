@@ -78,15 +78,16 @@ class Glyphs:
 
     def _line_of_states(self, band: list[bytes], codes: list[int]) -> str:
         """The background is painted too, since a rule's colours may not show on the terminal's."""
-        if self is HALF_BLOCKS:  # the glyph is one dot, and what shows behind it is the other
-            glyphs, fronts, backs = ["▀"] * len(band[0]), band[0], b"".join(band[1:])
-        else:  # the dots of a glyph share a colour: that of the lowest state, where the action is
-            glyphs, most = self._glyphs([row.translate(_NEGATED) for row in band])
-            fronts, backs = most.translate(_NEGATED), b""
+        # The dots of a glyph share a colour: that of the lowest state, where the action is.
+        glyphs, most = self._glyphs([row.translate(_NEGATED) for row in band])
+        states = [(lowest, 0) for lowest in most.translate(_NEGATED)]
+        if self is HALF_BLOCKS:  # what shows behind an upper half can be a second colour
+            for x in (x for x, glyph in enumerate(glyphs) if glyph == "█"):
+                glyphs[x], states[x] = "▀", (band[0][x], band[1][x])
         parts, start = [], 0
-        for (front, back), run in itertools.groupby(itertools.zip_longest(fronts, backs)):
+        for (front, back), run in itertools.groupby(states):
             end = start + len(list(run))
-            parts += [f"\x1b[38;5;{codes[front]};48;5;{codes[back or 0]}m", *glyphs[start:end]]
+            parts += [f"\x1b[38;5;{codes[front]};48;5;{codes[back]}m", *glyphs[start:end]]
             start = end
         return "".join(parts) + "\x1b[0m"
 
