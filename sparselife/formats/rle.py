@@ -45,7 +45,7 @@ _EXTENDED_FIELD = regex(r"\b(pos|gen)\s*+=\s*+([^\s,]*+(?:,\s*+\S*+)?)", re.IGNO
 _STRAY = regex(r"[^0-9bo$.xyzA-X](?<![p-w](?=[A-X]))")
 _WHITE_SPACE = dict.fromkeys(map(ord, " \t\n\v\f\x85\u2028\u2029"))
 # A line of cells that ends in a live run, and a next one that starts with a run.
-_LINE_BREAK = regex(r"o[ \t]*+\n(?:\s*+#.*+)*\s*+(?=[0-9]*+([bo]))")
+_LINE_BREAK = regex(r"[oA-X][ \t]*+\n(?:\s*+#.*+)*\s*+(?=[0-9]*+([bo.A-Xp-y]))")
 _LOST_END = (
     "a second pattern may start here, and is read as part of the first; "
     "if so, end the first with '!'"

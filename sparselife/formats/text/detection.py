@@ -71,9 +71,12 @@ _X_LINE = regex(r"^[ \t]*+x", _FLAGS)
 _BROKEN_HEADER = regex(r"[xy][ \t]*+=(?! *+(?:\[|np\.|a?live|dead))", _FLAGS)
 _CONTENT = regex(r"^[ \t]*+([^#\s].*)", _FLAGS)
 _BLOCK_TAG = regex(r"^[ \t]*+#P(?![A-Za-z])", re.MULTILINE)
-_STATE_RUNS = regex(r"(?=[0-9.$p-y]*+[A-X])(?=[.A-Xp-y]*+[0-9$])[0-9.$A-Xp-y\n]++(?<!\n)!")
 _COMMENT_AMONG_RUNS = r"(?<![^\n \t])#.*+"
 _RUNS = regex(rf"(?:[0-9bo.A$\s]++|{_COMMENT_AMONG_RUNS})+(?:!|\Z)")
+# The first word has a letter, and a count or a `$`. Only a line break may part it from the next.
+_STATE_RUNS = regex(
+    r"(?=[0-9.$p-y]*+[A-X])(?=[.A-Xp-y]*+[0-9$])(?:[0-9.$A-Xp-y]++(?:[ \t]*+\n\s*+)?)+(?<!\s)!"
+)
 _HEADER_IN_LINE = regex(r"(?<![A-Za-z_])x *+= *+[0-9]", re.IGNORECASE)
 _RUNS_ON_THE_LINE = regex(r".{0,200}? [0-9bo]++\$[0-9bo$]")
 _RUN_CHARACTERS = regex(r"[0-9bo$\s]++(!)?")

@@ -45,15 +45,15 @@ def read_rule(source: Source, offset: int = 0, text: str = "") -> StatedRule:
     """The rule spelled at this place; Life if there is none."""
     if text:
         source.stated_rules.append(text)
-    unmarked = _without_markers(text)
-    if unmarked and not source.keep_states:
-        return unmarked
+    plain, states = _without_markers(text) or ("", 0)
+    drops_markers = plain and not source.keep_states
     try:
-        rule = Rule.parse(text or LIFE)
+        rule = Rule.parse(plain if drops_markers else text or LIFE)
     except RuleError as error:
-        way_out = f"; without keep_states it is read as {unmarked.rule}" if unmarked else ""
-        raise source.error(offset, f"{error}{way_out}", RuleError) from None
-    return StatedRule(rule, rule.states)
+        way_out = "; without keep_states, its odd states are read as live"
+        message = f"{error}{way_out if plain and source.keep_states else ''}"
+        raise source.error(offset, message, RuleError) from None
+    return StatedRule(rule, states if drops_markers else rule.states)
 
 
 def read_two_state_rule(source: Source, offset: int, text: str, format: str) -> Rule:
@@ -71,14 +71,14 @@ def has_markers(rule: Rule) -> bool:
     return _without_markers(str(rule)) is not None
 
 
-def _without_markers(text: str) -> StatedRule | None:
-    """The plain rule under one such as LifeHistory. Any other name is a rule in its own right."""
+def _without_markers(text: str) -> tuple[str, int] | None:
+    """The plain rule under one such as LifeHistory, and how many states the markers make it."""
     if marked := _WITH_MARKERS.fullmatch(text):
         base, family, grid = marked.groups("")
-        with suppress(RuleError):
-            rule = Rule.parse(base.rstrip("_-") + grid)
+        with suppress(RuleError):  # then the whole may be a name in its own right
+            rule = Rule.parse(base := base.rstrip("_-"))
             if rule.states == 2 and transitions_of(rule).backgrounds == (0,):
-                return StatedRule(rule, _STATE_COUNTS[family.lower()])
+                return base + grid, _STATE_COUNTS[family.lower()]
     return None
 
 
