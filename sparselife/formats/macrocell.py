@@ -18,7 +18,6 @@ from sparselife.formats.text.labels import LabelReader, label_lines
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import NO_ROWS, SECOND_PATTERN, Source, excerpt, through_last
 from sparselife.formats.text.stated_rules import StatedRule, read_rule, rule_in_tag
-from sparselife.rule import transitions_of
 from sparselife.support.limits import MAX_DIGITS
 
 # Enough for any coordinate of MAX_DIGITS digits, and for the margin that HashLife keeps around it.
@@ -189,8 +188,7 @@ def _pruned(nodes: Sequence[Node]) -> list[Node]:
 
 def write(document: Document, find_accelerator: FindAccelerator) -> Iterator[str]:
     rows.check_numbers(document.generation)
-    # Golly reads no 8x8 leaves under a rule that it takes from a file, even one with two states.
-    if document.rule.states > 2 or transitions_of(document.rule).name:
+    if document.rule.states > 2:
         tree: Quadtree | StateTree = state_nodes.from_cells(document.cells)
     else:
         tree = _as_tree(document.cells, find_accelerator)

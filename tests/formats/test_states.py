@@ -238,15 +238,6 @@ def test_vast_tree_is_not_listed():
     assert formats.render(document, "mc") == solid_tree(2000).replace("]", "] (sparselife)")
 
 
-def test_a_rule_file_of_two_states_is_saved_without_leaves_as_golly_needs(tmp_path):
-    path = tmp_path / "Fading.rule"
-    path.write_text(
-        "@RULE Fading\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n100000\n"
-    )
-    text = sl.dumps(sl.Pattern([(0, 0)], sl.Rule.load(path)), "mc")
-    assert "\n1 0 0 1 0\n" in text
-
-
 def test_vast_two_state_tree_is_written_with_states():
     leaves = "[M2]\n*$\n" + "".join(f"{k}" + f" {k - 3}" * 4 + "\n" for k in range(4, 41))
     document = Document(formats.parse(leaves, max_cells=0).cells, sl.Rule.parse("/2/3"))
