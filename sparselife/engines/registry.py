@@ -30,7 +30,7 @@ ENGINES = {
     SETS: Entry("sparselife.engines.sets:SetsEngine"),
     PYHASHLIFE: Entry(
         "sparselife.engines.pyhashlife.engine:PyHashLifeEngine",
-        lambda rule: not grid_of(rule).bounded and bool(transitions_of(rule).table),
+        lambda rule: not grid_of(rule).bounded,
         "no bounded grids",
         first_use=0.003,
         new_rule=0.02,

@@ -1,5 +1,5 @@
 """The `pyhashlife` engine: HashLife in pure Python. Read `algorithm` first.
 
-`bitwise` advances the smallest squares, `engine` chooses the jumps and minds the memory, and
-`transfer` moves cells in and out.
+`leaves` says what the smallest squares must do, and `bitwise` and `bytewise` do it for two states
+and for more. `engine` chooses the jumps and minds the memory. `transfer` moves cells in and out.
 """

@@ -2,7 +2,7 @@
 
 A node of level k is a square of side 2**k, made of four nodes of level k - 1. A hash table gives
 every distinct square one number, so equal squares, anywhere and at any time, are the same node.
-Node 0 is the empty square of every size. At the bottom, a leaf is 32x32 cells in one int.
+Node 0 is the empty square of every size. At the bottom, a leaf is a small square in one int.
 
 Nothing travels faster than a cell a generation, so a square alone decides its middle half for the
 next 2**(k-2) generations. That middle, that much later, is the node's result. To find it, cut the
@@ -24,17 +24,10 @@ nine squares as they are.
 
 from collections import defaultdict
 
-from sparselife.engines.pyhashlife.bitwise import (
-    LEAF32_LEVEL,
-    MIDDLE_TIME,
-    Evolve,
-    middle,
-    square_of,
-)
+from sparselife.engines.pyhashlife.leaves import Evolve, Leaves
 
 Four = tuple[int, int, int, int]  # the north-west, north-east, south-west and south-east quarters
 
-BASE_LEVEL = LEAF32_LEVEL + 1  # four leaves, which `bitwise` advances; also the least root
 _DEEPEST = 100  # levels of recursion at a time, since a tree may be deeper than Python's stack
 
 
@@ -44,12 +37,14 @@ class Table(dict[Four | int, int]):
     Nothing in it is ever changed or removed, so it is valid whenever an exception comes.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, leaves: Leaves) -> None:
         super().__init__({(0, 0, 0, 0): 0, 0: 0})
+        self.leaves = leaves
+        self.base_level = leaves.level + 1  # four leaves, advanced directly; also the least root
         self.quarters: dict[int, Four] = {0: (0, 0, 0, 0)}
         self.bits: dict[int, int] = {0: 0}
         self.results: dict[int, int] = {0: 0}
-        self.early_results: dict[int, dict[int, int]] = defaultdict(lambda: {0: 0})  # by time
+        self.early_results: dict[tuple[Evolve, int], dict[int, int]] = defaultdict(lambda: {0: 0})
 
     def __missing__(self, square: Four | int) -> int:
         number = len(self)
@@ -78,12 +73,12 @@ class Table(dict[Four | int, int]):
 
     def square(self, nw: int, ne: int, sw: int, se: int) -> int:
         """The bits of four leaves together."""
-        return square_of(self.bits[nw], self.bits[ne], self.bits[sw], self.bits[se])
+        return self.leaves.square(self.bits[nw], self.bits[ne], self.bits[sw], self.bits[se])
 
     def middle(self, nw: int, ne: int, sw: int, se: int, level: int) -> int:
         """The middle half of a square of this level, as it stands."""
-        if level == BASE_LEVEL:
-            return self[middle(self.square(nw, ne, sw, se))]
+        if level == self.base_level:
+            return self[self.leaves.middle(self.square(nw, ne, sw, se))]
         quarters = self.quarters
         return self[quarters[nw][3], quarters[ne][2], quarters[sw][1], quarters[se][0]]
 
@@ -93,13 +88,14 @@ class _Pause(Exception):
 
 
 class Jump:
-    """An advance by `time` generations: a power of two, or any number up to MIDDLE_TIME."""
+    """An advance by `time` generations: a power of two, or any number up to `middle_time`."""
 
     def __init__(self, table: Table, evolve: Evolve, time: int) -> None:
-        self._table, self._evolve, self._time = table, evolve, time
+        middle_time = table.leaves.middle_time
+        self._table, self._evolve, self._base_time = table, evolve, min(time, middle_time)
         # Nodes up to this level go their full time, and so share results with all other jumps.
-        self._full_time_level = time.bit_length() + 1 if time >= MIDDLE_TIME else 0
-        self._early_results = table.early_results[time]
+        self._full_time_level = time.bit_length() + 1 if time >= middle_time else 0
+        self._early_results = table.early_results[evolve, time]
         self._budget = self._floor = 0
 
     def result(self, node: int, level: int) -> int:
@@ -109,9 +105,9 @@ class Jump:
             return known
         if level < self._floor:
             raise _Pause(node, level)
-        if level == BASE_LEVEL:
+        if level == table.base_level:
             square = table.square(*table.quarters[node])
-            found = table[self._evolve(square, min(self._time, MIDDLE_TIME))]
+            found = table[self._evolve(square, self._base_time)]
         else:
             nine, level = table.nine_squares(node), level - 1
             if memo is table.results:

@@ -1,16 +1,18 @@
-"""Advancing a 64x64 square of cells all at once, as the bits of one int.
+"""Leaves for a two-state rule: 32x32 bits, so that a 64x64 square advances all at once.
 
-The cell (x, y) is bit 64y + x. A leaf is the top-left 32x32 of such a square, so four leaves make
-one with three shifts. Shifting the square lays each cell's neighbour on top of it, and logic gates
-on those shifted copies then apply the rule to every cell together.
+The cell (x, y) is bit 64y + x. Shifting the square lays each cell's neighbour on top of it, and
+logic gates on those shifted copies then apply the rule to every cell together.
 
 A row's end touches the next row's start, which spoils one more cell from each side in every
 generation. The middle half stays right for 16 generations, and is all that is kept.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from struct import Struct
+from typing import Any, cast
 
+from sparselife.engines.pyhashlife.leaves import Evolve, Leaves
 from sparselife.rule import CONWAY, table_of
 from sparselife.rules.neighbourhoods import NEIGHBOURHOOD
 
@@ -22,18 +24,10 @@ MIDDLE_TIME = LEAF32_SIDE // 2
 _DIAGONAL = STRIDE + 1
 _LEAF_CELLS = sum((1 << LEAF32_SIDE) - 1 << STRIDE * y for y in range(LEAF32_SIDE))
 _FIRST_ROWS = [(1 << STRIDE * rows) - 1 for rows in range(STRIDE + 1)]
+_ROWS = Struct(f"<{LEAF32_SIDE}Q")
 _SYNTHESIS_EFFORT = 1_500  # a few gates more than the best circuit has, in a fifth of the time
 
-Evolve = Callable[[int, int], int]  # a square's middle, as a leaf, so many generations on
 Step = Callable[[int, int], int]  # cells in rows of some stride, one generation on
-
-
-def square_of(nw: int, ne: int, sw: int, se: int) -> int:
-    return nw | ne << LEAF32_SIDE | (sw | se << LEAF32_SIDE) << LEAF32_SIDE * STRIDE
-
-
-def middle(square: int) -> int:
-    return square >> MIDDLE_TIME * _DIAGONAL & _LEAF_CELLS
 
 
 def _conway(east: int, stride: int) -> int:
@@ -66,9 +60,9 @@ def _from_circuit(table: bytes) -> Step:
     signals = [f"cells << {1 - dx}{' + stride' * (1 - dy)}" for dx, dy, _ in NEIGHBOURHOOD]
     signals += [spellings[gate].format(left, right) for gate, left, right in circuit.gates]
     lines = [f"s{signal} = {signals[signal]}" for signal in sorted(circuit.needed())]
-    names: dict[str, Step] = {}
+    names: dict[str, Any] = {"__name__": __name__}
     exec("\n ".join(["def generation(cells, stride):", *lines, f"return s{circuit.output}"]), names)
-    return names["generation"]
+    return cast(Step, names["generation"])
 
 
 @lru_cache(maxsize=256)
@@ -76,9 +70,10 @@ def stepper(table: bytes) -> Step:
     return _conway if table == table_of(CONWAY) else _from_circuit(table)
 
 
-@lru_cache(maxsize=256)
-def evolver(table: bytes) -> Evolve:
-    generation = stepper(table)
+def _evolver(tables: tuple[bytes, ...]) -> Evolve:
+    """The one or two tables take turns."""
+    steps = [stepper(table) for table in tables] * 4
+    runs = [steps[:length] for length in range(5)]
 
     def evolve(square: int, time: int) -> int:
         # Short ints are quicker, so every few generations drop the rows that can no longer reach
@@ -87,9 +82,29 @@ def evolver(table: bytes) -> Evolve:
         while time and (square := square & _FIRST_ROWS[LEAF32_SIDE + 2 * time]):
             blank, some = (square & -square).bit_length() - 1, min(time, 4)
             square >>= blank
-            for _ in range(some):
+            for generation in runs[some]:
                 square = generation(square, STRIDE)
             square, time = square << blank >> 2 * some * _DIAGONAL, time - some
         return square & _LEAF_CELLS
 
     return evolve
+
+
+class BitLeaves(Leaves):
+    def __init__(self, tables: tuple[bytes, ...]) -> None:
+        super().__init__(LEAF32_LEVEL, 1)
+        self.evolvers = tuple(_evolver(tables[n:] + tables[:n]) for n in range(len(tables)))
+
+    def population(self, leaf: int) -> int:
+        return leaf.bit_count()
+
+    def live_rows(self, leaf: int) -> Sequence[int]:
+        return _ROWS.unpack(leaf.to_bytes(_ROWS.size, "little"))
+
+    def from_live_rows(self, rows: bytes) -> int:
+        spread = bytearray(STRIDE)
+        spread[:: STRIDE // 8] = rows
+        return int.from_bytes(spread, "little")
+
+
+bit_leaves = lru_cache(maxsize=256)(BitLeaves)

@@ -1,0 +1,89 @@
+"""Leaves for a multi-state rule: 8x8 cells, a byte for each.
+
+Such a rule is a decision tree, which is slow to ask. But a pattern uses few of the possible 4x4
+blocks, so each block's middle 2x2, a generation on, is found once and then looked up.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import product
+
+from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE
+from sparselife.engines.pyhashlife.leaves import Evolve, Leaves
+from sparselife.rules.trees import Tree
+
+_STRIDE = 2 * LEAF_SIDE * 8  # bits from one row to the next
+_FOUR_ROWS = (1 << 4 * _STRIDE) - 1
+_MEMO_BYTES = 200  # what Python spends on a block and its outcome
+_MOST_BLOCKS = 200_000
+_AS_DIGITS = b"0" + b"1" * 255
+
+
+class _Memo(dict[int, int]):
+    """A function's values, forgotten whenever there are too many."""
+
+    def __init__(self, function: Callable[[int], int], most: int) -> None:
+        self._function, self._most = function, most
+
+    def __missing__(self, argument: int) -> int:
+        if len(self) >= self._most:
+            self.clear()
+        value = self[argument] = self._function(argument)
+        return value
+
+
+def _evolver(tree: Tree, most: int) -> Evolve:
+    branches = tree.branches
+    asked = [8 * (dx + 1) + _STRIDE * (dy + 1) for dx, dy in tree.offsets]
+    # Cells that the rule never asks are masked out, so that more blocks are alike.
+    neighbourhood = sum(255 << shift for shift in asked)
+    block = neighbourhood | neighbourhood << 8
+    block |= block << _STRIDE
+
+    def next_state(cells: int) -> int:
+        node = 0
+        for shift in asked:
+            node = branches[node + (cells >> shift & 255)]
+        return node
+
+    def next_middle(cells: int) -> int:
+        north = states[cells & neighbourhood] | states[cells >> 8 & neighbourhood] << 8
+        cells >>= _STRIDE
+        south = states[cells & neighbourhood] | states[cells >> 8 & neighbourhood] << 8
+        return north | south << _STRIDE
+
+    def evolve(square: int, time: int) -> int:
+        """Each generation is two cells narrower than the last, and starts at the top left."""
+        square >>= (LEAF_SIDE // 2 - time) * (_STRIDE + 8)
+        for side in reversed(range(LEAF_SIDE, LEAF_SIDE + 2 * time, 2)):
+            following, columns = 0, range(0, 8 * side, 16)
+            for row in range(0, _STRIDE * side, 2 * _STRIDE):
+                if band := square >> row & _FOUR_ROWS:
+                    two_rows = 0
+                    for column in columns:
+                        if cells := band >> column & block:
+                            two_rows |= middles[cells] << column
+                    following |= two_rows << row
+            square = following
+        return square
+
+    states, middles = _Memo(next_state, most), _Memo(next_middle, most)
+    return evolve
+
+
+class ByteLeaves(Leaves):
+    def __init__(self, tree: Tree, memory: int) -> None:
+        super().__init__(LEAF_LEVEL, 8)
+        most = min(memory // (2 * _MEMO_BYTES), _MOST_BLOCKS)  # in each of the two memos
+        self.evolvers, self.memory = (_evolver(tree, most),), 2 * most * _MEMO_BYTES
+
+    def population(self, leaf: int) -> int:
+        states = self.as_bytes(leaf)
+        return len(states) - states.count(0)
+
+    def live_rows(self, leaf: int) -> Sequence[int]:
+        live = int(self.as_bytes(leaf).translate(_AS_DIGITS)[::-1], 2)
+        return live.to_bytes(2 * LEAF_SIDE, "little")[::2]
+
+    def from_live_rows(self, rows: bytes) -> int:
+        places = product(range(LEAF_SIDE), repeat=2)
+        return sum(1 << 8 * x + _STRIDE * y for x, y in places if rows[y] >> x & 1)

@@ -1,0 +1,46 @@
+"""A leaf: a small square of cells in one int, with a bit or a byte for each, in reading order.
+
+Its rows are twice as long as they need be. So it is the top-left quarter of a square in the same
+layout, and four leaves make such a square with three shifts.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+
+Evolve = Callable[[int, int], int]  # a square's middle, as a leaf, so many generations on
+
+
+class Leaves(ABC):
+    """All that differs from one rule to another."""
+
+    # For a start at generation 0, and at generation 1 if the background flashes.
+    evolvers: tuple[Evolve, ...]
+    memory = 0  # the most bytes that they keep for themselves
+
+    def __init__(self, level: int, cell_bits: int) -> None:
+        self.level, self.side, self.cell_bits = level, 1 << level, cell_bits
+        self.middle_time = self.side // 2  # for which a square alone decides its middle
+        self.stride = 2 * self.side * cell_bits  # bits from one row to the next
+        self._east, self._south = self.side * cell_bits, self.side * self.stride
+        self._to_middle = (self._east + self._south) // 2
+        self._cells = sum((1 << self._east) - 1 << self.stride * y for y in range(self.side))
+
+    def square(self, nw: int, ne: int, sw: int, se: int) -> int:
+        return nw | ne << self._east | (sw | se << self._east) << self._south
+
+    def middle(self, square: int) -> int:
+        return square >> self._to_middle & self._cells
+
+    def as_bytes(self, leaf: int) -> bytes:
+        return leaf.to_bytes(self._south // 8, "little")
+
+    @abstractmethod
+    def population(self, leaf: int) -> int: ...
+
+    @abstractmethod
+    def live_rows(self, leaf: int) -> Sequence[int]:
+        """For each row, a bit for each cell that is not in state 0."""
+
+    @abstractmethod
+    def from_live_rows(self, rows: bytes) -> int:
+        """The top-left 8x8 of a leaf, in state 1 wherever these rows have a bit."""
