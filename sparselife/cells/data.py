@@ -4,7 +4,7 @@ There are three forms, a set, strips and a tree, and one like each for cells tha
 Under a multi-state rule, cells in a two-state form are all in state 1.
 """
 
-from sparselife.cells import planes, quadtree, state_tree, strips
+from sparselife.cells import planes, quadtree, strips
 from sparselife.cells.planes import Planes
 from sparselife.cells.quadtree import Quadtree
 from sparselife.cells.state_tree import StateTree
@@ -81,7 +81,3 @@ def as_planes(cells: CellData) -> Planes:
     if isinstance(cells, States | StateTree):
         return planes.from_states(as_states(cells))
     return cells if isinstance(cells, Planes) else Planes((as_strips(cells),))
-
-
-def as_state_tree(cells: CellData) -> StateTree:
-    return cells if isinstance(cells, StateTree) else state_tree.from_states(as_states(cells))

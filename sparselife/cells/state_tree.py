@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import attrs
 
-from sparselife.cells.quadtree import Y_OFFSET, assemble, root_corner, tree_bounds
-from sparselife.geometry import Box, Cell, States
+from sparselife.cells.quadtree import root_corner, tree_bounds
+from sparselife.geometry import Box, Cell
 
 StateNode = tuple[int, int, int, int, int]
 
@@ -51,14 +51,3 @@ class StateTree:
                     yield (left, top), quarter
                 elif quarter:
                     pending.append((quarter, left, top))
-
-
-def from_states(states: States) -> StateTree:
-    numbers: dict[StateNode, int] = {}
-
-    def join(level: int, nw: int, ne: int, sw: int, se: int) -> int:
-        return numbers.setdefault((level, nw, ne, sw, se), len(numbers) + 1)
-
-    if states:
-        assemble({(x, y - Y_OFFSET): state for (x, y), state in states.items()}, 0, join)
-    return StateTree(list(numbers))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sparselife.engines.registry import HASHLIFE, PYHASHLIFE, SETS, TILES
 
 # Rough costs in seconds, for one live cell and one generation.
-SETS_COST, BEST_TILES_COST = 1.2e-6, 0.2e-9
+SETS_COST, MULTI_STATE_SETS_COST, BEST_TILES_COST = 1.2e-6, 3.6e-6, 0.2e-9
 # And of moving to another engine: in any case, and for each cell.
 _MOVE, _MOVE_CELL = 200e-6, 15e-9
 
@@ -37,6 +37,7 @@ class Measurements(NamedTuple):
     python_seconds: float = 0  # on pure Python engines, in every job of this process and rule
     cost: float = 0  # seconds for a generation on the current engine, lately
     shrinking: bool = False  # whether the population has just fallen sharply
+    sets_cost: float = SETS_COST  # for a cell and a generation, under this rule
     tiles_cost: float = BEST_TILES_COST  # for a cell and a generation, when tiles last had them
 
 
@@ -97,7 +98,7 @@ def _warm_up_has_failed(now: Measurements) -> bool:
 
 
 def _on_sets(now: Measurements) -> float:
-    return _time_for(now.population + 2, SETS_COST)
+    return _time_for(now.population + 2, now.sets_cost)
 
 
 def _on_tiles(now: Measurements) -> float:

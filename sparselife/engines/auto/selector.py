@@ -184,6 +184,7 @@ class EngineSelector(Engine):
             self._ledger.seconds,
             cost,
             10 * population < 9 * self._population,
+            policy.SETS_COST if rule.states == 2 else policy.MULTI_STATE_SETS_COST,
             self._tiles_cost,
         )
         self._population = population
