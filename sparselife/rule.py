@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import attrs
 
@@ -12,6 +14,9 @@ from sparselife.geometry import HEXAGONAL_SYMMETRIES, SYMMETRIES, Cell, Symmetry
 from sparselife.rules import notation
 from sparselife.rules.grids import UNBOUNDED, Grid, parse_grid
 from sparselife.rules.transitions import Transitions
+
+if TYPE_CHECKING:
+    from sparselife.rules.files.lookup import Place
 
 LIFE = "B3/S23"
 _LONGEST_RULE = 500
@@ -38,19 +43,14 @@ class Rule:
             return text
         if not isinstance(text, str):
             raise TypeError(f"a rule must be a string such as 'B3/S23', not {text!r:.60}")
-        try:
-            return _parse(text)
-        except notation.UnknownName as error:
-            unknown = str(error)
-        return _look_up(text, unknown)
+        return find_rule(text)
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> Rule:
         """Read one of Golly's `.rule` files, which gives a rule as a table or a tree."""
-        from sparselife.rules.files.reading import contents_of, read
-        from sparselife.support.reading import source_name
+        from sparselife.rules.files.lookup import at_path
 
-        return Rule(read(contents_of(os.fspath(path)), source_name(path)), UNBOUNDED)
+        return Rule(at_path(os.fsdecode(path))._replace(name="").transitions(), UNBOUNDED)
 
     @property
     def states(self) -> int:
@@ -147,34 +147,63 @@ _spell = lru_cache(maxsize=256)(notation.spell)
 
 
 @lru_cache(maxsize=256)
-def _parse(text: str) -> Rule:
-    spelling, colon, grid = "".join(text.split()).partition(":")
+def built_in_rule(text: str) -> Rule:
+    """The rule of a rule string or a built-in name. No file is looked for."""
+    spelling, grid = _split(text)
     try:
         if len(spelling) > _LONGEST_RULE:
             raise RuleError("it is too long")
-        transitions = notation.parse(spelling or LIFE if colon else spelling)
+        transitions = notation.parse(spelling or LIFE if grid else spelling)
     except RuleError as error:
         raise type(error)(f"unsupported rule {text.strip()[:100]!r}: {error}") from None
-    return Rule(transitions, parse_grid(grid) if colon else UNBOUNDED)
+    return _on_named_grid(transitions, grid)
 
 
-def _look_up(text: str, unknown: str) -> Rule:
-    """Only a file's contents are cached, since files come, go and change."""
+def find_rule(text: str, near: Sequence[Place] = ()) -> Rule:
+    """As `Rule.parse`, looking first in the places near a pattern.
+
+    A file there beats a built-in name, but never a rule string.
+    """
+    spelling, grid = _split(text)
+    if _is_built_in(spelling) and not (near and notation.is_name(spelling)):
+        return built_in_rule(text)
     from sparselife.rules.files import lookup
 
-    name, colon, grid = "".join(text.split()).partition(":")
-    if transitions := lookup.find(name):
-        return Rule(transitions, parse_grid(grid) if colon else UNBOUNDED)
-    if file := lookup.file_name(name):
-        unknown += f", and there is no {file} with a table or tree {lookup.places()}"
-    raise RuleError(unknown)
+    found = lookup.nearby(spelling, near)
+    if found or (not _is_built_in(spelling) and (found := lookup.installed(spelling))):
+        return _on_named_grid(found, grid)
+    try:
+        return built_in_rule(text)
+    except notation.UnknownName as error:
+        message = str(error)
+    if file := lookup.file_name(spelling):
+        places = ("in or beside the pattern's file, " if near else "") + lookup.where_installed()
+        message += f", and no {file} with a table or tree is {places}"
+    raise RuleError(message)
+
+
+def _is_built_in(spelling: str) -> bool:
+    try:
+        return bool(built_in_rule(spelling or LIFE))
+    except RuleError:
+        return False
+
+
+def _split(text: str) -> tuple[str, str]:
+    """The rule's spelling, and its grid's with the colon."""
+    spelling, colon, grid = "".join(text.split()).partition(":")
+    return spelling, colon + grid
+
+
+def _on_named_grid(transitions: Transitions, grid: str) -> Rule:
+    return Rule(transitions, parse_grid(grid[1:]) if grid else UNBOUNDED)
 
 
 def _of_rule_file(text: str, grid: str) -> Rule:
     """Pickles call this, so its name and arguments must stay."""
-    from sparselife.rules.files.reading import read
+    from sparselife.rules.files.lookup import RuleFile
 
-    return Rule(read(text, "<pickle>"), parse_grid(grid[1:]) if grid else UNBOUNDED)
+    return _on_named_grid(RuleFile("", "<pickle>", text).transitions(), grid)
 
 
 CONWAY = Rule.parse(LIFE)

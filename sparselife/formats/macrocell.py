@@ -13,7 +13,7 @@ from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Node, PackedNodes, 
 from sparselife.cells.state_tree import StateTree
 from sparselife.errors import LimitError
 from sparselife.formats import state_nodes
-from sparselife.formats.text import rows
+from sparselife.formats.text import embedded, rows
 from sparselife.formats.text.labels import LabelReader, label_lines
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import NO_ROWS, SECOND_PATTERN, Source, excerpt, through_last
@@ -202,6 +202,7 @@ def write(document: Document, find_accelerator: FindAccelerator) -> Iterator[str
     yield label_lines(document)
     if isinstance(tree, StateTree):
         yield from _lines(tree.nodes)
+        yield from embedded.comment_lines(document.rule)
     elif not isinstance(nodes := tree.nodes, PackedNodes):
         yield from _lines(_pruned(nodes))
     elif accelerator := find_accelerator(len(nodes) * _SECONDS_PER_NODE_WRITTEN):

@@ -1,17 +1,21 @@
 """From a file or text to a Document."""
 
+from collections.abc import Sequence
+from functools import partial
+
 import attrs
 
 from sparselife.cells import data as cell_data
 from sparselife.cells.accelerator import FindAccelerator, no_accelerator
 from sparselife.cells.document import Document
 from sparselife.errors import RuleError
-from sparselife.formats.text import skipped
+from sparselife.formats.text import embedded, skipped
 from sparselife.formats.text.compression import decompress
 from sparselife.formats.text.decoding import clean, decode, unwrap
 from sparselife.formats.text.detection import read_any
 from sparselife.formats.text.source import Source
 from sparselife.rule import grid_of
+from sparselife.rules.files.lookup import Place, beside
 from sparselife.support.limits import MAX_FILE_BYTES
 from sparselife.support.reading import Readable, check_size, contents, source_name
 
@@ -34,6 +38,7 @@ def read(
         max_cells=max_cells,
         keep_states=keep_states,
         find_accelerator=find_accelerator,
+        rule_places=beside(getattr(source, "name", None) if hasattr(source, "read") else source),
     )
 
 
@@ -46,18 +51,13 @@ def parse(
     max_inflated: int = MAX_FILE_BYTES,
     find_accelerator: FindAccelerator = no_accelerator,
     first_line: int = 1,
+    rule_places: Sequence[Place] = (),
 ) -> Document:
     """Read the contents of a file; messages call it `source`, and count lines from `first_line`."""
     check_size(len(data), source)
-    whole = Source(
-        source,
-        clean(text_of(data, source, max_inflated)),
-        max_cells,
-        find_accelerator,
-        first_line,
-        keep_states,
-    )
-    del data  # which may be large
+    data, rules = embedded.taken_out(clean(text_of(data, source, max_inflated)), source, first_line)
+    places: list[Place] = [partial(rules.find, first_line), *rule_places]
+    whole = Source(source, data, max_cells, find_accelerator, first_line, keep_states, places)
     block, rest = unwrap(whole.text)
     text = attrs.evolve(whole, text=block)
     document = read_any(text)

@@ -13,7 +13,7 @@ from sparselife.cells.data import CellData
 from sparselife.cells.document import Document
 from sparselife.cells.planes import Planes
 from sparselife.cells.strips import Strips
-from sparselife.formats.text import letters, rows, runs, skipped
+from sparselife.formats.text import embedded, letters, rows, runs, skipped
 from sparselife.formats.text.labels import LabelReader, label_lines
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import NO_ROWS, Source, excerpt
@@ -220,6 +220,7 @@ def write(document: Document, find_accelerator: FindAccelerator) -> Iterator[str
     yield f"x = {box.width}, y = {box.height}, rule = {document.rule}\n"
     if document.rule.states > 2:
         yield from _lines(_state_items(document.cells, box))
+        yield embedded.after_runs(document.rule)
         return
     accelerator = find_accelerator(cell_data.population(document.cells) * _SECONDS_PER_CELL_WRITTEN)
     lines = accelerator.write_runs(document.cells, box, _LINE_LENGTH) if accelerator else None

@@ -6,10 +6,11 @@ So two rules that behave alike have equal trees, however they were written.
 """
 
 from array import array
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, count
 from operator import itemgetter
+from struct import Struct
 from typing import Any, TypeVar
 
 import attrs
@@ -17,6 +18,7 @@ import attrs
 from sparselife.geometry import Cell, Symmetry
 
 MAX_STATES = 256
+_MOST_EXAMPLES = 2_000
 # The centre comes first, since it usually decides the most. The rest are in Golly's order.
 ORDER = ((0, 0), (-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1))
 
@@ -30,6 +32,7 @@ class Tree:
     states: int
     offsets: tuple[Cell, ...]  # the cells that it asks, in order
     data: bytes = attrs.field(repr=False)
+    known_symmetries: frozenset[Symmetry] = attrs.field(default=frozenset(), eq=False, repr=False)
 
     @property
     def branches(self) -> Sequence[int]:
@@ -47,8 +50,29 @@ class Tree:
         turned = tuple((a * x + b * y, c * x + d * y) for x, y in self.offsets)
         if set(turned) != set(self.offsets):
             return False
-        if turned == self.offsets:
+        if turned == self.offsets or symmetry in self.known_symmetries:
             return True
+        # A few examples show up nearly every asymmetry, and far sooner than the proof would.
+        turn = itemgetter(*map(self.offsets.index, turned))
+        examples = self._examples()
+        if any(self.outcome(turn(answers)) != self.outcome(answers) for answers in examples):
+            return False
+        return self._equals_turned(turned)
+
+    def _examples(self) -> Iterator[list[int]]:
+        """Walks in which each distinct child is as likely, so that they reach the rare cases."""
+        from random import Random
+
+        branches, random = self.branches, Random(0)
+        for _ in range(min(_MOST_EXAMPLES, len(branches) // self.states // 4)):
+            node, answers = 0, []
+            for _ in self.offsets:
+                row = list(branches[node : node + self.states])
+                node = random.choice(sorted(set(row)))
+                answers.append(row.index(node))
+            yield answers
+
+    def _equals_turned(self, turned: Sequence[Cell]) -> bool:
         nodes, branches, depth = Nodes(), self.branches, len(turned)
 
         @cache
@@ -108,24 +132,28 @@ class Nodes(dict[tuple[int, ...], int]):
 
     def tree(self, root: int, offsets: Sequence[Cell], states: int) -> Tree:
         """The tree of a node that asks these cells, which are in the order of `ORDER`."""
-        nodes = [root]
-        asked: list[Cell] = []
+        asked, rows = [offsets[0]], [self._answers[root, 0]]
         words = array("I")
-        branches: list[int] = []
-        for offset in offsets:
-            rows = [self._answers[node, 0] for node in nodes]
-            if asked and all(row.count(row[0]) == states for row in rows):
-                places = {node: row[0] for node, row in zip(nodes, rows, strict=True)}
-                branches, nodes = list(map(places.__getitem__, branches)), list(places.values())
+        # What each child in `rows` leads to, once the cells that never matter are passed over.
+        leads = {child: child for child in dict.fromkeys(rows[0])}
+        for offset in offsets[1:]:
+            below = [self._answers[node, 0] for node in leads.values()]
+            if all(row.count(row[0]) == states for row in below):
+                leads = {child: row[0] for child, row in zip(leads, below, strict=True)}
                 continue
             # A level's nodes lie in the order in which the level above first leads to them.
-            places = _numbered(nodes, len(words) + len(branches), states)
-            words.extend(map(places.__getitem__, branches))
+            _lay_out(rows, _numbered(leads, len(words) + len(rows) * states, states), words)
             asked.append(offset)
-            branches = list(chain.from_iterable(rows))
-            nodes = list(dict.fromkeys(branches))
-        words.extend(branches)
+            rows = below
+            leads = {child: child for child in dict.fromkeys(chain.from_iterable(rows))}
+        _lay_out(rows, leads, words)
         return Tree(states, tuple(asked), words.tobytes())
+
+
+def _lay_out(rows: list[tuple[int, ...]], words_of: dict[int, int], words: "array[int]") -> None:
+    pack = Struct(f"{len(rows[0])}I").pack
+    for row in rows:
+        words.frombytes(pack(*itemgetter(*row)(words_of)))
 
 
 def grow(

@@ -15,8 +15,11 @@ import attrs
 from sparselife.cells.document import Document
 from sparselife.errors import LimitError, SparseLifeError, SparseLifeWarning
 from sparselife.formats.reading import text_of
+from sparselife.formats.text import embedded
+from sparselife.formats.text.decoding import clean
 from sparselife.formats.text.splitting import split
 from sparselife.pattern import Pattern, pattern_of
+from sparselife.rules.files import lookup
 from sparselife.sources import storage
 from sparselife.support.folders import File, files_at, files_in
 from sparselife.support.limits import MAX_PATTERN_CELLS
@@ -78,7 +81,9 @@ def items(files: Iterable[File], keep_states: bool = False) -> Iterator[Item]:
         if file.member and file.listed and not may_hold_patterns(file.name):
             continue
         try:
-            parts = split(text_of(file.read(), file.shown))
+            text = clean(text_of(file.read(), file.shown))
+            text, rules = embedded.taken_out(text, file.shown)
+            parts = split(text)
         except SparseLifeError as error:
             yield refused(file.shown, error, alone=not file.member)
             continue
@@ -86,7 +91,7 @@ def items(files: Iterable[File], keep_states: bool = False) -> Iterator[Item]:
         several = len(first) > 1
         for part in chain(first, parts):
             source = f"{file.shown}, line {part.line}" if several else file.shown
-            read = partial(_parse, file, part.text, part.line, keep_states=keep_states)
+            read = partial(_parse, file, part.text, part.line, keep_states=keep_states, rules=rules)
             yield Item(source, read, alone=not (several or file.member))
 
 
@@ -115,15 +120,27 @@ def stem_of(file_name: str) -> str:
     return _SUFFIX.sub("", file_name, count=1)
 
 
+def _fellow_rule(file: File, wanted: str) -> lookup.RuleFile | None:
+    found = file.fellows.nearest(file.path, wanted) if file.fellows else None
+    return lookup.at_path(found.path, found.read()) if found else None
+
+
 def _parse(
     file: File,
     data: bytes | str,
     first_line: int = 1,
     max_cells: int = MAX_PATTERN_CELLS,
     keep_states: bool = False,
+    rules: embedded.Embedded | None = None,
 ) -> Document:
+    places = [partial(_fellow_rule, file)] if file.member else lookup.beside(file.path)
     document = storage.parse(
-        data, source=file.shown, max_cells=max_cells, keep_states=keep_states, first_line=first_line
+        data,
+        source=file.shown,
+        max_cells=max_cells,
+        keep_states=keep_states,
+        first_line=first_line,
+        rule_places=[partial(rules.find, first_line), *places] if rules else places,
     )
     if document.labels.name is not None or not file.member:
         return document

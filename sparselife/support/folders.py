@@ -5,7 +5,7 @@ import os
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, lru_cache, partial
 from typing import IO
 
 import attrs
@@ -32,6 +32,7 @@ class File:
     read: Callable[[], bytes | str]
     member: bool = True  # found in a folder or archive, and not asked for by itself
     listed: bool = True
+    fellows: "Fellows | None" = None  # the other members
 
     @property
     def name(self) -> str:
@@ -50,14 +51,44 @@ class File:
         return attrs.evolve(self, read=lambda: data)
 
 
+class Fellows:
+    """The members of one folder or archive, which can be asked for during a walk or after it."""
+
+    def __init__(self, walk: Callable[[], Iterator[File]]) -> None:
+        self._walk = walk
+        self._kept = lru_cache(maxsize=8)(self._keep)
+
+    def __iter__(self) -> Iterator[File]:
+        return (attrs.evolve(file, fellows=self) for file in self._walk())
+
+    def nearest(self, path: str, name: str) -> File | None:
+        """Of the members of this name, the one that shares the most folders with a path."""
+
+        def distance(other: str) -> tuple[int, int]:
+            shared = os.path.dirname(os.path.commonprefix([path, other]))
+            return -len(shared), other.count("/") + other.count(os.sep)
+
+        return self._kept(min(self._paths[name], key=distance)) if name in self._paths else None
+
+    @cached_property
+    def _paths(self) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = {}
+        for file in self._walk():
+            paths.setdefault(file.name, []).append(file.path)
+        return paths
+
+    def _keep(self, path: str) -> File | None:
+        return next((file.kept() for file in self._walk() if file.path == path), None)
+
+
 def files_at(path: str) -> Iterator[File]:
     """The files of a folder by name, those of an archive in its order, or else the file itself."""
     if os.path.isdir(path):
-        yield from _in_folder(path)
+        yield from Fellows(partial(_in_folder, path))
         return
     with open(path, "rb") as file:
         if file.seekable() and file.peek().startswith(_ZIP_MAGIC):
-            yield from _in_archive(file, path)
+            yield from Fellows(partial(_in_archive, path, path))
         else:
             yield from files_in(file, path)
 
@@ -71,7 +102,7 @@ def files_in(file: IO[bytes] | IO[str], path: str) -> Iterator[File]:
         yield attrs.evolve(whole, read=partial(_fail, error))
         return
     if isinstance(data, bytes) and data.startswith(_ZIP_MAGIC):
-        yield from _in_archive(io.BytesIO(data), path)
+        yield from Fellows(lambda: _in_archive(io.BytesIO(data), path))
     else:
         yield attrs.evolve(whole, read=lambda: data)
 

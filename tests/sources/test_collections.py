@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sparselife as sl
-from sparselife.formats import reading
 from sparselife.formats.text import layout
 from sparselife.formats.text.splitting import split
+from sparselife.support import reading
 
 GLIDER, BLOCK, BLINKER = map(sl.named, ("glider", "block", "blinker"))
 HIGH_GLIDER, EMPTY = GLIDER.with_rule("B36/S23"), sl.Pattern()

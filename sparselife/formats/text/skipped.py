@@ -7,7 +7,7 @@ from sparselife.errors import RuleError
 from sparselife.formats.text import diagrams, signs
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Source, excerpt, through_last
-from sparselife.rule import LIFE, Rule
+from sparselife.rule import LIFE, built_in_rule
 
 # What looks like cells: a word such as `2o$bo` or `.OO`, or a line such as `OO` or `3 4`.
 _RUNS_OF_ROWS = r"[0-9bo.A]*+\$[0-9bo.A$]++"
@@ -44,8 +44,6 @@ SECOND_IS_UNREAD = "a second pattern starts here, and only the first is read; lo
 
 def check_lines(source: Source, start: int, end: int) -> bool:
     """Warn of the first line in this part of the text that looks like cells, if there is one."""
-    if (table := source.text.find("\n@RULE", start, end)) >= 0:
-        end = table
     for found in _SUSPECT.finditer(source.text[start:end]):
         offset = start + found.start()
         if start and found["pattern"]:
@@ -117,5 +115,5 @@ def _mention_of_another_rule(text: str) -> re.Match[str] | None:
 def _is_another_rule(text: str) -> bool:
     for spelling in (text, text.split()[0].rstrip(".,;)'")):
         with suppress(RuleError):
-            return Rule.parse(re.sub("(?i)history$", "", spelling)) != Rule.parse(LIFE)
+            return built_in_rule(re.sub("(?i)history$", "", spelling)) != built_in_rule(LIFE)
     return not re.fullmatch(r"(?i)\w*life|(?:conway|life|standard|normal).*", text)

@@ -2,13 +2,14 @@
 
 import inspect
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import attrs
 
 from sparselife.cells.accelerator import FindAccelerator, no_accelerator
 from sparselife.errors import FormatError, LimitError, SparseLifeError, SparseLifeWarning
 from sparselife.formats.text.regex import regex
+from sparselife.rules.files.lookup import Place
 from sparselife.support.limits import MAX_DIGITS, MAX_LISTED_CELLS, Advice, brief
 
 NUMBER_TOO_LONG = f"a number is too long: the limit in a file is {MAX_DIGITS:,} digits"
@@ -29,6 +30,7 @@ class Source:
     find_accelerator: FindAccelerator = no_accelerator
     first_line: int = 1  # its number, if the text is a part of a file
     keep_states: bool = False  # or else a rule such as LifeHistory is read as two-state
+    rule_places: Sequence[Place] = ()  # where a rule file is looked for first
     stated_rules: list[str] = attrs.Factory(list)  # those that the reader has met
 
     def lines(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:

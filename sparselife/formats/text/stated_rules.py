@@ -5,10 +5,11 @@ from contextlib import suppress
 
 import attrs
 
-from sparselife.errors import RuleError
+from sparselife.errors import LimitError, RuleError
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Source
-from sparselife.rule import LIFE, Rule, require_table, transitions_of
+from sparselife.rule import LIFE, Rule, built_in_rule, find_rule, require_table, transitions_of
+from sparselife.rules.files import lookup
 
 # LifeHistory and LifeSuper add marker states to a two-state rule: odd ones are live, even dead.
 _STATE_COUNTS = {"history": 7, "super": 26}
@@ -46,13 +47,13 @@ def read_rule(source: Source, offset: int = 0, text: str = "") -> StatedRule:
     if text:
         source.stated_rules.append(text)
     plain, states = _without_markers(text) or ("", 0)
-    drops_markers = plain and not source.keep_states
+    drops_markers = plain and not source.keep_states and not _has_own_file(source, text)
     try:
-        rule = Rule.parse(plain if drops_markers else text or LIFE)
-    except RuleError as error:
+        rule = Rule.parse(plain) if drops_markers else find_rule(text or LIFE, source.rule_places)
+    except (RuleError, LimitError) as error:
         way_out = "; without keep_states, its odd states are read as live"
         message = f"{error}{way_out if plain and source.keep_states else ''}"
-        raise source.error(offset, message, RuleError) from None
+        raise source.error(offset, message, type(error)) from None
     return StatedRule(rule, states if drops_markers else rule.states)
 
 
@@ -76,10 +77,19 @@ def _without_markers(text: str) -> tuple[str, int] | None:
     if marked := _WITH_MARKERS.fullmatch(text):
         base, family, grid = marked.groups("")
         with suppress(RuleError):  # then the whole may be a name in its own right
-            rule = Rule.parse(base := base.rstrip("_-"))
+            rule = built_in_rule(base := base.rstrip("_-"))
             if rule.states == 2 and transitions_of(rule).backgrounds == (0,):
                 return base + grid, _STATE_COUNTS[family.lower()]
     return None
+
+
+def _has_own_file(source: Source, text: str) -> bool:
+    """Whether a file near the pattern gives a name such as LifeHistory another meaning."""
+    name = text.partition(":")[0].strip()
+    own = lookup.nearby(name, source.rule_places)
+    with suppress(RuleError):
+        return bool(own) and own != transitions_of(built_in_rule(name))
+    return bool(own)
 
 
 def rule_in_tag(line: str) -> str | None:

@@ -1,74 +1,135 @@
 """Where the file of a named rule is looked for."""
 
 import os
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
-from sparselife.errors import RuleError
-from sparselife.rules.files.reading import NAME, NoTransitions, contents_of, read
+from sparselife.errors import RuleError, SparseLifeError
+from sparselife.rules import notation
 from sparselife.rules.transitions import Transitions
+from sparselife.support.limits import MAX_RULE_BYTES
 from sparselife.support.reading import source_name
 
-SUFFIX = ".rule"
+_SUFFIX = ".rule"
+# No name is a path or a device on any system, or can break out of a pattern file's header.
+_NAME = r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)(?:\.|\Z))\w[\w+.'()&~^-]{0,199}"
 _APPLICATIONS = ("/usr/local/share", "/usr/share", "/Applications", "~/Applications")
-Found = tuple[str, bytes | str]  # a file's path and contents
 
 
-def find(name: str) -> Transitions | None:
-    """The rule of this name on SPARSELIFE_PATH, or else in Golly's folders."""
-    if wanted := file_name(name):
-        for found in _installed(wanted):
-            with suppress(NoTransitions):
-                return read_found(found)
-    return None
+class NoTransitions(RuleError):
+    """A rule file has no table or tree. It may hold only the colours or icons of a rule."""
+
+
+class RuleFile(NamedTuple):
+    """One that has been found, and not yet parsed."""
+
+    name: str  # as in Golly, the name that it was found by beats the one in it; "" if none
+    source: str  # what messages call it
+    data: bytes | str
+    line: int = 1  # where it starts, if it is a part of the source
+
+    def transitions(self) -> Transitions:
+        from sparselife.rules.files.reading import read
+
+        return read(self)
+
+
+# A place to look in. It takes the name of a file, such as `Codd.rule`.
+Place = Callable[[str], RuleFile | None]
+
+
+def is_allowed(name: str) -> bool:
+    return re.fullmatch(_NAME, name) is not None
 
 
 def file_name(name: str) -> str | None:
     """The file that a rule of this name would be in. As in Golly, a slash becomes `_`."""
     name = name.replace("/", "_").replace("\\", "_")
-    return name + SUFFIX if NAME.fullmatch(name) else None
+    return name + _SUFFIX if is_allowed(name) else None
 
 
-def read_found(found: Found) -> Transitions:
-    path, data = found
-    return read(data, source_name(path), os.path.basename(path)[: -len(SUFFIX)])
+def at_path(path: str, data: bytes | str | None = None) -> RuleFile:
+    """Read no more of the file than shows that it is too large."""
+    if data is None:
+        with open(path, "rb") as file:
+            data = file.read(MAX_RULE_BYTES + 1)
+    return RuleFile(os.path.basename(path)[: -len(_SUFFIX)], source_name(path), data)
 
 
-def places() -> str:
-    """Where `find` looks, for a message."""
-    from sparselife.support import search_path
-
-    path = ", ".join(map(source_name, search_path.locations())) or "not set"
-    golly = ", ".join(map(source_name, filter(os.path.isdir, _golly_folders()))) or "none found"
-    return f"on {search_path.VARIABLE} ({path}) or in Golly's folders ({golly})"
-
-
-def in_folder(folder: str, wanted: str) -> Found | None:
+def in_folder(folder: str, wanted: str) -> RuleFile | None:
     path = os.path.join(folder, wanted)
     try:
-        return (path, contents_of(path)) if os.path.isfile(path) else None
+        return at_path(path) if os.path.isfile(path) else None
     except TimeoutError:  # from a signal handler, not from the file
         raise
     except OSError as error:
         raise RuleError(f"{source_name(path)}: cannot be read: {error.strerror}") from None
 
 
-def _installed(wanted: str) -> Iterator[Found]:
+def beside(path: object) -> list[Place]:
+    """The folder of a pattern's file, if this is the path of one."""
+    if not isinstance(path, str | os.PathLike):
+        return []
+    return [
+        lambda wanted: in_folder(os.path.dirname(path), wanted) if os.path.isfile(path) else None
+    ]
+
+
+def nearby(name: str, places: Iterable[Place]) -> Transitions | None:
+    """The rule of this name in the first of these places to have it."""
+    wanted = file_name(name)
+    return _first(place(wanted) for place in places) if wanted else None
+
+
+def installed(name: str) -> Transitions | None:
+    """The rule of this name on SPARSELIFE_PATH, or else in Golly's folders."""
+    wanted = file_name(name)
+    return _first(_installed(wanted)) if wanted else None
+
+
+def where_installed() -> str:
+    """Where `installed` looks, for a message."""
+    from sparselife.support import search_path
+
+    path = ", ".join(map(source_name, search_path.locations())) or "not set"
+    golly = ", ".join(map(source_name, filter(os.path.isdir, _golly_folders()))) or "none found"
+    return f"on {search_path.VARIABLE} ({path}), or in Golly's folders ({golly})"
+
+
+def is_supplied(rule: Transitions) -> bool:
+    """Whether this very file comes with Golly, and its name alone would bring it back."""
+    name = rule.name or ""
+    with suppress(SparseLifeError):
+        own = _first(in_folder(folder, name + _SUFFIX) for folder in _supplied_folders())
+        if own and own.rule_file == rule.rule_file:
+            return rule == (notation.parse(name) if notation.is_name(name) else installed(name))
+    return False
+
+
+def _first(files: Iterable[RuleFile | None]) -> Transitions | None:
+    for file in filter(None, files):
+        with suppress(NoTransitions):
+            return file.transitions()
+    return None
+
+
+def _installed(wanted: str) -> Iterator[RuleFile | None]:
     """Capitals only decide between files, since on Windows and macOS they never mattered."""
 
     def rank(name: str) -> int | None:
         return int(name != wanted) if name.lower() == wanted.lower() else None
 
-    if os.environ.get("SPARSELIFE_PATH"):  # else spare the import of zipfile
+    if os.environ.get("SPARSELIFE_PATH"):  # or else spare the import of zipfile
         from sparselife.support import search_path
 
         if file := search_path.find(rank):
-            yield file.path, file.read()
+            yield at_path(file.path, file.read())
     for folder in _golly_folders():
-        names = [name for name in _names_in(folder) if rank(name) is not None]
-        if names and (found := in_folder(folder, wanted if wanted in names else min(names))):
-            yield found
+        if names := [name for name in _names_in(folder) if rank(name) is not None]:
+            yield in_folder(folder, wanted if wanted in names else min(names))
 
 
 def _names_in(folder: str) -> list[str]:
@@ -83,20 +144,19 @@ def _golly_folders() -> list[str]:
         "win32": os.path.join(os.environ.get("APPDATA", "~"), "Golly"),
         "darwin": "~/Library/Application Support/Golly",
     }.get(sys.platform, "~/.golly")
-    return [os.path.join(os.path.expanduser(own), "Rules"), *supplied_folders()]
+    return [os.path.join(os.path.expanduser(own), "Rules"), *_supplied_folders()]
 
 
-def supplied_folders() -> list[str]:
-    """Where the rules that come with Golly may be: beside its program, or where it is installed."""
+def _supplied_folders() -> list[str]:
+    """Beside a Golly on PATH, and then wherever one is usually installed, the newest first."""
     homes = []
     for folder in filter(os.path.isabs, os.get_exec_path()):
         for program in ("golly", "bgolly", "Golly.exe"):
             if os.path.isfile(path := os.path.join(folder, program)):
                 home = os.path.dirname(os.path.realpath(path))
                 homes += [home, os.path.join(os.path.dirname(home), "share", "golly")]
-    for folder in _APPLICATIONS:
-        names = sorted(_names_in(os.path.expanduser(folder)), reverse=True)  # the newest first
-        for name in (name for name in names if name.lower().startswith("golly")):
-            home = os.path.join(os.path.expanduser(folder), name)
-            homes += [home, os.path.join(home, "Contents", "Resources")]
+    for folder in map(os.path.expanduser, _APPLICATIONS):
+        names = [name for name in _names_in(folder) if name.lower().startswith("golly")]
+        for name in sorted(names, reverse=True):
+            homes += [os.path.join(folder, name), os.path.join(folder, name, "Contents/Resources")]
     return list(dict.fromkeys(os.path.join(home, "Rules") for home in homes))

@@ -1,7 +1,6 @@
 """From the text of a rule file to Transitions: its sections, its name and its colours."""
 
 import json
-import os
 import re
 from functools import lru_cache
 from itertools import takewhile
@@ -10,39 +9,27 @@ import attrs
 
 from sparselife.errors import LimitError, RuleError
 from sparselife.rules import notation
+from sparselife.rules.files.lookup import NoTransitions, RuleFile, is_allowed
 from sparselife.rules.files.section import Section, is_number
 from sparselife.rules.files.table import read_table
 from sparselife.rules.files.tree import read_tree
 from sparselife.rules.transitions import Colour, Transitions
 from sparselife.support.limits import MAX_RULE_BYTES, MAX_RULE_LINES
 
-# No name is a path on any system, or can break out of the header of a pattern file.
-NAME = re.compile(r"\w[\w+.'()&!~^@-]{0,199}")
-_HEADING = re.compile(r"\s*+(@[A-Za-z]++)\s*+(.*)")
+_HEADING = re.compile(r"\s*+(@\w*+)\s*+(.*)")
+_CONTROL = re.compile("[\0-\x08\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _READERS = {"@TABLE": read_table, "@TREE": read_tree}
 _BRIGHTEST = 255
 
 
-class NoTransitions(RuleError):
-    """The file has no table or tree. It may hold only the colours or icons of another's rule."""
-
-
-def contents_of(path: str | os.PathLike[str]) -> bytes:
-    """A file's bytes, or enough of them to show that there are too many."""
-    with open(path, "rb") as file:
-        return file.read(MAX_RULE_BYTES + 1)
-
-
-@lru_cache(maxsize=8)
-def read(
-    data: bytes | str, source: str, name: str | None = None, first_line: int = 1
-) -> Transitions:
-    """Messages call the file `source`. As in Golly, the `name` it was found by beats its own."""
+@lru_cache(maxsize=8)  # by the file's contents, so it cannot go stale
+def read(file: RuleFile) -> Transitions:
+    name, source, data, first_line = file
     lines = _lines(data, source)
     sections, own_name = _sections(lines, source, first_line)
     heading = sections["@RULE"]
     name = name or own_name
-    if not NAME.fullmatch(name):
+    if not is_allowed(name):
         raise heading.error(f"a rule's name is letters, digits, - and _, not {name[:40]!r}")
     kind = next((kind for kind in sections if kind in _READERS), None)
     if not kind:
@@ -57,7 +44,8 @@ def read(
     if (meaning := _as_rule_string(name)) and meaning != transitions:
         raise heading.error(f"the name {name} is the rule string of another rule; rename this one")
     start = heading.first_line - first_line
-    text = "\n".join([f"@RULE {name}", *lines[start + 1 :], ""])
+    # This text goes into saved files, and so to terminals.
+    text = _CONTROL.sub(" ", "\n".join([f"@RULE {name}", *lines[start + 1 :], ""]))
     colours = _colours(sections["@COLORS"], tree.states) if "@COLORS" in sections else {}
     return attrs.evolve(transitions, name=name, colours=colours, rule_file=text)
 
@@ -66,7 +54,8 @@ def _lines(data: bytes | str, source: str) -> list[str]:
     if len(data) > MAX_RULE_BYTES:
         raise LimitError(f"{source}: the limit for a rule file is {MAX_RULE_BYTES >> 20} MiB")
     text = data if isinstance(data, str) else data.decode(json.detect_encoding(data), "replace")
-    lines = re.split(r"\r{0,2}\n|\r", text.rstrip("\x1a\0\r\n\t "), maxsplit=MAX_RULE_LINES)
+    text = text.lstrip("\ufeff").rstrip("\x1a\0\r\n\t ")  # Ctrl-Z ends a DOS file
+    lines = re.split(r"\r{0,2}\n|\r", text, maxsplit=MAX_RULE_LINES)
     if len(lines) > MAX_RULE_LINES:
         raise LimitError(f"{source}: the limit for a rule file is {MAX_RULE_LINES:,} lines")
     return lines
@@ -84,7 +73,7 @@ def _sections(lines: list[str], source: str, first_line: int) -> tuple[dict[str,
         kind, rest = heading[1], heading[2].partition("#")[0].split()
         body = []
         if kind == "@RULE" and not sections:
-            name = rest[0] if rest else ""
+            name = rest[0].replace("/", "_") if rest else ""
         elif rest or not sections:  # a description may speak of "@TABLE and @TREE"
             continue
         sections.setdefault(kind.upper(), Section(source, number, body))

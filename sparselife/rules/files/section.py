@@ -22,7 +22,8 @@ class Section:
 
     def __iter__(self) -> Iterator[str]:
         """Each line that holds more than a comment. An error meanwhile names that line."""
-        for self.line, whole in enumerate(self.lines, self.first_line + 1):
+        for number, whole in enumerate(self.lines, self.first_line + 1):
+            self.line = number
             if text := whole.partition("#")[0].strip():
                 yield text
         self.line = self.first_line

@@ -6,7 +6,9 @@ from itertools import product
 from math import prod
 from operator import itemgetter
 
-from sparselife.geometry import Cell
+import attrs
+
+from sparselife.geometry import HEXAGONAL_SYMMETRIES, SYMMETRIES, Cell, Symmetry
 from sparselife.rules.files.matching import Choice, Line, tree_of_lines
 from sparselife.rules.files.section import Section, is_number
 from sparselife.rules.trees import MAX_STATES, ORDER, Tree
@@ -73,7 +75,17 @@ class _Table:
             for image in images:
                 outcomes.setdefault((centre, image(around)), outcome)
         lines = [(*conditions, outcome) for conditions, outcome in outcomes.items()]
-        return tree_of_lines(lines, self.states, asked, self.section, permute=permute)
+        tree = tree_of_lines(lines, self.states, asked, self.section, permute=permute)
+        known = filter(self._is_declared, (*SYMMETRIES, *HEXAGONAL_SYMMETRIES))
+        return attrs.evolve(tree, known_symmetries=frozenset(known))
+
+    def _is_declared(self, symmetry: Symmetry) -> bool:
+        a, b, c, d = symmetry
+        turned = [(a * x + b * y, c * x + d * y) for x, y in self.neighbours]
+        if set(turned) != set(self.neighbours):
+            return False
+        image = list(map(self.neighbours.index, turned))
+        return self.symmetry == "permute" or image in _images(self.symmetry, len(image))
 
     def _describe(self, descriptor: str, value: str) -> None:
         before = self.states, self.neighbourhood, self.symmetry

@@ -1,0 +1,100 @@
+"""A rule file inside a pattern file: after an RLE's `!`, or in a macrocell's comment lines."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import attrs
+
+from sparselife.formats.text import signs
+from sparselife.formats.text.regex import regex
+from sparselife.rule import Rule, transitions_of
+from sparselife.rules.files.lookup import RuleFile, file_name, is_supplied
+
+_LINE, _CONTINUATION = "#@ ", "#@+"
+_FOLD_LENGTH = 2_000  # well within Golly's buffer
+_START = regex(rf"(?:^[ \t]*+(?P<comments>{_LINE})?|(?<=\[code\]))(?=@RULE[ \t]++(\S++))", re.M)
+_END_OF_COMMENTS = regex(r"\n(?!#@)|\Z")
+_SECTION = regex(r"^[ \t]*+@(?:(TABLE|TREE)[ \t]*+(?:#|$)|RULE\b)", re.MULTILINE | re.IGNORECASE)
+# Another pattern or rule file, or the end of a block of code.
+_END = regex(
+    rf"^(?:[ \t]*+(?={signs.HEADER}|\[M2\]|@RULE\b|```|~~~)"
+    r"|[^#\n]*?(?=\[/?code\]|</code>|</pre>))",
+    re.MULTILINE,
+)
+_TAG = regex(r"#(?:CXRLE|[NOCcDRrP])\b")
+
+
+@attrs.frozen
+class Embedded:
+    """The rule files that were taken out of a text, in order."""
+
+    files: Sequence[RuleFile] = ()
+
+    def find(self, line: int, wanted: str) -> RuleFile | None:
+        """For the pattern that starts on this line: the next of that name, or else the last."""
+        named = [file for file in self.files if file_name(file.name) == wanted]
+        return next((file for file in named if file.line >= line), named[-1] if named else None)
+
+
+def taken_out(text: str, source: str, first_line: int = 1) -> tuple[str, Embedded]:
+    """The text with blank lines for its rule files, unless it is nothing else, and those files."""
+    kept: list[str] = []
+    files: list[RuleFile] = []
+    end, line = 0, first_line
+    while (sign := text.find("@RULE", end)) >= 0 and (
+        found := _START.search(text, max(end, text.rfind("\n", 0, sign)))
+    ):
+        start = found.start("comments") if found["comments"] else found.end()
+        kept.append(text[end:start])
+        line += text.count("\n", end, start)
+        if found["comments"]:
+            end = next(_END_OF_COMMENTS.finditer(text, start)).end()
+            own = text[start:end].replace(f"\n{_CONTINUATION}", "")
+            own = re.sub(r"(?m)^#@ ?", "", own)
+        else:
+            end = _end(text, start)
+            own = text[start:end]
+        files.append(RuleFile(found[2], source, own, line))
+        kept.append("\n" * text.count("\n", start, end))
+        line += len(kept[-1])
+    rest = "".join([*kept, text[end:]]).rstrip() if files else ""
+    return (rest, Embedded(files)) if rest else (text, Embedded())
+
+
+def _end(text: str, start: int) -> int:
+    """The description above the table may hold anything, such as a sample pattern."""
+    body = text.find("\n", start) + 1 or len(text)
+    section = _SECTION.search(text, body)
+    following = _END.search(text, section.end() if section and section[1] else body)
+    if not following:
+        return len(text)
+    end = following.end()
+    if text[end] not in "@[`~<":  # so it is a header, and the tags above it are its own
+        end = following.start()
+        while _TAG.match(text, above := text.rfind("\n", 0, end - 1) + 1) and above >= body:
+            end = above
+    return end
+
+
+def after_runs(rule: Rule) -> str:
+    """What follows the `!`: the rule's file, unless it has none or comes with Golly."""
+    heading, _, body = _text_of(rule).partition("\n")
+    # Nothing in it may pass for its end.
+    body = re.sub(r"(?mi)^(?=[ \t]*+@RULE\b)", "@", body)
+    section = _SECTION.search(body)
+    if not section:
+        return ""
+    rest = _END.sub(r"\g<0>#", body[section.end() :])
+    return f"\n{heading}\n{body[: section.end()]}{rest}"
+
+
+def comment_lines(rule: Rule) -> Iterator[str]:
+    """The same for a macrocell, which Golly reads to its end."""
+    for line in _text_of(rule).splitlines():
+        for start in range(0, len(line) or 1, _FOLD_LENGTH):
+            yield f"{_CONTINUATION if start else _LINE}{line[start : start + _FOLD_LENGTH]}\n"
+
+
+def _text_of(rule: Rule) -> str:
+    text = transitions_of(rule).rule_file
+    return text if text and not is_supplied(transitions_of(rule)) else ""
