@@ -65,7 +65,7 @@ class Fellows:
         """Of the members of this name, the one that shares the most folders with a path."""
 
         def distance(other: str) -> tuple[int, int]:
-            shared = os.path.dirname(os.path.commonprefix([path, other]))
+            shared = os.path.commonpath([path, other])
             return -len(shared), other.count("/") + other.count(os.sep)
 
         return self._kept(min(self._paths[name], key=distance)) if name in self._paths else None

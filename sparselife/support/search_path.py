@@ -52,6 +52,8 @@ def _files(location: str) -> Iterator[File]:
                 file.read()
             except SparseLifeError as error:
                 _warn(str(error))
+    except TimeoutError:  # from a signal handler, not from the file
+        raise
     except OSError as error:
         _warn(f"{location!r}: {error.strerror}")
 

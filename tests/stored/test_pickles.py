@@ -110,3 +110,10 @@ def test_a_pattern_of_an_unknown_version_is_refused(version):
     assert data.count(b"(K\x01") == 1  # the start of the state: a mark, and the one-byte int 1
     with pytest.raises(sl.FormatError, match=f"version {version}.*reads version 1"):
         pickle.loads(data.replace(b"(K\x01", b"(K" + bytes([version])))
+
+
+def test_a_pattern_opens_with_its_rule_file():
+    path = FOLDER.with_name("pickles-0.2.0") / "pattern-under-rule-file.pickle"
+    pattern = pickle.loads(path.read_bytes())
+    assert (str(pattern.rule), pattern.states) == ("Swap:T6,4", {(-1, 0): 1, (0, 0): 2})
+    assert pattern.step().states == {(-1, 0): 2, (0, 0): 1}

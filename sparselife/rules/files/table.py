@@ -1,7 +1,8 @@
 """@TABLE: lines that each give the states of a cell and its neighbours, and its next state."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import product
 from math import prod
 from operator import itemgetter
@@ -42,7 +43,8 @@ class _Table:
         self.stated: set[str] = set()
         self.states, self.neighbourhood, self.symmetry = 0, "", ""
         self.variables: dict[str, tuple[int, ...]] = {}
-        self.choices: dict[str, Choice] = {}  # what each entry met so far stands for
+        self.values = cache(self._values)  # until a variable is defined
+        self.choice: Callable[[tuple[int, ...]], Choice] = cache(frozenset)
         self.lines: list[Line] = []
 
     @property
@@ -56,7 +58,7 @@ class _Table:
         self._check_described(f" before {text[:40]!r}")
         if variable := _VARIABLE.fullmatch(text):
             self.variables[variable[1]] = self._members(variable[2])
-            self.choices.clear()
+            self.values.cache_clear()
         else:
             self.lines.extend(self._lines(self._entries(text)))
 
@@ -120,8 +122,8 @@ class _Table:
         words = dict.fromkeys(_MEMBER.findall(text))
         if not words or text.count("{") != text.count("}"):
             raise self.section.error(f"expected states such as {{0,1}}, not {text[:40]!r}")
-        members = [state for word in words for state in self._values(word)]
-        self.section.spend_steps(len(members) // 8)
+        members = [state for word in words for state in self.values(word)]
+        self.section.spend_steps(len(members) // 4)
         return tuple(dict.fromkeys(members))
 
     def _values(self, entry: str) -> tuple[int, ...]:
@@ -132,12 +134,6 @@ class _Table:
         if not is_number(entry):
             raise self.section.error(f"{entry[:40]!r} is no state, and no variable defined above")
         return (self.section.number(entry, "a state", 0, self.states - 1),)
-
-    def _choice(self, entry: str) -> Choice:
-        if entry not in self.choices:
-            self.choices[entry] = frozenset(self._values(entry))
-            self.section.spend_steps(len(self.choices[entry]) // 8)
-        return self.choices[entry]
 
     def _entries(self, text: str) -> list[str]:
         entries, wanted = _ENTRY.findall(text), len(self.neighbours) + 2
@@ -155,7 +151,7 @@ class _Table:
 
     def _lines(self, entries: list[str]) -> Iterator[Line]:
         """One for each value of the variables that are bound, by being used more than once."""
-        choices = list(map(self._choice, entries))
+        choices = list(map(self.choice, map(self.values, entries)))
         # Under a symmetry, two values may match at once. Golly tries them in this order.
         names = sorted(self.variables.keys() & entries, reverse=True)
         bound = [name for name in names if entries.count(name) > 1]
@@ -164,16 +160,13 @@ class _Table:
                 f"the next state is {entries[-1][:40]!r}, which has several values, "
                 "and is not a variable that the line has used before"
             )
-        values = [[_ONLY[state] for state in self.variables[name]] for name in bound]
+        values = [[self.choice((state,)) for state in self.variables[name]] for name in bound]
         self.section.spend_steps(len(entries) * prod(map(len, values)))
         places = [bound.index(e) if e in bound else len(bound) + n for n, e in enumerate(entries)]
         pick = itemgetter(*places)
         for chosen in product(*values):
             line = pick((*chosen, *choices))
             yield line[0], line[1:-1], min(line[-1])
-
-
-_ONLY = [frozenset([state]) for state in range(MAX_STATES)]
 
 
 def _images(symmetry: str, neighbours: int) -> list[list[int]]:
