@@ -28,7 +28,7 @@ from sparselife.support.reading import source_name
 # What collections keep beside their patterns: notes, scripts, rule files, pages and pictures.
 _OTHER_FILE = re.compile(
     r"[\W_]*(?:read[\W_]?me|licen[cs]e|copying)[\W_]*(?:\.\w+)?|thumbs\.db|desktop\.ini"
-    r"|.*\.(?:lua|py|pyc|pl|sh|bat|js|rule|table|tree|colors|icons|html?|css|md|pdf"
+    r"|.*\.(?:lua|py|pyc|pl|sh|bat|js|rule|ruel|table|tree|colors|icons|html?|css|md|pdf"
     r"|png|gif|jpe?g|bmp|svg|ico)",
     re.IGNORECASE | re.DOTALL,
 )

@@ -86,7 +86,7 @@ def test_a_file_that_changes_is_read_again(put):
         path = put("home/.golly/Rules/Mine.rule", rule_text("Other", state))
         assert (named("Mine"), str(sl.Rule.parse("Mine:T8"))) == (state, "Mine:T8,8")
     path.unlink()
-    with pytest.raises(sl.RuleError, match="Mine.rule"):
+    with pytest.raises(sl.RuleError, match=r"Mine\.rule"):
         sl.Rule.parse("Mine")
 
 
@@ -196,7 +196,7 @@ def test_a_file_that_cannot_be_read(put, monkeypatch):
     errors = [TimeoutError(), PermissionError(13, "Permission denied")]
     put("home/.golly/Rules/Mine.rule", "")
     monkeypatch.setattr(lookup, "at_path", at_path)
-    with pytest.raises(sl.RuleError, match="Mine.rule: cannot be read: Permission denied"):
+    with pytest.raises(sl.RuleError, match=r"Mine\.rule: cannot be read: Permission denied"):
         sl.Rule.parse("Mine")
     with pytest.raises(TimeoutError):
         sl.Rule.parse("Mine")

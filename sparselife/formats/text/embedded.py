@@ -21,6 +21,7 @@ _END = regex(
     r"|[^#\n]*?(?=\[/?code\]|</code>|</pre>))",
     re.MULTILINE,
 )
+_EMPTIED_BLOCK = regex(r"(?:\[code\]|```\w*+)(\s++)(?:\[/code\]|```)")
 _TAG = regex(r"#(?:CXRLE|[NOCcDRrP])\b")
 
 
@@ -57,7 +58,7 @@ def taken_out(text: str, source: str, first_line: int = 1) -> tuple[str, Embedde
         files.append(RuleFile(found[2], source, own, line))
         kept.append("\n" * text.count("\n", start, end))
         line += len(kept[-1])
-    rest = "".join([*kept, text[end:]]).rstrip() if files else ""
+    rest = _EMPTIED_BLOCK.sub(r"\1", "".join([*kept, text[end:]])).rstrip() if files else ""
     return (rest, Embedded(files)) if rest else (text, Embedded())
 
 
