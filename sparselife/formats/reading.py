@@ -1,7 +1,6 @@
 """From a file or text to a Document."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import attrs
 
@@ -56,7 +55,7 @@ def parse(
     """Read the contents of a file; messages call it `source`, and count lines from `first_line`."""
     check_size(len(data), source)
     data, rules = embedded.taken_out(clean(text_of(data, source, max_inflated)), source, first_line)
-    places: list[Place] = [partial(rules.find, first_line), *rule_places]
+    places = [embedded.place(rules, first_line), *rule_places]
     whole = Source(source, data, max_cells, find_accelerator, first_line, keep_states, places)
     block, rest = unwrap(whole.text)
     text = attrs.evolve(whole, text=block)

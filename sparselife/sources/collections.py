@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from typing import IO
@@ -131,7 +131,7 @@ def _parse(
     first_line: int = 1,
     max_cells: int = MAX_PATTERN_CELLS,
     keep_states: bool = False,
-    rules: embedded.Embedded | None = None,
+    rules: Sequence[lookup.RuleFile] = (),
 ) -> Document:
     places = [partial(_fellow_rule, file)] if file.member else lookup.beside(file.path)
     document = storage.parse(
@@ -140,7 +140,7 @@ def _parse(
         max_cells=max_cells,
         keep_states=keep_states,
         first_line=first_line,
-        rule_places=[partial(rules.find, first_line), *places] if rules else places,
+        rule_places=[embedded.place(rules, first_line), *places],
     )
     if document.labels.name is not None or not file.member:
         return document

@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-import attrs
-
 from sparselife.formats.text import signs
 from sparselife.formats.text.regex import regex
 from sparselife.rule import Rule, transitions_of
-from sparselife.rules.files.lookup import RuleFile, file_name, is_supplied
+from sparselife.rules.files.lookup import Place, RuleFile, file_name, is_supplied
 
 _LINE, _CONTINUATION = "#@ ", "#@+"
 _FOLD_LENGTH = 2_000  # well within Golly's buffer
@@ -25,19 +23,17 @@ _EMPTIED_BLOCK = regex(r"(?:\[code\]|```\w*+)(\s++)(?:\[/code\]|```)")
 _TAG = regex(r"#(?:CXRLE|[NOCcDRrP])\b")
 
 
-@attrs.frozen
-class Embedded:
-    """The rule files that were taken out of a text, in order."""
+def place(files: Sequence[RuleFile], line: int) -> Place:
+    """For the pattern that starts on this line: the next file of a name, or else the last."""
 
-    files: Sequence[RuleFile] = ()
-
-    def find(self, line: int, wanted: str) -> RuleFile | None:
-        """For the pattern that starts on this line: the next of that name, or else the last."""
-        named = [file for file in self.files if file_name(file.name) == wanted]
+    def find(wanted: str) -> RuleFile | None:
+        named = [file for file in files if file_name(file.name) == wanted]
         return next((file for file in named if file.line >= line), named[-1] if named else None)
 
+    return find
 
-def taken_out(text: str, source: str, first_line: int = 1) -> tuple[str, Embedded]:
+
+def taken_out(text: str, source: str, first_line: int = 1) -> tuple[str, list[RuleFile]]:
     """The text with blank lines for its rule files, unless it is nothing else, and those files."""
     kept: list[str] = []
     files: list[RuleFile] = []
@@ -59,7 +55,7 @@ def taken_out(text: str, source: str, first_line: int = 1) -> tuple[str, Embedde
         kept.append("\n" * text.count("\n", start, end))
         line += len(kept[-1])
     rest = _EMPTIED_BLOCK.sub(r"\1", "".join([*kept, text[end:]])).rstrip() if files else ""
-    return (rest, Embedded(files)) if rest else (text, Embedded())
+    return (rest, files) if rest else (text, [])
 
 
 def _end(text: str, start: int) -> int:
