@@ -4,9 +4,9 @@
 
 Both programs write macrocell, and the files are compared by a small reader here that shares
 nothing with the library's. Under a flashing B0 rule bgolly can write only RLE, which is then read
-at the corner that bgolly reports. The fates of Golly's guns, puffers, rakes and breeders are
-compared with bgolly's populations, and the soups of each symmetry with python-lifelib's. Any
-mismatch makes the exit status 1.
+at the corner that bgolly reports or, after a run on a bounded grid, compared wherever it lies.
+The fates of Golly's guns, puffers, rakes and breeders are compared with bgolly's populations, and
+the soups of each symmetry with python-lifelib's. Any mismatch makes the exit status 1.
 """
 
 import argparse
@@ -112,6 +112,7 @@ class Judge:
     def run_bgolly(self, path: Path, generations: int, algorithm: str) -> bool:
         """Whether bgolly could run the file."""
         self.theirs.unlink(missing_ok=True)
+        self.placed = True
         options = ["-q", "-q", "-a", algorithm, "-s", f"{self.rules}/", "-M", "2000"]
         steps = ["-m", str(generations)]
         if generations == FILE_GENERATIONS:
@@ -133,8 +134,10 @@ class Judge:
         command = ["bgolly", "-a", "QuickLife", "--exec", str(script)]
         said = subprocess.run(command, capture_output=True, text=True, check=False).stdout
         x, y = (int(n.replace(",", "")) for n in re.findall(r"box (\S+) (\S+)", said)[0])
-        cells = sl.loads(re.sub(r", rule.*", "", output.read_text()))
-        sl.save(cells.translate(x, y), self.theirs)
+        text = output.read_text()
+        cells = sl.loads(re.sub(r", rule.*", "", text))
+        self.placed = not (generations and ":" in text)  # a script's steps ignore a grid's edges
+        sl.save(cells.translate(x, y) if self.placed else cells, self.theirs)
 
     def algorithm_for(self, path: Path) -> str | None:
         """The first that runs the file. Its cells as loaded are then bgolly's last run."""
@@ -143,7 +146,7 @@ class Judge:
     def agrees(self, universe: sl.Universe) -> bool:
         """Whether this has the states of bgolly's last run, in the same place."""
         ours, squares = self.scratch / "ours.mc", Squares()
-        universe.save(ours)
+        sl.save(universe if self.placed else sl.Pattern(universe.pattern()).normalize(), ours)
         # LifeHistory, read as two states, keeps the odd ones.
         states = 2 if universe.rule.states == 2 else 256
         return self.theirs.exists() and squares.read(ours, 256) == squares.read(self.theirs, states)

@@ -153,3 +153,10 @@ def test_any_text_is_a_rule_or_a_rule_error(text):
     except sl.RuleError:
         return
     assert sl.Rule.parse(str(rule)) == rule
+
+
+def test_generations_orders_a_hexagonal_map_as_golly_does_there():
+    born_from_the_lowest_bit = "MAPQAAAAAAAAAAAAAAAAAAAAA"
+    assert sl.Pattern({(0, 0)}, born_from_the_lowest_bit).step().cells == {(0, 1)}
+    ageing = sl.Pattern({(0, 0)}, born_from_the_lowest_bit + "/3").step()
+    assert ageing.states == {(-1, -1): 1, (0, 0): 2}

@@ -36,6 +36,7 @@ _CELLS_BY_MAP_LENGTH = {
     22: (S, SE, W, CENTRE, E, NW, N),
     6: (N, W, CENTRE, E, S),
 }
+_CELLS_IN_GENERATIONS = _CELLS_BY_MAP_LENGTH | {22: (NW, N, W, CENTRE, E, S, SE)}
 
 _NAMES = {
     "life": "B3/S23",
@@ -280,7 +281,7 @@ def _parse_map(text: str) -> tuple[bytes, int]:
     if not (match := re.fullmatch(_MAP, text)):
         raise UnknownName("MAP must be followed by 86, 22 or 6 base64 characters")
     encoded, states = match.groups("2")
-    cells = _CELLS_BY_MAP_LENGTH[len(encoded)]
+    cells = (_CELLS_BY_MAP_LENGTH if int(states) == 2 else _CELLS_IN_GENERATIONS)[len(encoded)]
     bits = "".join(f"{byte:08b}" for byte in binascii.a2b_base64(encoded + "=="))
     arrangements = map(sum, product(*((0, cell) for cell in cells)))
     alive, used = dict(zip(arrangements, bits, strict=True)), sum(cells)
