@@ -60,7 +60,6 @@ class _Matcher:
         self.certain = [0] * (depth + 1)  # after so many answers, the bits that match any others
         self.questions: list[_Question] = []
         self.known: dict[tuple[int, int, int], int] = {}
-        self.constant = cache(self._constant)
 
     def add(self, lines: Sequence[Line], *, permute: bool) -> None:
         if permute:
@@ -126,10 +125,13 @@ class _Matcher:
             number = self.known[asked, live, otherwise] = self.nodes[question.spread(row)]
         return number
 
-    def _constant(self, asked: int, outcome: int) -> int:
+    def constant(self, asked: int, outcome: int) -> int:
+        """The node that leads to this next state, whatever the answers still to come."""
         if asked == self.depth:
             return outcome
-        return self.nodes[(self.constant(asked + 1, outcome),) * self.states]
+        if (key := (asked, 0, outcome)) not in self.known:
+            self.known[key] = self.nodes[(self.constant(asked + 1, outcome),) * self.states]
+        return self.known[key]
 
 
 class _Question:
