@@ -1,6 +1,6 @@
 """Compare sparselife with bgolly on Golly's own pattern files, and on random rules and grids.
 
-    python -m benchmarks.conformance [--only files|grids|fates|soups] [--fills N] [--seed N]
+    python -m benchmarks.conformance [--only files|grids|tables|fates|soups] [--fills N] [--seed N]
 
 Both programs write macrocell, and the files are compared by a small reader here that shares
 nothing with the library's. Under a flashing B0 rule bgolly can write only RLE, which is then read
@@ -24,6 +24,7 @@ from pathlib import Path
 
 import sparselife as sl
 from benchmarks.fates import check_fates
+from benchmarks.random_rules import check_rule_files
 from benchmarks.tools import golly_folder, have_lifelib
 from sparselife.sources.symmetries import LAYOUTS
 
@@ -281,7 +282,7 @@ def report(title: str, outcomes: Iterator[tuple[str, str]]) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--only", choices=("files", "grids", "fates", "soups"))
+    parser.add_argument("--only", choices=("files", "grids", "tables", "fates", "soups"))
     parser.add_argument("--fills", type=int, default=1, help="for each grid and kind of rule")
     parser.add_argument("--soups", type=int, default=500, help="for each symmetry")
     parser.add_argument("--seed", type=int, default=0)
@@ -302,6 +303,8 @@ def main() -> None:
             fills = len(GRIDS) * len(RULE_KINDS) * len(FAMILIES) * args.fills
             title = f"{fills} random fills under random rules"
             passed &= report(title, grid_outcomes(judge, args.fills, args.seed))
+    if args.only in (None, "tables"):
+        passed &= not check_rule_files(args.fills, args.seed)
     if args.only in (None, "fates"):
         passed &= check_fates(golly / "Patterns" / "Life")
     sys.exit(0 if passed else 1)

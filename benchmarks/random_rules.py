@@ -77,10 +77,10 @@ def agrees(path: Path, grid: str, rng: random.Random) -> bool:
         theirs.unlink(missing_ok=True)
         command = ["bgolly", "-a", "RuleLoader", "-s", f"{path.parent}/", "-m", str(generations)]
         subprocess.run([*command, "-o", theirs, start], capture_output=True, check=True, timeout=60)
-        ours = sl.Universe(pattern, engine="sets")
-        ours.advance(generations)
-        if sl.load(theirs).states != ours.pattern().states:
-            return False
+        expected = sl.load(theirs).states
+        for engine in ("sets", "tiles") if grid else ("sets", "tiles", "pyhashlife", "hashlife"):
+            if pattern.advance(generations, engine=engine).states != expected:
+                return False
     return True
 
 

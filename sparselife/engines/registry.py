@@ -9,8 +9,7 @@ from typing import NamedTuple
 from sparselife.cells.planes import plane_count
 from sparselife.engines.contract import Engine
 from sparselife.errors import RuleError, SparseLifeError, SparseLifeWarning
-from sparselife.rule import CONWAY, Rule, grid_of, transitions_of
-from sparselife.rules.transitions import Transitions
+from sparselife.rule import CONWAY, Rule, grid_of, rule_after, transitions_of
 from sparselife.support import extras
 
 SETS, PYHASHLIFE, TILES, HASHLIFE = "sets", "pyhashlife", "tiles", "hashlife"
@@ -62,9 +61,9 @@ class Unusable(SparseLifeError):
 
 # What this process has done so far.
 _used: set[str] = set()
-# For compiled engines or not, and the rule. Life comes ready with each engine.
-_rules_prepared: set[tuple[bool, Transitions]] = {
-    (compiled, transitions_of(CONWAY)) for compiled in (False, True)
+# For compiled engines or not, and a rule's hash, since its tree may be large. Life comes ready.
+_rules_prepared: set[tuple[bool, int]] = {
+    (compiled, hash(transitions_of(CONWAY))) for compiled in (False, True)
 }
 _failures: list[str] = []
 _resolve = cache(resolve_name)
@@ -102,7 +101,7 @@ def startup_seconds(name: str, rule: Rule) -> float:
     seconds = 0 if name in _used else entry.first_use
     if seconds and entry.compiled and any(ENGINES[other].compiled for other in [*_used]):
         seconds = _SECOND_LINK
-    if (entry.compiled, transitions_of(rule)) in _rules_prepared:
+    if (entry.compiled, hash(transitions_of(rule))) in _rules_prepared:
         return seconds
     return seconds + entry.new_rule
 
@@ -132,8 +131,8 @@ def _load(name: str, rule: Rule, *, wait: bool) -> bool:
     if entry.compiled and not _link(name, rule, wait=wait):
         return False
     _used.add(name)
-    transitions = transitions_of(rule)
-    _rules_prepared.update({(entry.compiled, transitions), (entry.compiled, transitions.following)})
+    for phase in (rule, rule_after(rule, 1)):
+        _rules_prepared.add((entry.compiled, hash(transitions_of(phase))))
     return True
 
 

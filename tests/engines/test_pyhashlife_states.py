@@ -11,6 +11,7 @@ from sparselife.cells.density import density_map_of
 from sparselife.cells.quadtree import Quadtree
 from sparselife.cells.state_tree import StateTree
 from sparselife.engines import create_engine, settings_for
+from sparselife.formats import state_nodes
 from sparselife.geometry import States
 
 BRAIN = sl.Rule.parse("/2/3")
@@ -54,7 +55,7 @@ def test_odd_and_even_steps_give_the_same_states(name):
         assert_alike(engine, judge)
 
 
-@pytest.mark.parametrize("form", [data.as_planes, data.as_state_tree, frozenset])
+@pytest.mark.parametrize("form", [data.as_planes, state_nodes.from_cells, frozenset])
 @pytest.mark.parametrize("cells", [soup(sl.Rule.parse("/2/9")), States({(0, 0): 8}), States()])
 def test_states_load_from_every_form(form, cells):
     assert_alike(*both(form(cells), sl.Rule.parse("/2/9")))

@@ -13,6 +13,7 @@ import sparselife as sl
 from sparselife import formats
 from sparselife.cells import data as cell_data
 from sparselife.cells.document import Document
+from sparselife.formats import state_nodes
 from sparselife.formats.text import runs
 from sparselife.geometry import States
 from sparselife.sources import storage
@@ -192,7 +193,7 @@ def test_background_survives(format, cells, rule, generation):
 def test_every_form_of_cells_is_written_alike(format, pattern):
     states, ones = States(pattern.states), States(dict.fromkeys(pattern.cells, 1))
     for expected, forms in [
-        (states, [cell_data.as_planes(states), cell_data.as_state_tree(states)]),
+        (states, [cell_data.as_planes(states), state_nodes.from_cells(states)]),
         (
             ones,
             [pattern.cells, *(f(pattern.cells) for f in (cell_data.as_strips, cell_data.as_tree))],

@@ -32,11 +32,12 @@ class ByTree:
     """The code holds the tree's address, so this must live as long as the code does."""
 
     def __init__(self, tree: Tree) -> None:
-        self._tree, self._branches = tree, ctypes.create_string_buffer(tree.data)
+        self._tree = tree
+        self._address = ctypes.cast(ctypes.c_char_p(tree.data), ctypes.c_void_p).value
 
     def _outcome(self, f: Function, state_at: Callable[[int, int], Value]) -> Value:
         code, node = f.code, LONG(0)
-        branches = code.inttoptr(LONG(ctypes.addressof(self._branches)), WORD.as_pointer())
+        branches = code.inttoptr(LONG(self._address), WORD.as_pointer())
         for offset in self._tree.offsets:
             # The state's part of the address is added first, as it need not wait for the node.
             column = code.gep(branches, [code.zext(state_at(*offset), LONG)])
