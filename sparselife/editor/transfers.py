@@ -3,6 +3,7 @@
 import re
 import threading
 import warnings
+from contextlib import suppress
 from pathlib import PurePath
 
 import attrs
@@ -16,7 +17,7 @@ from sparselife.editor.limits import (
     MIB,
 )
 from sparselife.engines.running import RunningWorld
-from sparselife.errors import LimitError, SparseLifeWarning
+from sparselife.errors import LimitError, RuleError, SparseLifeWarning
 from sparselife.formats.text.stated_rules import has_markers
 from sparselife.geometry import Contents, normalized
 from sparselife.rule import flashes, on_grid
@@ -54,7 +55,10 @@ def read(
 
 def read_into(world: RunningWorld, data: bytes, name: str) -> tuple[Document, list[str]]:
     """As `read`. LifeHistory keeps its states only for a world that is under such a rule."""
-    document, notes = read(data, name, keep_states=has_markers(world.rule))
+    if has_markers(world.rule):
+        with suppress(RuleError):  # such as LifeSuper, which can still be read as Life
+            return read(data, name, keep_states=True)
+    document, notes = read(data, name)
     advice = "choose the rule LifeHistory first"
     return document, [note.replace("pass keep_states=True", advice) for note in notes]
 

@@ -96,6 +96,9 @@ def test_life_history_keeps_its_states_only_in_a_world_that_has_them():
     assert list(editor.frame["payload"]) == [1, 2, 3, 4, 5, 6]
     editor.do("rule", rule="Life")
     assert editor.pattern() == alive
+    editor.do("undo")
+    editor.do("text", b"x = 2, y = 1, rule = B36/S23Super\nIJ!")
+    assert editor.pattern() == sl.Pattern({(0, 0)}, "HighLife")
 
 
 def test_identifying_a_selection_knows_its_states():
