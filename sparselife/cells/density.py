@@ -5,7 +5,7 @@ pixel is one byte: 0 where nothing lives, else 255 times the square root of the 
 cells that are alive, rounded up. Big patterns are mostly empty, and the square root spreads
 their low densities over more of the 255 values.
 
-Under a rule that `has_colours`, a pixel that is a single cell is that cell's state instead.
+Under a multi-state rule, a pixel that is a single cell is that cell's state instead.
 """
 
 import math
@@ -15,7 +15,7 @@ from collections.abc import Iterable, Mapping
 import attrs
 
 from sparselife.geometry import Box, Cell
-from sparselife.rule import Rule, transitions_of
+from sparselife.rule import Rule
 
 FULL = 255
 
@@ -28,11 +28,6 @@ class DensityMap:
     height: int
     pixels: bytes = attrs.field(repr=False)
     states_of: Rule | None = None  # the rule, if the pixels are its states
-
-
-def has_colours(rule: Rule) -> bool:
-    """Whether the rule has more than two states, or colours of its own for two."""
-    return rule.states > 2 or bool(transitions_of(rule).colours)
 
 
 def pixel_size(box: Box, cells_per_pixel: int) -> tuple[int, int]:

@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import attrs
 
@@ -168,17 +168,23 @@ class _Options(NamedTuple):
 
     rule: Rule | None
     symmetry: str | None
-    keep_states: bool
+    for_reader: dict[str, Any]
 
 
 def _options(args: argparse.Namespace, texts: list[str]) -> _Options:
     from sparselife.formats.text.stated_rules import has_markers
+    from sparselife.rules.files.lookup import beside
 
     are_soups = all(text.startswith(SOUP_PREFIX) and not os.path.isfile(text) for text in texts)
     if args.symmetry is not None and not are_soups:
         raise SparseLifeError(f"--symmetry applies only to {SOUP_PREFIX}SEED")
     rule = None if args.rule is None else open_rule(args.rule)
-    return _Options(rule, args.symmetry, args.keep_states or bool(rule and has_markers(rule)))
+    file = re.fullmatch(_RULE_FILE, args.rule or "")
+    for_reader = {
+        "keep_states": args.keep_states or bool(rule and has_markers(rule)),
+        "rule_places": beside(file and file["path"]),  # the pattern may name that very rule
+    }
+    return _Options(rule, args.symmetry, for_reader)
 
 
 def _under(rule: Rule | None, read: Callable[[], Document]) -> Document:
@@ -220,8 +226,8 @@ def open_pattern(args: argparse.Namespace) -> Pattern:
 def _read(text: str, max_cells: int, options: _Options) -> Document:
     from sparselife.sources import storage
 
-    rule, symmetry, keep_states = options
-    read = partial(storage.read, max_cells=max_cells, keep_states=keep_states)
+    rule, symmetry, for_reader = options
+    read = partial(storage.read, max_cells=max_cells, **for_reader)
     if text == _STANDARD_INPUT:
         return read(_standard_input())
     if os.path.exists(text) and not os.path.isdir(text):
@@ -237,7 +243,7 @@ def _read(text: str, max_cells: int, options: _Options) -> Document:
     if re.fullmatch(_APGCODE, text):
         return storage.parse(text, source="the apgcode", max_cells=max_cells)
     if re.fullmatch(_PATTERN_TEXT, text):
-        return storage.parse(text, source=_ARGUMENT, max_cells=max_cells, keep_states=keep_states)
+        return storage.parse(text, source=_ARGUMENT, max_cells=max_cells, **for_reader)
     if common := _common_object(text):
         return common
     found = _file_named(text)
@@ -245,7 +251,7 @@ def _read(text: str, max_cells: int, options: _Options) -> Document:
         return read(found)
     from sparselife.sources.collections import read_file
 
-    return read_file(found, max_cells, keep_states)
+    return read_file(found, max_cells, **for_reader)
 
 
 def _common_object(text: str) -> Document | None:
@@ -271,7 +277,7 @@ def _items(text: str, options: _Options) -> Iterator[Item]:
         else:
             yield Item(text, partial(_read, text, MAX_PATTERN_CELLS, options))
             return
-        found = items(files, options.keep_states)
+        found = items(files, **options.for_reader)
         yield next(found, None) or refused(text, FormatError(f"{text}: it holds no pattern files"))
         yield from found
     except (SparseLifeError, OSError) as error:

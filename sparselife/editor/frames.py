@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import attrs
 
-from sparselife.cells.density import has_colours
 from sparselife.cells.document import Labels
 from sparselife.editor import rule_form
 from sparselife.editor.limits import MAX_VIEW_SIDE, MAX_ZOOM_OUT
@@ -58,7 +57,7 @@ def frame(session: Session, view: View, known_epoch: object) -> Message:
         "form": rule_form.fill(world.rule),
         "epoch": timeline.epoch,
         "labels": None if is_known else _labels(timeline.labels),
-        "palette": None if is_known or not has_colours(world.rule) else _palette(world.rule),
+        "palette": None if is_known or world.rule.states == 2 else _palette(world.rule),
         "liveBackground": has_live_background(world),
         "loads": session.loads,
         "running": session.pace.running,

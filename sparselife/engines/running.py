@@ -7,7 +7,7 @@ from threading import RLock
 from typing import TYPE_CHECKING
 
 from sparselife.cells.data import CellData, as_contents
-from sparselife.cells.density import DensityMap, has_colours
+from sparselife.cells.density import DensityMap
 from sparselife.cells.document import Document
 from sparselife.cells.matrices import empty_array
 from sparselife.engines import create_engine, settings_for
@@ -58,7 +58,7 @@ class RunningWorld:
             return self._engine.bounds()
 
     def density_map(self, box: Box, cells_per_pixel: int) -> DensityMap:
-        if cells_per_pixel == 1 and has_colours(self.rule):
+        if self.rule.states > 2 and cells_per_pixel == 1:
             states = bytearray(box.width * box.height)
             self.unpack(box, memoryview(states))
             return DensityMap(box.width, box.height, bytes(states), self.rule)

@@ -25,19 +25,21 @@ def read(
     max_cells: int,
     keep_states: bool = False,
     find_accelerator: FindAccelerator = no_accelerator,
+    rule_places: Sequence[Place] = (),
 ) -> Document:
     """Read a path or an open file. `max_cells` limits every format but macrocell.
 
     Without `keep_states`, a rule such as LifeHistory is read as the two-state rule under it.
     """
     name = source_name(source)
+    path = getattr(source, "name", None) if hasattr(source, "read") else source
     return parse(
         contents(source, name),
         source=name,
         max_cells=max_cells,
         keep_states=keep_states,
         find_accelerator=find_accelerator,
-        rule_places=beside(getattr(source, "name", None) if hasattr(source, "read") else source),
+        rule_places=[*beside(path), *rule_places],
     )
 
 

@@ -58,7 +58,7 @@ class Glyphs:
         if rule is not None and colour:
             codes = [_ansi_code(each) for each in palette_of(rule).colours]
             return [self._line_of_states(band, codes) for band in bands]
-        if rule is not None and rule.states > 2:
+        if rule is not None:
             letters = [letter.ljust(self.columns) for letter in _LETTERS]
             return ["".join(letters[state] for state in row) for row in dots]
         lines = map(self._glyphs, bands)

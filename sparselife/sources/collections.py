@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
-from typing import IO
+from typing import IO, Any
 
 import attrs
 
@@ -75,8 +75,11 @@ def _patterns(files: Iterable[File]) -> Iterator[Pattern]:
             yield pattern
 
 
-def items(files: Iterable[File], keep_states: bool = False) -> Iterator[Item]:
-    """The patterns of some files, not yet parsed. A file that cannot be read is one Item."""
+def items(files: Iterable[File], **options: Any) -> Iterator[Item]:
+    """The patterns of some files, not yet parsed. A file that cannot be read is one Item.
+
+    The options are `keep_states` and `rule_places`, as in `formats.parse`.
+    """
     for file in files:
         if file.member and file.listed and not may_hold_patterns(file.name):
             continue
@@ -91,7 +94,7 @@ def items(files: Iterable[File], keep_states: bool = False) -> Iterator[Item]:
         several = len(first) > 1
         for part in chain(first, parts):
             source = f"{file.shown}, line {part.line}" if several else file.shown
-            read = partial(_parse, file, part.text, part.line, keep_states=keep_states, rules=rules)
+            read = partial(_parse, file, part.text, part.line, rules=rules, **options)
             yield Item(source, read, alone=not (several or file.member))
 
 
@@ -104,11 +107,9 @@ def refused(source: str, error: Exception, *, alone: bool = True) -> Item:
     return Item(source, read, alone)
 
 
-def read_file(
-    file: File, max_cells: int = MAX_PATTERN_CELLS, keep_states: bool = False
-) -> Document:
+def read_file(file: File, max_cells: int = MAX_PATTERN_CELLS, **options: Any) -> Document:
     """A file as one pattern, as `load` reads it."""
-    return _parse(file, file.read(), max_cells=max_cells, keep_states=keep_states)
+    return _parse(file, file.read(), max_cells=max_cells, **options)
 
 
 def may_hold_patterns(file_name: str) -> bool:
@@ -132,6 +133,7 @@ def _parse(
     max_cells: int = MAX_PATTERN_CELLS,
     keep_states: bool = False,
     rules: Sequence[lookup.RuleFile] = (),
+    rule_places: Sequence[lookup.Place] = (),
 ) -> Document:
     places = [partial(_fellow_rule, file)] if file.member else lookup.beside(file.path)
     document = storage.parse(
@@ -140,7 +142,7 @@ def _parse(
         max_cells=max_cells,
         keep_states=keep_states,
         first_line=first_line,
-        rule_places=[embedded.place(rules, first_line), *places],
+        rule_places=[embedded.place(rules, first_line), *places, *rule_places],
     )
     if document.labels.name is not None or not file.member:
         return document

@@ -8,6 +8,7 @@ import pytest
 import sparselife as sl
 from sparselife.cli import main
 from tests.cli.pseudo_terminal import Terminal
+from tests.views.swap import SWAP
 
 WIRE = "x = 4, y = 2, rule = WireWorld\nBA2C$3.C!"
 HISTORY = "x = 5, y = 1, rule = LifeHistory\nA.BDF!"
@@ -104,6 +105,16 @@ def test_life_history_keeps_its_states_on_request(run, tmp_path, option):
     for source in (HISTORY, file):
         assert "A.BDF!" in run("convert", source, "-", *option)
     assert "7 states" in run("census", tmp_path, *option, status=1)
+
+
+def test_a_rule_may_be_a_file_that_the_pattern_names_and_cannot_find(run, tmp_path):
+    (tmp_path / "rules").mkdir()
+    (rule := tmp_path / "rules" / "Swap.rule").write_text(SWAP)
+    (file := tmp_path / "a.rle").write_text("x = 2, y = 1, rule = Swap\nAB!")
+    shown = sl.loads(run("show", file, "-g", 1, "--rule", f"{rule}:T8,8"))
+    assert (str(shown), str(shown.rule)) == ("BA", "Swap:T8,8")
+    assert json.loads(run("identify", file, "--rule", rule, "--json"))["period"] == 2
+    assert "No such file" in run("show", "glider", "--rule", tmp_path / "no.rule", status=1)
 
 
 def test_the_warning_about_walls_names_the_option(capsys):

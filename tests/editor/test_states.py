@@ -6,6 +6,7 @@ import pytest
 
 import sparselife as sl
 from tests.editor.driver import GLIDER, editor_on
+from tests.views.swap import SWAP
 
 WIRE = sl.Pattern.from_states({(0, 0): 2, (1, 0): 1, (2, 0): 3, (3, 0): 3}, "WireWorld")
 FLASHING = sl.Pattern({(0, 0), (1, 0), (1, 1)}, "B013/S1")
@@ -105,6 +106,17 @@ def test_identifying_a_selection_knows_its_states():
     editor = editor_on(sl.Pattern.from_states({(0, 0): 1, (1, 0): 1, (0, 1): 2, (1, 1): 2}, "/2/3"))
     reply = editor.do("identify", box=[0, 0, 2, 2])
     assert (reply["title"], dict(reply["facts"])["Period"]) == ("spaceship", "1")
+
+
+def test_a_rule_that_came_with_a_pattern_survives_the_form_the_clipboard_and_a_restart():
+    editor = editor_on()
+    editor.do("file", f"x = 2, y = 1, rule = Swap\nAB!\n{SWAP}".encode(), name="a.rle")
+    editor.do("rule", rule="Swap:T8,8")
+    editor.do("paste", editor.do("copy", box=[0, 0, 2, 1])["text"].encode(), at=[0, 1])
+    restored = editor_on(text=editor.latest["copy"]["text"])
+    restored.do("step")
+    assert str(restored.pattern()) == "BA\nBA"
+    assert restored.frame["palette"]["ground"] == "#ffffff"
 
 
 def test_a_board_keeps_states(editor):

@@ -3,12 +3,12 @@
 import re
 from xml.etree import ElementTree
 
-import attrs
 import pytest
 
 import sparselife as sl
 from sparselife.rule import transitions_of
 from tests.views.pixels import SVG, frames_of, opened, svg_dots
+from tests.views.swap import SWAP
 
 SHIP = sl.Pattern.from_states({(0, 0): 1, (1, 0): 1, (0, 1): 2, (1, 1): 2}, "/2/3")
 WIRE = sl.Pattern.from_states({(0, 0): 2, (1, 0): 1, (2, 0): 3, (3, 0): 3}, "WireWorld")
@@ -43,12 +43,9 @@ def test_a_rule_may_give_its_own_colours():
     assert key(WIRE, 3) == [own[2], own[1], own[3]]
 
 
-def test_two_states_may_have_their_own_colours_and_the_default_suits_the_background():
-    life = sl.Rule.parse("Life")
-    on_white = attrs.evolve(transitions_of(life), colours={0: (255, 255, 255)})
-    pattern = sl.Pattern({(1, 0)}, attrs.evolve(life, transitions=on_white))
-    background, live = key(pattern, 2)
-    assert background == (255, 255, 255)
+def test_a_rule_file_may_give_the_background_and_the_defaults_suit_it():
+    background, live, own = key(sl.loads(f"x = 3, y = 1, rule = Swap\n.AB!\n{SWAP}"), 3)
+    assert (background, own) == ((255, 255, 255), (200, 0, 0))
     assert sum(live) < 200
 
 

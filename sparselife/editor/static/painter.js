@@ -25,7 +25,7 @@ export class Painter {
   #frame = null;
   #picture = document.createElement("canvas");
   #theme = {};
-  #palette = null; // a rule's colours, if it has any; they take the place of the theme's
+  #palette = null; // a multi-state rule's colours, which take the place of the theme's
   #colours = {};
 
   constructor(canvas, camera) {

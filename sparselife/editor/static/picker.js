@@ -20,7 +20,7 @@ export class Picker {
   constructor({ dom, link, tools }) {
     [this.#tools, this.#group] = [tools, dom.byId("states")];
     link.on("frame", ({ labels, palette }) => {
-      const colours = palette?.states.length > 2 ? palette.states.slice(1) : [];
+      const colours = palette?.states.slice(1) ?? [];
       if (!labels || String(colours) === String(this.#colours)) return;
       if (this.#group.contains(dom.focused)) dom.focusCanvas();
       this.#colours = colours;
