@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
+from typing import Any, TypeVar
 
 import attrs
 
@@ -148,6 +148,22 @@ def kept(cells: SomeContents, some: Iterable[Cell]) -> SomeContents:
     if isinstance(cells, States):
         return States({cell: cells[cell] for cell in some})
     return frozenset(some)
+
+
+def joined(parts: Sequence[SomeContents]) -> SomeContents:
+    if parts and isinstance(parts[0], States):
+        return States([item for part in parts for item in items_of(part)])
+    return frozenset().union(*parts)  # type: ignore[return-value]
+
+
+def without(cells: SomeContents, others: SomeContents) -> SomeContents:
+    """The cells that the others lack, or have in another state."""
+    return type(cells)(items_of(cells) - items_of(others))
+
+
+def items_of(cells: Contents) -> Set[Any]:
+    """A set for comparing cells: of the cells themselves, or of each with its state."""
+    return cells.items() if isinstance(cells, States) else cells
 
 
 def translated(cells: SomeContents, dx: int, dy: int) -> SomeContents:

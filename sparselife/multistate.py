@@ -57,16 +57,32 @@ class AllInStateOne(Mapping[Cell, int]):
 
 
 def step_states(states: States, rule: Rule) -> States:
-    outcomes, grid = _outcomes(transitions_of(rule)), grid_of(rule)
-    ghosts = {ghost: states[grid.wrapped(ghost)] for ghost in grid.images(states)}
-    candidates: dict[Cell, int] = defaultdict(int)
-    for byte, (dx, dy) in enumerate(outcomes.tree.offsets):
-        for (x, y), state in (*states.items(), *ghosts.items()):
-            candidates[x - dx, y - dy] += state << 8 * byte
+    outcomes, grid, candidates = outcomes_of(rule), grid_of(rule), state_candidates(states, rule)
     following = {cell: state for cell, seen in candidates.items() if (state := outcomes[seen])}
     if grid.bounded:
         following = {cell: state for cell, state in following.items() if cell in grid}
     return States(following)
+
+
+def state_candidates(states: States, rule: Rule) -> dict[Cell, int]:
+    """What each candidate sees: a byte for each cell that the rule's tree asks about."""
+    grid = grid_of(rule)
+    ghosts = {ghost: states[grid.wrapped(ghost)] for ghost in grid.images(states)}
+    candidates: dict[Cell, int] = defaultdict(int)
+    for byte, (dx, dy) in enumerate(transitions_of(rule).tree.offsets):
+        for (x, y), state in (*states.items(), *ghosts.items()):
+            candidates[x - dx, y - dy] += state << 8 * byte
+    return candidates
+
+
+def outcomes_of(rule: Rule) -> Mapping[int, int]:
+    """The next state of a candidate, by what it sees."""
+    return _outcomes(transitions_of(rule))
+
+
+def background_period(rule: Rule) -> int:
+    """2 if the background flashes, and otherwise 1. Every period is a multiple of it."""
+    return len(transitions_of(rule).backgrounds)
 
 
 class _Outcomes(dict[int, int]):

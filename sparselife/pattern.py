@@ -379,11 +379,12 @@ class Pattern:
     def from_rows(cls, rows: Iterable[Iterable[Any]], rule: Rule | str = LIFE) -> Pattern:
         """Read `rows[y][x]`, starting at (0, 0) or at a bounded grid's top-left cell.
 
-        The rows hold 0 and 1, or they are strings in two marks, such as `".O."`.
+        The rows hold the rule's states, such as 0 and 1, or they are strings in two marks, such as
+        `".O."`. With more states, a string may be digits or RLE's letters: `"0120"` or `".AB."`.
         """
         empty = cls(rule=rule)
         grid = grid_of(empty.rule)
-        cells, width, height = matrices.read_rows_or_drawing(rows, grid.corner)
+        cells, width, height = matrices.read_rows_or_drawing(rows, grid.corner, empty.rule.states)
         fits = grid.holds(Box(*grid.corner, width, height))  # if not, its live cells still may
         return empty._with(cells) if fits else empty._moved(cells)
 

@@ -1,6 +1,5 @@
 """What a pattern becomes."""
 
-import re
 from fractions import Fraction
 from math import lcm
 
@@ -8,13 +7,15 @@ from sparselife.analysis.growth.emission import prime_factors
 from sparselife.analysis.growth.kinds import Fate, growing_fate
 from sparselife.analysis.growth.law import Forecast, extent_of, forecast
 from sparselife.analysis.identify import Kind, speed_of
-from sparselife.analysis.settle import settle
+from sparselife.analysis.objects.encounters import together
+from sparselife.analysis.settle import final_objects
 from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import advanced, create_engine
 from sparselife.errors import LimitError
-from sparselife.geometry import Cell, Cells, bounds_of, corner_of, translated
-from sparselife.pattern import Pattern, require_pattern
-from sparselife.rule import Rule, grid_of
+from sparselife.geometry import AnyContents, Cell, bounds_of, corner_of, translated
+from sparselife.multistate import background_period
+from sparselife.pattern import Pattern, contents_of, require_pattern
+from sparselife.rule import Rule, grid_of, rule_after
 from sparselife.support.limits import integer
 
 __all__ = ["Fate", "fate"]
@@ -22,7 +23,9 @@ __all__ = ["Fate", "fate"]
 _UNKNOWN = Fate(Kind.UNKNOWN)
 _MOST_GROWTH, _MOST_NEW_CELLS = 10, 70_000  # a board that fills further would take too long
 _FIRST_STEP = 64  # generations
-_CLASS = re.compile(r"(?:x|ov_)(?P<letter>[spq])(?P<number>[0-9]+)")
+_FIRST_LEAP, _LEAST_REACH = 8, 4_096  # generations
+_MOST_CELLS_LISTED = 4_000_000  # in all the generations of a circuit that are looked at
+_LARGEST_MULTI_STATE_ASH = 5_000  # cells in the pattern given
 
 
 def fate(pattern: Pattern, *, limit: int = 100_000) -> Fate:
@@ -31,12 +34,15 @@ def fate(pattern: Pattern, *, limit: int = 100_000) -> Fate:
     A fate that has not started by generation `limit`, or is irregular, is `unknown`. On a bounded
     grid, the start and the period are those of the whole board.
     """
-    cells, rule = require_pattern(pattern).cells, pattern.rule
+    cells = contents_of(require_pattern(pattern))
+    rule = rule_after(pattern.rule, pattern.generation)
     limit = integer(limit, "limit", minimum=0)
     if grid_of(rule).bounded:
-        return _of_board(cells, rule, limit)
+        return (_of_board if rule.states == 2 else _of_circuit)(cells, rule, limit) or _UNKNOWN
     found = forecast(cells, rule, limit)
     if not isinstance(found, Forecast):
+        if found.circuit and (repeating := _of_circuit(cells, rule, limit)):
+            return repeating
         # Ash obeys no law that samples can show if its periods have a vast common multiple.
         return _UNKNOWN if found.growing else _of_ash(pattern, limit) or _UNKNOWN
     if found.law.degree:
@@ -44,19 +50,46 @@ def fate(pattern: Pattern, *, limit: int = 100_000) -> Fate:
     return _of_cycle(cells, rule, found, limit) or _of_ash(pattern, limit) or _UNKNOWN
 
 
-def _of_board(cells: Cells, rule: Rule, limit: int) -> Fate:
+def _of_board(cells: AnyContents, rule: Rule, limit: int) -> Fate | None:
     engine, recurrence = create_engine("auto", cells, rule), Recurrence(may_move=False)
+    stride = background_period(rule)
     # The first saved generation past the limit is under twice that, and a period must follow it.
-    for generation in range(3 * limit + 3):
+    for generation in range(0, 3 * (limit + stride) + stride - 1, stride):
         if (population := engine.population()) > _MOST_GROWTH * len(cells) + _MOST_NEW_CELLS:
             break
-        if cycle := recurrence.observe(generation, population, engine.cells):
-            return _repeating(cells, rule, cycle.period, limit) or _UNKNOWN
-        engine.run(1)
-    return _UNKNOWN
+        if cycle := recurrence.observe(generation, population, engine.contents):
+            return _repeating(cells, rule, cycle.period, limit)
+        engine.run(stride)
+    return None
 
 
-def _of_cycle(cells: Cells, rule: Rule, found: Forecast, limit: int) -> Fate | None:
+def _of_circuit(cells: AnyContents, rule: Rule, limit: int) -> Fate | None:
+    """The fate of what repeats in place, with no help from the population, which may never change.
+
+    Listing the cells is costly, so this is the baby-step giant-step method: n generations in a row
+    are remembered, and n leaps of n generations then meet one if the period is at most n squared.
+    """
+    engine, leap, listed = create_engine("auto", cells, rule), _FIRST_LEAP, 0
+    while leap * leap < 4 * max(limit, _LEAST_REACH):
+        engine.run(max(min(leap * leap, limit) - engine.generation, 0))
+        seen: dict[int, int] = {}
+        for generations in [1] * (leap - 1) + [leap] * (leap + 1):
+            if (listed := listed + engine.population()) > _MOST_CELLS_LISTED:
+                return None
+            then = seen.setdefault(_hash_of(engine.contents()), engine.generation)
+            if then < engine.generation:  # unless only the hashes match, which this would show
+                return _repeating(cells, rule, engine.generation - then, min(then, limit))
+            engine.run(generations)
+        leap *= 2
+    return None
+
+
+def _hash_of(states: AnyContents) -> int:
+    """Python gives -1 the hash of -2, so the coordinates are doubled."""
+    return hash(frozenset([(2 * x, 2 * y, state) for (x, y), state in states.items()]))
+
+
+def _of_cycle(cells: AnyContents, rule: Rule, found: Forecast, limit: int) -> Fate | None:
     """The fate of what repeats as a whole, however large, when its population does."""
     law, future, _ = found
     by = law.start + len(law.samples) * law.stride
@@ -64,7 +97,7 @@ def _of_cycle(cells: Cells, rule: Rule, found: Forecast, limit: int) -> Fate | N
     return None if parted else _repeating(cells, rule, law.period, min(by, limit))
 
 
-def _repeating(cells: Cells, rule: Rule, multiple: int, limit: int) -> Fate | None:
+def _repeating(cells: AnyContents, rule: Rule, multiple: int, limit: int) -> Fate | None:
     """The fate, if some generation up to `limit` comes back after `multiple` more.
 
     Two copies run so far apart, in steps that double until they match and then halve.
@@ -75,23 +108,24 @@ def _repeating(cells: Cells, rule: Rule, multiple: int, limit: int) -> Fate | No
         if before == limit:
             return None
         step = min(before + _FIRST_STEP, limit - before) if start is None else (start - before) // 2
-        later = advanced(pair[0], rule, step), advanced(pair[1], rule, step)
+        then = rule_after(rule, before)
+        later = advanced(pair[0], then, step), advanced(pair[1], then, step)
         if _displacement(*later, rule) is None:
             before, pair = before + step, later
         else:
             start, cells = before + step, later[0]
 
     def moved(generations: int) -> Cell | None:
-        return _displacement(cells, advanced(cells, rule, generations), rule)
+        return _displacement(cells, advanced(cells, rule_after(rule, start), generations), rule)
 
-    period = multiple
+    period, stride = multiple, background_period(rule)
     for factor in prime_factors(multiple):
-        while period % factor == 0 and moved(period // factor) is not None:
+        while period % (factor * stride) == 0 and moved(period // factor) is not None:
             period //= factor
     return _periodic(cells, start, period, moved(period))
 
 
-def _displacement(cells: Cells, later: Cells, rule: Rule) -> Cell | None:
+def _displacement(cells: AnyContents, later: AnyContents, rule: Rule) -> Cell | None:
     """How far the cells have moved, if they are otherwise the same."""
     if later == cells:
         return 0, 0
@@ -101,7 +135,7 @@ def _displacement(cells: Cells, later: Cells, rule: Rule) -> Cell | None:
     return (x1 - x0, y1 - y0) if translated(cells, x1 - x0, y1 - y0) == later else None
 
 
-def _periodic(cells: Cells, start: int, period: int, displacement: Cell | None) -> Fate:
+def _periodic(cells: AnyContents, start: int, period: int, displacement: Cell | None) -> Fate:
     """The fate of cells that come back so displaced, or that part if there is no displacement."""
     if not cells or displacement is None:
         return Fate(Kind.ASH if cells else Kind.EMPTY, start, emits={}, growth=Fraction())
@@ -112,15 +146,17 @@ def _periodic(cells: Cells, start: int, period: int, displacement: Cell | None) 
 
 
 def _of_ash(pattern: Pattern, limit: int) -> Fate | None:
+    if pattern.rule.states > 2 and len(pattern) > _LARGEST_MULTI_STATE_ASH:
+        return None
     try:
-        ash = settle(pattern, limit=limit)
+        lifespan, objects, time = final_objects(pattern, limit)
     except LimitError:
         return None
-    classes = [match for code in ash.census if (match := _CLASS.match(code))]
-    period = lcm(*(int(match["number"]) for match in classes if match["letter"] != "s"))
-    moving = {match["letter"] == "q" for match in classes}
-    cells = advanced(pattern.cells, pattern.rule, ash.lifespan)
-    if moving == {True}:
-        later = advanced(cells, pattern.rule, period)
-        return _periodic(cells, ash.lifespan, period, _displacement(cells, later, pattern.rule))
-    return _periodic(cells, ash.lifespan, period, None if True in moving else (0, 0))
+    cells, period = together(objects, time), lcm(*(orbit.period for orbit, _, _ in objects))
+    velocities = {orbit.velocity for orbit, _, _ in objects}
+    if len(velocities) != 1:
+        return _periodic(cells, lifespan, period, None)
+    dx, dy, generations = velocities.pop()
+    return _periodic(
+        cells, lifespan, period, (dx * period // generations, dy * period // generations)
+    )

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple
 
 from sparselife.analysis.identify import find_repeat, phases_of
@@ -11,16 +11,19 @@ from sparselife.cells.components import components_joined_by
 from sparselife.cells.document import Document, Labels
 from sparselife.errors import RuleError
 from sparselife.geometry import (
+    AnyContents,
     Cell,
-    Cells,
+    States,
     Symmetry,
     corner_of,
+    kept,
     reading_order,
     transformed,
     translated,
 )
-from sparselife.pattern import Pattern, pattern_of, require_pattern
-from sparselife.rule import Rule, is_hexagonal, symmetries_of
+from sparselife.multistate import background_period
+from sparselife.pattern import Pattern, contents_of, pattern_of, require_pattern
+from sparselife.rule import Rule, is_hexagonal, rule_after, symmetries_of
 from sparselife.rules.neighbourhoods import HEXAGONAL, MOORE, NEIGHBOURHOOD
 from sparselife.support.limits import check_pattern_size, integer
 
@@ -30,7 +33,7 @@ _LONGEST_PERIOD = 1_000
 class _Copy(NamedTuple):
     """The target advanced by `phase`, then turned, then moved by `shift`, is these cells."""
 
-    cells: Cells
+    cells: AnyContents
     phase: int
     symmetry: Symmetry
     shift: Cell
@@ -41,7 +44,7 @@ def find(pattern: Pattern, target: Pattern, *, margin: int = 1) -> list[Pattern]
 
     A copy may be in any orientation that the rule allows and, if the target repeats within 1,000
     generations, in any phase. Each is returned where it lies. With a margin of 0, it is enough
-    that the copy's cells are alive.
+    that the copy's cells are alive. States must match, and so must a background that flashes.
     """
     rule = _shared_rule("find()", pattern, target=target)
     copies = _copies(pattern, target, integer(margin, "margin", minimum=0))
@@ -57,14 +60,21 @@ def replace(pattern: Pattern, old: Pattern, new: Pattern) -> Pattern:
     is read as the earliest phase, and as unturned if it can be.
     """
     rule = _shared_rule("replace()", pattern, old=old, new=new)
+    if new and new.background != old.background:
+        raise RuleError(
+            f"the background of {rule} flashes, so `old` and `new` must both be even generations, "
+            "or both odd"
+        )
     copies = list(_copies(pattern, old, 1))
-    phases = list(phases_of(new.cells, rule, 1 + max((copy.phase for copy in copies), default=0)))
-    cells = set(pattern.cells).difference(*(copy.cells for copy in copies))
+    count = 1 + max((copy.phase for copy in copies), default=0)
+    phases = list(phases_of(contents_of(new), rule_after(rule, old.generation), count))
+    rest = kept(contents_of(pattern), pattern.cells.difference(*(copy.cells for copy in copies)))
+    cells: AnyContents = dict(rest) if isinstance(rest, States) else set(rest)
     for copy in copies:
-        cells |= translated(transformed(phases[copy.phase], copy.symmetry), *copy.shift)
+        cells.update(translated(transformed(phases[copy.phase], copy.symmetry), *copy.shift))
         check_pattern_size(len(cells))
     labels = Labels(pattern.name, pattern.author, pattern.comments)
-    return pattern_of(Document(frozenset(cells), rule, pattern.generation, labels))
+    return pattern_of(Document(type(rest)(cells), rule, pattern.generation, labels))
 
 
 def _shared_rule(caller: str, pattern: Pattern, **others: Pattern) -> Rule:
@@ -86,11 +96,11 @@ def _copies(pattern: Pattern, target: Pattern, margin: int) -> Iterator[_Copy]:
     # A copy that nothing touches is made of whole islands. Any other is made of single cells.
     neighbours = 0 if margin == 0 else HEXAGONAL if hexagonal else MOORE
     touching = [(dx, dy) for dx, dy, bit in NEIGHBOURHOOD if bit & neighbours]
-    corners: dict[Cells, set[Cell]] = defaultdict(set)
-    for shape, x, y in components_joined_by(pattern.cells, touching):
+    corners: dict[AnyContents, set[Cell]] = defaultdict(set)
+    for shape, x, y in components_joined_by(contents_of(pattern), touching):
         corners[shape].add((x, y))
     crowded = _crowding_test(pattern.cells, margin, hexagonal) if margin > 1 else None
-    for wanted, phase, symmetry, (left, top) in _forms(target):
+    for wanted, phase, symmetry, (left, top) in _forms(target, pattern.generation):
         islands = components_joined_by(wanted, touching)
         anchor, *others = sorted(islands, key=lambda island: len(corners[island.shape]))
         for x, y in corners[anchor.shape]:
@@ -101,12 +111,14 @@ def _copies(pattern: Pattern, target: Pattern, margin: int) -> Iterator[_Copy]:
                     yield _Copy(cells, phase, symmetry, (left + dx, top + dy))
 
 
-def _forms(target: Pattern) -> list[_Copy]:
-    """Each distinct phase and orientation, with its corner at (0, 0)."""
-    repeat = find_repeat(target.cells, target.rule, _LONGEST_PERIOD)
-    phases = phases_of(target.cells, target.rule, repeat.period if repeat else 1)
-    forms: dict[Cells, _Copy] = {}
-    for (phase, cells), symmetry in product(enumerate(phases), symmetries_of(target.rule)):
+def _forms(target: Pattern, generation: int) -> list[_Copy]:
+    """Each distinct phase and orientation on this generation's background, cornered at (0, 0)."""
+    first, rule = contents_of(target), rule_after(target.rule, target.generation)
+    repeat, stride = find_repeat(first, rule, _LONGEST_PERIOD), background_period(rule)
+    phases = enumerate(phases_of(first, rule, repeat.period if repeat else 1))
+    matching = islice(phases, (generation - target.generation) % stride, None, stride)
+    forms: dict[AnyContents, _Copy] = {}
+    for (phase, cells), symmetry in product(matching, symmetries_of(target.rule)):
         image = transformed(cells, symmetry)
         x, y = corner_of(image)
         shape = translated(image, -x, -y)
@@ -114,13 +126,15 @@ def _forms(target: Pattern) -> list[_Copy]:
     return list(forms.values())
 
 
-def _crowding_test(cells: Cells, margin: int, hexagonal: bool) -> Callable[[Cells], bool]:
+def _crowding_test(
+    cells: AnyContents, margin: int, hexagonal: bool
+) -> Callable[[AnyContents], bool]:
     """A test of whether any other of the cells lies within the margin of a copy."""
     squares = defaultdict(list)
     for x, y in cells:
         squares[x // margin, y // margin].append((x, y))
 
-    def crowded(copy: Cells) -> bool:
+    def crowded(copy: AnyContents) -> bool:
         return any(
             max(abs(u - x), abs(v - y), abs(u - x - v + y) if hexagonal else 0) <= margin
             for x, y in copy

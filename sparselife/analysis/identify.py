@@ -22,9 +22,19 @@ from sparselife.engines import create_engine
 from sparselife.engines.census import interacting_components
 from sparselife.engines.contract import Engine
 from sparselife.formats.apgcode import class_of
-from sparselife.geometry import Box, Cell, Cells, normalized, transformed
-from sparselife.pattern import Pattern, require_pattern
-from sparselife.rule import Rule, grid_of, symmetries_of
+from sparselife.geometry import (
+    AnyContents,
+    Box,
+    Cell,
+    States,
+    items_of,
+    normalized,
+    transformed,
+    without,
+)
+from sparselife.multistate import background_period
+from sparselife.pattern import Pattern, contents_of, require_pattern
+from sparselife.rule import Rule, grid_of, rule_after, symmetries_of, transitions_of
 from sparselife.sources import catalogue
 from sparselife.support.limits import integer
 
@@ -35,7 +45,7 @@ _FIRST_ASH_CHECK = 64  # generations
 _GUN_PROOFS = 8  # attempts, each at a generation that holds the whole first one
 _PERIODS_TO_CLEAR = 3  # after which a catalogued gun's first shot is an ordinary spaceship
 _CYCLE_STRIDE = 60  # generations between looks for a cycle that leaves the first one out
-_MOST_LATELY_DEAD = 8  # cells that a subset test remembers
+_MOST_LATELY_MISSING = 8  # cells that a subset test remembers
 
 
 class Kind(StrEnum):
@@ -60,8 +70,8 @@ class Identity:
     """What `identify` found. A field that does not apply is None.
 
     `displacement` is the signed (dx, dy) of one period, `speed` reads like "c/4 diagonal", and
-    `heat` is the mean number of cells that change in a generation. The properties are worked out
-    when one is first read, and take no part in equality, hash or repr.
+    `heat` is the mean number of cells that change state in a generation. The properties are worked
+    out when one is first read, and take no part in equality, hash or repr.
     """
 
     kind: Kind
@@ -86,12 +96,12 @@ class Identity:
 
     @property
     def rotor(self) -> Pattern | None:
-        """The cells that are alive in some phases but not in all."""
+        """The cells whose state changes, given in state 1."""
         return self._infobox.get("rotor")
 
     @property
     def stator(self) -> Pattern | None:
-        """The cells that are alive in every phase."""
+        """The cells that keep one state other than 0 in every phase."""
         return self._infobox.get("stator")
 
     @property
@@ -132,7 +142,8 @@ def identify(pattern: Pattern, *, limit: int = 10_000) -> Identity:
     A pattern that only turns into something later is `unknown`. On a bounded grid, the period is
     that of the whole board.
     """
-    cells, rule = require_pattern(pattern).cells, pattern.rule
+    cells = contents_of(require_pattern(pattern))
+    rule = rule_after(pattern.rule, pattern.generation)
     repeat = find_repeat(cells, rule, integer(limit, "limit", minimum=0))
     if repeat is None:
         return Identity(Kind.UNKNOWN if cells else Kind.EMPTY)
@@ -143,14 +154,14 @@ def identify(pattern: Pattern, *, limit: int = 10_000) -> Identity:
     kind = Kind.SPACESHIP if moves else Kind.OSCILLATOR if period > 1 else Kind.STILL_LIFE
     changes, apgcode = 0, None
 
-    def phases() -> Iterator[Cells]:
+    def phases() -> Iterator[AnyContents]:
         """Counting the changes on the way, since all of them may not fit in memory."""
         nonlocal changes
         for phase, following in pairwise(phases_of(cells, rule, period + 1)):
-            changes += 2 * len(phase - following)  # over a period, as many are born as die
+            changes += _changes(phase, following)
             yield phase
 
-    if grid_of(rule).bounded:
+    if grid_of(rule).bounded or not transitions_of(rule).table:
         deque(phases(), maxlen=0)
     else:
         apgcode = codes.apgcode_of(class_of(period, len(cells), moves), phases(), rule)
@@ -161,34 +172,47 @@ def identify(pattern: Pattern, *, limit: int = 10_000) -> Identity:
     return identity
 
 
-def phases_of(cells: Cells, rule: Rule, count: int) -> Iterator[Cells]:
+def _changes(phase: AnyContents, following: AnyContents) -> int:
+    """A count whose sum over a period is that of the cells which change state."""
+    if isinstance(phase, States):
+        return len({cell for cell, _ in phase.items() ^ following.items()})
+    return 2 * len(phase - following)  # as many are born as die
+
+
+def phases_of(cells: AnyContents, rule: Rule, count: int) -> Iterator[AnyContents]:
     engine = create_engine("auto", cells, rule)
     for _ in range(count):
-        yield engine.cells()
+        yield engine.contents()
         engine.run(1)
 
 
-def find_repeat(cells: Cells, rule: Rule, limit: int) -> Repeat | None:
-    """How the cells come back within `limit` generations, alone or as a gun; None if they don't."""
+def find_repeat(cells: AnyContents, rule: Rule, limit: int) -> Repeat | None:
+    """How the cells come back within `limit` generations, alone or as a gun; None if they don't.
+
+    `rule` is as `rule_after` gives it for the cells. The background must come back too.
+    """
     if not cells:
         return None
     engine = create_engine("auto", cells, rule)
     bounded = grid_of(rule).bounded
-    outline, subset = _outline(engine, not bounded), _SubsetTest(cells)
+    box, subset, stride = engine.bounds(), _SubsetTest(cells), background_period(rule)
+    outline = _outline(engine, not bounded)
     proofs = 0 if bounded else _GUN_PROOFS
     new_cells = _MOST_NEW_CELLS_ON_A_BOARD if bounded else _MOST_NEW_CELLS
     # One sees every generation that could be the first again, the other a cheap sample of all.
     of_first, of_any = Recurrence(may_move=not bounded), Recurrence(may_move=False)
     of_first.observe(0, len(cells), lambda: cells)
-    for generation in range(1, limit + 1):
-        engine.run(1)
+    for generation in range(stride, limit + 1, stride):
+        engine.run(stride)
         population = engine.population()
         if not 0 < population <= _MOST_GROWTH * len(cells) + new_cells:
             return None
         if population == len(cells) and _outline(engine, not bounded) == outline:
-            if cycle := of_first.observe(generation, population, engine.cells):
+            # A circuit never changes its population or bounds, so a few cells are looked at first.
+            differs = rule.states > 2 and engine.bounds() == box and not subset.all_in(engine)
+            if not differs and (cycle := of_first.observe(generation, population, engine.contents)):
                 return Repeat(cycle.period, cycle.displacement) if cycle.start == 0 else None
-        elif population > len(cells) and proofs and subset.all_alive_in(engine):
+        elif population > len(cells) and proofs and subset.all_in(engine):
             if fires := is_gun(cells, generation, rule, limit):
                 return Repeat(generation, (0, 0), fires=True)
             # After an undecided attempt, a proof could be of a multiple of the true period.
@@ -204,7 +228,7 @@ def find_repeat(cells: Cells, rule: Rule, limit: int) -> Repeat | None:
 
 def _cannot_return(engine: Engine, rule: Rule) -> bool:
     """Whether the cells are ash that drifts apart, or that would have repeated by now."""
-    objects = quick_ash(interacting_components(engine.cells()), rule)
+    objects = quick_ash(interacting_components(engine.contents()), rule)
     if objects is None:
         return False
     orbits = {placed.orbit for placed in objects}
@@ -219,18 +243,21 @@ def _outline(engine: Engine, may_move: bool) -> Box | None:
 
 
 class _SubsetTest:
-    """Tests whether some cells are all alive, looking first at those that lately were not."""
+    """Tests whether some cells are all there, looking first at those that lately were not."""
 
-    def __init__(self, cells: Cells) -> None:
+    def __init__(self, cells: AnyContents) -> None:
         self._cells = cells
-        self._lately_dead: list[Box] = []
+        self._lately_missing: list[Cell] = []
 
-    def all_alive_in(self, engine: Engine) -> bool:
-        if not all(engine.cells(box) for box in self._lately_dead):
-            return False
-        missing = self._cells - engine.cells()
+    def all_in(self, engine: Engine) -> bool:
+        for cell in self._lately_missing:
+            found = engine.contents(Box(*cell, 1, 1))
+            if not (found and items_of(found) <= items_of(self._cells)):
+                return False
+        now: AnyContents = engine.contents()
+        missing = without(self._cells, now)
         if missing:
-            self._lately_dead = [Box(*min(missing), 1, 1), *self._lately_dead[:_MOST_LATELY_DEAD]]
+            self._lately_missing = [min(missing), *self._lately_missing[:_MOST_LATELY_MISSING]]
         return not missing
 
 
@@ -243,7 +270,7 @@ def speed_of(period: int, displacement: Cell) -> str:
     return f"{long if long > 1 else ''}c{time} {'diagonal' if short else 'orthogonal'}"
 
 
-def _gun_name(cells: Cells, rule: Rule, period: int) -> str | None:
+def _gun_name(cells: AnyContents, rule: Rule, period: int) -> str | None:
     """The catalogue's gun of which this is some generation, in some orientation."""
     for gun in catalogue.guns():
         repeat = find_repeat(gun.cells, gun.rule, period)

@@ -6,19 +6,24 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import TypedDict
 
+from sparselife.cells.document import Document
 from sparselife.geometry import (
     FLIP_X,
     FLIP_Y,
     ROTATIONS,
     SYMMETRIES,
     Box,
+    Contents,
     Symmetry,
+    items_of,
     normalized,
     transformed,
 )
-from sparselife.pattern import Pattern
-from sparselife.rule import Rule, grid_of, is_hexagonal, rule_of, symmetries_of, table_of
+from sparselife.multistate import background_period
+from sparselife.pattern import Pattern, contents_of, pattern_of
+from sparselife.rule import Rule, grid_of, is_hexagonal, symmetries_of, table_of, transitions_of
 from sparselife.rules.neighbourhoods import ARRANGEMENTS, turned
+from sparselife.rules.transitions import Transitions
 from sparselife.step import candidates
 
 
@@ -37,25 +42,30 @@ class Infobox(TypedDict, total=False):
 def infobox_of(pattern: Pattern, period: int, moves: bool) -> Infobox:
     """The facts of a pattern that comes back after `period` generations, and no sooner."""
     rule, grid = pattern.rule, grid_of(pattern.rule)
-    shape, bounds = normalized(pattern.cells), pattern.bounds
+    first, table, stride = contents_of(pattern), transitions_of(rule).table, background_period(rule)
+    shape, bounds = normalized(first), pattern.bounds
     assert bounds is not None
     images = {turn: normalized(transformed(shape, turn)) for turn in symmetries_of(rule)}
-    envelope, stator, mod = set(pattern.cells), set(pattern.cells), period
+    envelope, steady, mod = set(first), set(items_of(first)), period
     arrangements: set[int] = set()
     for generation, phase in enumerate(islice(pattern.generations(), period)):
-        cells = phase.cells
-        seen = candidates([*cells, *grid.images(cells)])
-        arrangements.update([seen[cell] for cell in seen if cell in grid])
-        envelope |= cells
-        stator &= cells
-        may_be_mod = 0 < generation < mod and period % generation == 0
+        cells = contents_of(phase)
+        if table:
+            seen = candidates([*cells, *grid.images(cells)])
+            arrangements.update([seen[cell] for cell in seen if cell in grid])
+        envelope.update(cells)
+        steady &= items_of(cells)
+        may_be_mod = 0 < generation < mod and period % generation == generation % stride == 0
         if may_be_mod and normalized(cells) in images.values():
             mod = generation
 
-    facts = _rule_range(arrangements, rule)
+    def part(cells: Contents) -> Pattern:
+        return pattern_of(Document(cells, rule, pattern.generation % stride))
+
+    facts = _rule_range(arrangements, rule) if table else Infobox()
     if not moves:
-        facts["rotor"] = Pattern(envelope - stator, rule)
-        facts["stator"] = Pattern(stator, rule)
+        stator = type(first)(steady)
+        facts["rotor"], facts["stator"] = part(frozenset(envelope.difference(stator))), part(stator)
         facts["volatility"] = (len(envelope) - len(stator)) / len(envelope)
     if not grid.bounded:  # there, a turned copy need not evolve alike
         facts["mod"] = mod
@@ -66,16 +76,19 @@ def infobox_of(pattern: Pattern, period: int, moves: bool) -> Infobox:
 
 def _rule_range(arrangements: set[int], rule: Rule) -> Infobox:
     """The least and greatest isotropic rules that agree with `rule` on these arrangements."""
-    table, grid = table_of(rule), grid_of(rule)
+    table, backgrounds = table_of(rule), transitions_of(rule).backgrounds
     needed = _in_every_orientation(index for index in arrangements if table[index])
     # Birth with no neighbours is never allowed, even on a grid so full that it would not occur.
-    barred = _in_every_orientation(index for index in arrangements | {0} if not table[index])
+    # On a live background the table exchanges life and death, so B0 is its last entry, and stays.
+    fixed = {0} if backgrounds == (0,) else {0, ARRANGEMENTS - 1}
+    barred = _in_every_orientation(index for index in arrangements | fixed if not table[index])
     if needed & barred:
         return {}
-    return {
-        "min_rule": rule_of(bytes(index in needed for index in range(ARRANGEMENTS)), grid),
-        "max_rule": rule_of(bytes(index not in barred for index in range(ARRANGEMENTS)), grid),
-    }
+    least = bytes(index in needed for index in range(ARRANGEMENTS))
+    greatest = bytes(index not in barred for index in range(ARRANGEMENTS))
+    ends = (least, greatest) if backgrounds == (0,) else (greatest, least)
+    low, high = (Rule(Transitions(2, (end,), backgrounds), grid_of(rule)) for end in ends)
+    return {"min_rule": low, "max_rule": high}
 
 
 def _in_every_orientation(arrangements: Iterable[int]) -> set[int]:

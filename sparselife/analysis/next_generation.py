@@ -1,4 +1,4 @@
-"""What a matrix of 0 and 1 becomes in one generation."""
+"""What a matrix of states becomes in one generation."""
 
 from __future__ import annotations
 
@@ -8,34 +8,44 @@ from typing import TYPE_CHECKING, Any
 from sparselife.cells import matrices
 from sparselife.errors import RuleError
 from sparselife.geometry import Box, translated
-from sparselife.rule import LIFE, Rule, grid_of, on_grid, table_of
+from sparselife.multistate import step_any
+from sparselife.rule import LIFE, Rule, grid_of, on_grid, rule_of, transitions_of
 from sparselife.rules.grids import PLANE, TORUS, Grid
-from sparselife.step import step
+from sparselife.rules.transitions import Transitions
 
 if TYPE_CHECKING:
-    from numpy import bool_
+    from numpy import uint8
     from numpy.typing import NDArray
 
 
 def next_generation(
     board: Iterable[Iterable[Any]], *, wrap: bool = False, rule: Rule | str = LIFE
 ) -> list[list[int]]:
-    """One generation of a rule on a matrix of 0 and 1, as new lists of the same shape.
+    """One generation of a rule on a matrix of its states, as new lists of the same shape.
 
     Cells beyond the edges are dead, or with `wrap` those of the opposite edge. A rule with a
     bounded grid, which must be the board's size, joins the edges in its own way. Ragged rows and
     other values raise FormatError.
+
+    A board has no background. Under a B0 rule too, 1 is a live cell and the outside is dead.
     """
     rule = Rule.parse(rule)
-    if (array := matrices.binary_array(board)) is not None:
+    transitions = transitions_of(rule)
+    if (array := matrices.state_array(board, rule.states)) is not None:
         height, width = array.shape
         grid = _grid(rule, width, height, wrap)
         if grid in (Grid(PLANE, width, height), Grid(TORUS, width, height)):
-            return _step_array(array, table_of(rule), wrap=grid.kind == TORUS)
-    cells, width, height = matrices.read_rows(board)
+            return _step_array(array, transitions, wrap=grid.kind == TORUS)
+    cells, width, height = matrices.read_rows(board, states=rule.states)
     grid = _grid(rule, width, height, wrap)
     frame = Box(*grid.corner, width, height)
-    return matrices.to_rows(step(translated(cells, frame.x, frame.y), on_grid(rule, grid)), frame)
+    placed = translated(cells, frame.x, frame.y)
+    if transitions.backgrounds == (0,):
+        return matrices.to_rows(step_any(placed, on_grid(rule, grid)), frame)
+    # Under B0 it is the cells that will be dead that are all near a live one.
+    dies = bytes(1 - alive for alive in transitions.stated_table)
+    dead = matrices.to_rows(step_any(placed, rule_of(dies, grid)), frame)
+    return [[1 - value for value in row] for row in dead]
 
 
 def _grid(rule: Rule, width: int, height: int, wrap: bool) -> Grid:
@@ -52,12 +62,20 @@ def _grid(rule: Rule, width: int, height: int, wrap: bool) -> Grid:
     return stated
 
 
-def _step_array(live: NDArray[bool_], table: bytes, *, wrap: bool) -> list[list[int]]:
-    """Number every cell's 3x3 arrangement at once, in reading order, and look them all up."""
+def _step_array(board: NDArray[uint8], transitions: Transitions, *, wrap: bool) -> list[list[int]]:
+    """Look up every cell's 3x3 arrangement at once, or take them all down the rule's tree."""
     import numpy as np
 
-    padded = np.pad(live, 1, "wrap" if wrap else "constant").astype(np.uint16)
-    triples = padded[:, :-2] * 4 + padded[:, 1:-1] * 2 + padded[:, 2:]
-    arrangements = triples[:-2] * 64 + triples[1:-1] * 8 + triples[2:]
-    rows: list[list[int]] = np.frombuffer(table, np.uint8).take(arrangements).tolist()
+    padded = np.pad(board, 1, "wrap" if wrap else "constant").astype(np.uint16)
+    if transitions.states > 2:
+        height, width = board.shape
+        following: NDArray[Any] = np.zeros(board.shape, np.uint32)  # nodes, and in the end states
+        branches = np.frombuffer(transitions.tree.data, np.uint32)
+        for dx, dy in transitions.tree.offsets:
+            following = branches.take(following + padded[1 + dy :, 1 + dx :][:height, :width])
+    else:
+        triples = padded[:, :-2] * 4 + padded[:, 1:-1] * 2 + padded[:, 2:]
+        arrangements = triples[:-2] * 64 + triples[1:-1] * 8 + triples[2:]
+        following = np.frombuffer(transitions.stated_table, np.uint8).take(arrangements)
+    rows: list[list[int]] = following.tolist()
     return rows

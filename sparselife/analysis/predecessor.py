@@ -16,7 +16,7 @@ from numbers import Real
 from sparselife.errors import LimitError, SparseLifeError
 from sparselife.geometry import Box, Cell, require_box
 from sparselife.pattern import Pattern, require_pattern
-from sparselife.rule import grid_of, table_of
+from sparselife.rule import grid_of, require_table, table_of
 from sparselife.rules.grids import Grid
 from sparselife.rules.neighbourhoods import ARRANGEMENTS, NEIGHBOURHOOD
 from sparselife.step import candidates
@@ -37,6 +37,7 @@ def predecessor(
     edges. After `timeout` seconds without an answer, LimitError. Needs the `[sat]` extra.
     """
     rule, generation = require_pattern(pattern).rule, max(pattern.generation - 1, 0)
+    require_table(rule, "predecessor()")
     check_time = _timer(timeout)
     if box is not None:
         require_box(box)

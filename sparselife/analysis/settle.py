@@ -26,9 +26,9 @@ from sparselife.engines import create_engine
 from sparselife.engines.census import Outcome, ending_of, interacting_components
 from sparselife.engines.registry import TILES, startup_seconds
 from sparselife.errors import LimitError
-from sparselife.geometry import Box, Cells, corner_of
-from sparselife.pattern import Pattern, pattern_of, require_pattern
-from sparselife.rule import Rule
+from sparselife.geometry import AnyContents, Box, corner_of
+from sparselife.pattern import Pattern, contents_of, pattern_of, require_pattern
+from sparselife.rule import Rule, require_table, rule_after, transitions_of
 from sparselife.support.limits import brief, integer
 
 # A pattern that outgrows this is taken to be exploding, which would make the wait endless.
@@ -75,18 +75,25 @@ def settle(pattern: Pattern, *, limit: int = 100_000) -> Ash:
     Raises LimitError if its lifespan is not found to be within `limit` generations.
     """
     rule, limit = require_pattern(pattern).rule, integer(limit, "limit", minimum=0)
+    require_table(rule, "settle()")
     require_unbounded(rule, "settle()")
+    return _ash(pattern, *final_objects(pattern, limit))
+
+
+def final_objects(pattern: Pattern, limit: int) -> tuple[int, list[Placed], int]:
+    """The lifespan, the objects, and their time at that generation. Any rule will do."""
+    cells, rule = contents_of(pattern), rule_after(pattern.rule, pattern.generation)
     start, most_cells = 0, _most_cells(pattern, limit)
     # This may run far past a low limit, which is still quicker than giving up in Python.
     ending = ending_of(pattern.cells, rule, most_cells)
     if ending.outcome is Outcome.PROVED:
-        proved, lifespan = settled_and_lifespan(ending, pattern.cells, rule)
-        if lifespan > limit:
-            raise _unsettled(limit)
-        return _ash(pattern, lifespan, proved.objects, lifespan - proved.generation)
-    if objects := _ash_as_given(interacting_components(pattern.cells), rule):
-        return _ash(pattern, 0, objects, 0)
-    run = _Run(pattern.cells, rule)
+        proved = settled_of(ending, rule)
+        lifespan = lifespan_of(proved, likely_snapshots(pattern.cells, ending.changed, rule), rule)
+        if lifespan <= limit:
+            return lifespan, proved.objects, lifespan - proved.generation
+    if objects := _ash_as_given(interacting_components(cells), rule):
+        return 0, objects, 0
+    run = _Run(cells, rule)
     while True:
         settled = run_until_settled(
             run.engine, rule, limit - start, most_cells, run.watch, _DISTANT, run.stamps
@@ -103,10 +110,11 @@ def settle(pattern: Pattern, *, limit: int = 100_000) -> Ash:
             lifespan = lifespan_of(settled, run.snapshots, rule)
             if start + lifespan > limit:
                 raise _unsettled(limit)
-            return _ash(pattern, start + lifespan, settled.objects, lifespan - settled.generation)
+            return start + lifespan, settled.objects, lifespan - settled.generation
         start += settled.generation + settled.collision
         if start > limit:
             raise _unsettled(limit, f": its objects collide at generation {brief(start)}")
+        rule = rule_after(rule, settled.generation + settled.collision)
         run = _Run(together(settled.objects, settled.collision), rule)
     if run.stamps and run.stamps.unrepeated:
         raise _unsettled(limit, _unrepeated(run.stamps.unrepeated))
@@ -169,20 +177,21 @@ def _unrepeated(boxes: Sequence[Box]) -> str:
 class _Run:
     """An engine, and the cells of some generations that it has been through."""
 
-    def __init__(self, cells: Cells, rule: Rule) -> None:
+    def __init__(self, cells: AnyContents, rule: Rule) -> None:
         self.engine, self.snapshots = create_engine("auto", cells, rule), {0: cells}
         self._rule, self._next_gun_check = rule, _FIRST_GUN_CHECK
-        self.stamps = Stamps(cells, rule) if len(cells) >= _SMALLEST_COLLECTION else None
+        may_be_stamps = len(cells) >= _SMALLEST_COLLECTION and transitions_of(rule).table
+        self.stamps = Stamps(cells, rule) if may_be_stamps else None
 
     def watch(self, samples: Sequence[int]) -> None:
         generation = self.engine.generation
         if startup_seconds(TILES, self._rule):  # in pure Python, running it all again is slow
-            self.snapshots[generation] = self.engine.cells()
+            self.snapshots[generation] = self.engine.contents()
         if generation >= self._next_gun_check:
             self._next_gun_check = 2 * generation
             period = growth_period(samples)
             repeat = period and find_repeat(
-                self.engine.cells(), self._rule, min(period, generation)
+                self.engine.contents(), self._rule, min(period, generation)
             )
             if repeat and repeat.fires:
                 raise LimitError("the pattern has not settled and never will: it has become a gun")
@@ -191,7 +200,7 @@ class _Run:
 
     def refuse_growth(self) -> None:
         """Raise, saying what the pattern is, if a search as long as the run shows that it grows."""
-        found = growth_of(self.engine.cells(), self._rule, self.engine.generation)
+        found = growth_of(self.engine.contents(), self._rule, self.engine.generation)
         if found is None:
             return
         if found.emits:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from sparselife.geometry import Box, Cell, Cells, corner_of, translated
+from sparselife.geometry import AnyContents, Box, Cell, Cells, States, corner_of, kept, translated
 from sparselife.rule import Rule, grid_of, neighbourhood_of
 
 TOUCHING = 1
@@ -13,7 +13,7 @@ INTERACTING = 2  # cells this close have a neighbour in common
 class Component(NamedTuple):
     """A shape whose corner is (0, 0), and where that corner lies."""
 
-    shape: Cells
+    shape: AnyContents
     x: int
     y: int
 
@@ -21,6 +21,8 @@ class Component(NamedTuple):
     def of(cls, cells: Iterable[Cell]) -> "Component":
         listed = list(cells)
         left, top = corner_of(listed)
+        if isinstance(cells, States):
+            return cls(translated(cells, -left, -top), left, top)
         return cls(frozenset([(x - left, y - top) for x, y in listed]), left, top)
 
     @property
@@ -29,7 +31,7 @@ class Component(NamedTuple):
         return Box(x, y, max(shape)[0] + 1, max([row for _, row in shape]) + 1)
 
     @property
-    def cells(self) -> Cells:
+    def cells(self) -> AnyContents:
         return translated(self.shape, self.x, self.y)
 
 
@@ -47,7 +49,9 @@ def components_joined_by(cells: Iterable[Cell], steps: Sequence[Cell]) -> list[C
             near = remaining.intersection([(x + dx, y + dy) for dx, dy in steps])
             remaining -= near
             members += near
-        components.append(Component.of(members))
+        components.append(
+            Component.of(kept(cells, members) if isinstance(cells, States) else members)
+        )
     return components
 
 

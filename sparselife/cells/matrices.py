@@ -1,7 +1,8 @@
-"""Cells to and from matrices of 0 and 1, indexed `rows[y][x]`."""
+"""Cells to and from matrices of states, indexed `rows[y][x]`."""
 
 from __future__ import annotations
 
+import re
 import textwrap
 from collections.abc import Collection, Iterable, Iterator, Mapping, Reversible
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -9,51 +10,66 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from sparselife.cells import marks
 from sparselife.cells.marshalled import CELL_BYTES, HEADER_BYTES, X_BYTE, Y_BYTE, marshalled
 from sparselife.errors import FormatError
-from sparselife.geometry import Box, Cell, Cells, Contents, States
+from sparselife.geometry import AnyContents, Box, Cell, Contents, States
 from sparselife.support.extras import require
 from sparselife.support.limits import check_matrix_size
 
 if TYPE_CHECKING:
-    from numpy import bool_, uint8
+    from numpy import uint8
     from numpy.typing import NDArray
+
+# The states that one character can show: as a digit, or as in RLE.
+_DIGITS, _LETTERS = "0123456789", ".ABCDEFGHIJKLMNOPQRSTUVWX"
 
 
 class Matrix(NamedTuple):
-    cells: Cells
+    cells: AnyContents
     width: int
     height: int
 
 
-def read_rows(rows: Iterable[Iterable[Any]], corner: Cell = (0, 0)) -> Matrix:
+def read_rows(rows: Iterable[Iterable[Any]], corner: Cell = (0, 0), states: int = 2) -> Matrix:
     """Read a matrix whose first value lies at `corner`, refusing ragged rows and other values."""
     left, top = corner
-    if (array := binary_array(rows)) is not None:
+    if (array := state_array(rows, states)) is not None:
         ys, xs = array.nonzero()
         height, width = array.shape
         # Looked up, so that the cells of a column or row share one int.
         columns, lines = list(range(left, left + width)), list(range(top, top + height))
         pairs = map(columns.__getitem__, xs.tolist()), map(lines.__getitem__, ys.tolist())
-        return Matrix(frozenset(zip(*pairs, strict=True)), width, height)
+        places = zip(*pairs, strict=True)
+        if states == 2:
+            return Matrix(frozenset(places), width, height)
+        return Matrix(States(zip(places, array[ys, xs].tolist(), strict=True)), width, height)
     cells: list[Cell] = []
+    found: list[int] = []
     width = height = 0
     for y, row in enumerate(_as_list(rows, "a matrix must be a sequence of rows")):
-        values = _as_list(row, f"row {y} must be a sequence of 0 and 1")
+        values = _as_list(
+            row, f"row {y} must be a sequence of {'0 and 1' if states == 2 else 'states'}"
+        )
         if y and len(values) != width:
             raise FormatError(f"ragged rows: row {y} has {len(values)} values, row 0 has {width}")
         width, height = len(values), y + 1
-        cells.extend((left + x, top + y) for x in _live_columns(values, y))
-    return Matrix(frozenset(cells), width, height)
+        live = list(_live_columns(values, y, states))
+        cells += [(left + x, top + y) for x in live]
+        if states > 2:
+            found += [range(states).index(values[x]) for x in live]
+    contents = frozenset(cells) if states == 2 else States(zip(cells, found, strict=True))
+    return Matrix(contents, width, height)
 
 
-def read_rows_or_drawing(rows: Any, corner: Cell) -> Matrix:
+def read_rows_or_drawing(rows: Any, corner: Cell, states: int) -> Matrix:
     """Like `read_rows`, but the rows may be strings, or the lines of one string."""
     if isinstance(rows, str):
         rows = textwrap.dedent(rows.replace("\r\n", "\n")).strip("\n").split("\n")
     if _is_array(rows) and rows.__array__().ndim == 2:
-        return read_rows(rows, corner)
+        return read_rows(rows, corner, states)
     listed = _as_list(rows, "a matrix must be a sequence of rows")
     if not all(isinstance(row, str) for row in listed):
-        return read_rows(listed, corner)
+        return read_rows(listed, corner, states)
+    if states > 2 and (alphabet := _alphabet_of(listed, states)):
+        return read_rows(_spelled_states(listed, alphabet), corner, states)
     try:
         digits = marks.as_digits(listed)
     except marks.RowError as error:
@@ -68,15 +84,46 @@ def read_rows_or_drawing(rows: Any, corner: Cell) -> Matrix:
     return Matrix(cells, max(map(len, digits), default=0), len(digits))
 
 
-def binary_array(rows: Any) -> NDArray[bool_] | None:
-    """The live cells of a NumPy matrix of 0 and 1. Anything else must be read value by value."""
+def _alphabet_of(rows: list[str], states: int) -> str | None:
+    """How the rows spell their states, or None if they are a drawing in two marks."""
+    used = set().union(*rows)
+    if used & set(_DIGITS[2:]):
+        return _DIGITS
+    letters = used & set(_LETTERS[1:])
+    if letters - set(marks.SOLID):
+        return _LETTERS
+    if letters and (state := _LETTERS.index(min(letters))) < states:
+        raise FormatError(
+            f"{min(letters)!r} could be a cell in state 1 or, as in RLE, in state {state}; "
+            "write state 1 as 'A', or give the rows as lists of numbers"
+        )
+    return None
+
+
+def _spelled_states(rows: list[str], alphabet: str) -> list[list[int]]:
+    """A row may stop early, unless all is in digits, where that is more likely a slip."""
+    rows = [row.rstrip() for row in rows]
+    for y, row in enumerate(rows):
+        if stray := re.search(f"[^.{alphabet}]", row):
+            raise FormatError(
+                f"row {y}: unexpected character {stray[0]!r} in the row {row[:40]!r}; write each "
+                "cell as one digit, or else each as one of '.ABC' and so on, with nothing between"
+            )
+    width = 0 if "".join(rows).isdigit() else max(map(len, rows))
+    return [[max(alphabet.find(mark), 0) for mark in row.ljust(width, ".")] for row in rows]
+
+
+def state_array(rows: Any, states: int) -> NDArray[uint8] | None:
+    """A NumPy matrix of these states, as bytes. Anything else must be read value by value."""
     if not _is_array(rows):
         return None
     array = rows.__array__()
     if array.ndim != 2 or not array.size or array.dtype.kind not in "biuf":
         return None
-    live: NDArray[bool_] = array == 1
-    return live if (live == array).all() else None
+    if not 0 <= array.min() <= array.max() < states:
+        return None
+    whole: NDArray[uint8] = array.astype("uint8")
+    return whole if array.dtype.kind != "f" or (whole == array).all() else None
 
 
 def _is_array(values: Any) -> bool:
@@ -85,17 +132,18 @@ def _is_array(values: Any) -> bool:
     return hasattr(values, "__array__") and not is_set
 
 
-def _live_columns(values: list[Any], y: int) -> Iterator[int]:
+def _live_columns(values: list[Any], y: int, states: int) -> Iterator[int]:
     for x, value in enumerate(values):
         try:
             if value == 0:
                 continue
-            if value == 1:
+            if value == 1 or value in range(states):
                 yield x
                 continue
         except (TypeError, ValueError):
             pass  # a nested array, or a data frame's missing value, is neither equal nor unequal
-        raise FormatError(f"row {y}, column {x} is {value!r:.40}; a cell must be 0 or 1")
+        allowed = "0 or 1" if states == 2 else f"a whole number from 0 to {states - 1}"
+        raise FormatError(f"row {y}, column {x} is {value!r:.40}; a cell must be {allowed}")
 
 
 def _as_list(values: Any, message: str) -> list[Any]:

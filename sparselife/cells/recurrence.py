@@ -68,14 +68,20 @@ def _comparable(cells: CellData) -> Hashable:
 
 
 def phases_until_return(
-    cells: Cells, step: Callable[[Cells], Cells], generations: int, cell_steps: int
+    cells: Cells, step: Callable[[Cells], Cells], generations: int, cell_steps: int, stride: int = 1
 ) -> tuple[list[Cells], Cell] | None:
-    """The phases of one period and its displacement, if the cells come back within these limits."""
+    """The phases of one period and its displacement, if the cells come back within these limits.
+
+    Only a multiple of `stride` counts as a period.
+    """
     phases, recurrence = [cells], Recurrence(may_move=True)
     recurrence.observe(0, len(cells), lambda: cells)
     while len(phases) <= generations and cell_steps > 0:
         phases.append(step(phases[-1]))
-        if cycle := recurrence.observe(len(phases) - 1, len(phases[-1]), lambda: phases[-1]):
+        time = len(phases) - 1
+        if time % stride == 0 and (
+            cycle := recurrence.observe(time, len(phases[-1]), lambda: phases[-1])
+        ):
             return (phases[:-1], cycle.displacement) if cycle.start == 0 else None
         cell_steps -= len(phases[-1])
     return None

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sparselife.cells.components import INTERACTING, Component, components_of
 from sparselife.engines import registry
-from sparselife.geometry import Cell, Cells
-from sparselife.rule import CONWAY, Rule
+from sparselife.geometry import Cell, Cells, Contents
+from sparselife.rule import CONWAY, Rule, transitions_of
 
 STRIDE = 12  # generations between samples of the population; the commonest periods divide it
 
@@ -35,9 +35,9 @@ class Ending(NamedTuple):
     ys: Sequence[int] = ()
 
 
-def interacting_components(cells: Cells) -> list[Component]:
+def interacting_components(cells: Contents) -> list[Component]:
     """The groups of cells that are close enough to interact."""
-    if not registry.startup_seconds(registry.TILES, CONWAY):
+    if isinstance(cells, frozenset) and not registry.startup_seconds(registry.TILES, CONWAY):
         from sparselife.engines.fast.census.components import flood_fill
 
         if (found := flood_fill(cells)) is not None:
@@ -47,7 +47,8 @@ def interacting_components(cells: Cells) -> list[Component]:
 
 def ending_of(cells: Cells, rule: Rule, most_cells: int) -> Ending:
     """Run a small pattern for as long as a soup may be, if compiled code is ready."""
-    if len(cells) > _LARGEST_SMALL_PATTERN or registry.startup_seconds(registry.TILES, rule):
+    suitable = transitions_of(rule).table and len(cells) <= _LARGEST_SMALL_PATTERN
+    if not suitable or registry.startup_seconds(registry.TILES, rule):
         return Ending(Outcome.UNPROVED)
     from sparselife.engines.fast.census.runner import runner_for
 

@@ -23,7 +23,7 @@ from sparselife.errors import SparseLifeError
 from sparselife.formats.apgcode import decode, encode
 from sparselife.geometry import transformed
 from sparselife.pattern import Pattern
-from sparselife.rule import CONWAY, Rule, on_grid, symmetries_of
+from sparselife.rule import CONWAY, Rule, on_grid, symmetries_of, transitions_of
 from sparselife.rules.grids import UNBOUNDED
 from sparselife.sources.common_objects import COMMON_OBJECTS
 from sparselife.sources.files import load
@@ -189,6 +189,8 @@ def evolves_alike(pattern: Pattern, rule: Rule, generations: int) -> bool:
     """Whether the next generations under this rule are those under the pattern's own."""
     if rule == pattern.rule:
         return True
+    if not transitions_of(rule).table or transitions_of(rule).backgrounds != (pattern.background,):
+        return False
     pairs = pairwise(islice(pattern.generations(), generations + 1))
     return all(step(before.cells, rule) == after.cells for before, after in pairs)
 

@@ -46,6 +46,7 @@ def soup(
 
     Each cell is alive with probability `density`. A seed gives the same soup on every install;
     an int means its decimal text. Without one a seed is drawn. The soup's comment records it.
+    Its cells are in state 1, whatever states the rule has.
 
     A 16 x 16 soup at density 0.5 is the SHA-256 digest of the UTF-8 seed, as in Catagolue's
     searches: row y is bytes 2y and 2y + 1, highest bit leftmost.

@@ -15,14 +15,15 @@ from typing import NamedTuple
 
 from sparselife.analysis.growth.law import Forecast, leaping_engine
 from sparselife.analysis.objects.decomposition import decompose
-from sparselife.analysis.objects.orbits import Effort, Placed, place
+from sparselife.analysis.objects.orbits import Effort, Orbit, Placed, place
 from sparselife.analysis.objects.separation import codes_in
 from sparselife.cells.components import Component
 from sparselife.engines import create_engine
 from sparselife.engines.census import interacting_components
 from sparselife.engines.contract import Engine
-from sparselife.geometry import Cell, Cells, bounds_of
-from sparselife.rule import Rule
+from sparselife.geometry import AnyContents, Cell, bounds_of, items_of, joined, normalized
+from sparselife.multistate import background_period
+from sparselife.rule import Rule, transitions_of
 
 _OBJECT_EFFORT = Effort(generations=512, cell_steps=100_000)
 _FLOTILLA_EFFORT = Effort(generations=512, cell_steps=250_000)
@@ -45,7 +46,7 @@ class Emission(NamedTuple):
 class Comparison:
     """One generation, to be compared with later ones."""
 
-    def __init__(self, cells: Cells, generation: int, rule: Rule, forecast: Forecast) -> None:
+    def __init__(self, cells: AnyContents, generation: int, rule: Rule, forecast: Forecast) -> None:
         self._cells, self._generation, self._rule = cells, generation, rule
         self._forecast = forecast
         self._after = cache(self._run)
@@ -62,6 +63,8 @@ class Comparison:
     def _least(self, found: Emission) -> Emission:
         for factor in prime_factors(gcd(found.period, *found.displacement, *found.emits.values())):
             period, (dx, dy) = found.period // factor, found.displacement
+            if period % background_period(self._rule):
+                continue
             later = self._components_after(period)
             if shorter := self._with_shift(later, period, (dx // factor, dy // factor)):
                 return self._least(shorter)
@@ -75,7 +78,7 @@ class Comparison:
     def _components_after(self, generations: int) -> set[Component]:
         engine = self._after(generations)
         return (
-            set(interacting_components(engine.cells()))
+            set(interacting_components(engine.contents()))
             if engine.population() <= _MOST_CELLS
             else set()
         )
@@ -96,13 +99,13 @@ class Comparison:
 
     def _plausible(self, components: set[Component], delay: int) -> bool:
         """A quick test that most wrong guesses fail: the cells do alone as they do in company."""
-        cells = frozenset().union(*(component.cells for component in components))
+        cells = joined([component.cells for component in components])
         alone = leaping_engine(cells, self._rule)
         for time in _TRIALS if cells else ():
             alone.run(time - alone.generation)
             if alone.population() > 2 * len(cells) + _MOST_SWELLING:
                 return False
-            if time in _COMPARED_AT and not _contains(self._after(delay + time), alone.cells()):
+            if time in _COMPARED_AT and not _contains(self._after(delay + time), alone.contents()):
                 return False
         return True
 
@@ -111,7 +114,7 @@ class Comparison:
         listed = sorted(components, key=lambda component: (component.y, component.x))
         objects = decompose(listed, self._rule, _OBJECT_EFFORT)
         if objects is None:  # perhaps a flotilla of ships that are each in many parts
-            whole = Component.of(cell for component in listed for cell in component.cells)
+            whole = Component.of(joined([component.cells for component in listed]))
             objects = [placed] if (placed := place(whole, self._rule, _FLOTILLA_EFFORT)) else None
         _, future, checked_to = self._forecast
         for placed in objects or ():
@@ -120,8 +123,8 @@ class Comparison:
         return objects
 
 
-def _contains(engine: Engine, cells: Cells) -> bool:
-    return cells <= engine.cells(bounds_of(cells))
+def _contains(engine: Engine, cells: AnyContents) -> bool:
+    return items_of(cells) <= items_of(engine.contents(bounds_of(cells)))
 
 
 def _shifted(components: Iterable[Component], dx: int, dy: int) -> set[Component]:
@@ -130,7 +133,7 @@ def _shifted(components: Iterable[Component], dx: int, dy: int) -> set[Component
 
 def _likely_shifts(earlier: set[Component], later: set[Component], period: int) -> list[Cell]:
     """Those of the rarest shapes, since the source has few copies. The best matches come first."""
-    places: dict[Cells, tuple[list[Cell], list[Cell]]] = defaultdict(lambda: ([], []))
+    places: dict[AnyContents, tuple[list[Cell], list[Cell]]] = defaultdict(lambda: ([], []))
     for side, components in enumerate((earlier, later)):
         for shape, x, y in components:
             places[shape][side].append((x, y))
@@ -148,7 +151,16 @@ def _likely_shifts(earlier: set[Component], later: set[Component], period: int) 
 
 
 def _census(objects: Iterable[Placed]) -> Counter[str]:
-    return Counter(code for placed in objects for code in codes_in(placed.orbit))
+    return Counter(code for placed in objects for code in _codes(placed.orbit))
+
+
+def _codes(orbit: Orbit) -> list[str]:
+    """The apgcodes. Where the rule has none, a text that likewise is the same in every phase."""
+    if transitions_of(orbit.rule).table:
+        return codes_in(orbit)
+    phases = orbit.phases[:: background_period(orbit.rule)]
+    least = min(sorted(items_of(normalized(phase))) for phase in phases)
+    return [f"{'xq' if orbit.moves else 'xp'}{least}"]
 
 
 def _mean_population(objects: Iterable[Placed]) -> Fraction:

@@ -10,8 +10,9 @@ from sparselife.analysis.identify import Kind, speed_of
 from sparselife.analysis.objects.ash import commonest_first
 from sparselife.analysis.objects.guns import is_gun
 from sparselife.engines import create_engine
-from sparselife.geometry import Cells
-from sparselife.rule import Rule
+from sparselife.geometry import AnyContents
+from sparselife.multistate import background_period
+from sparselife.rule import Rule, transitions_of
 
 _AGES = (1 << 9, 1 << 11, 1 << 13)  # generations after the start at which to look for the output
 _HIDDEN_FACTORS = (1, 2, 4)  # by which a symmetry can make the population's period the shorter
@@ -25,8 +26,9 @@ class Fate:
     """What a pattern becomes. A field that does not apply is None.
 
     `start` is the first generation of a bounded kind, and for a growing one a generation from which
-    it holds. `emits` counts one period's output by apgcode. `growth` is in cells a generation.
-    `checked_to` is the generation up to which the law of growth held, or None if it is proved.
+    it holds. `emits` counts one period's output by apgcode, if the rule has those. `growth` is in
+    cells a generation. `checked_to` is the generation up to which the law of growth held, or None
+    if it is proved.
     """
 
     kind: Kind
@@ -39,13 +41,13 @@ class Fate:
     checked_to: int | None = None
 
 
-def growth_of(cells: Cells, rule: Rule, limit: int) -> Fate | None:
+def growth_of(cells: AnyContents, rule: Rule, limit: int) -> Fate | None:
     """The fate, if it is to grow regularly from generation `limit` or sooner."""
     found = forecast(cells, rule, limit)
     return growing_fate(cells, rule, found) if isinstance(found, Forecast) else None
 
 
-def growing_fate(cells: Cells, rule: Rule, found: Forecast) -> Fate | None:
+def growing_fate(cells: AnyContents, rule: Rule, found: Forecast) -> Fate | None:
     """None if the law is not one of growth, or the generations between its samples obey none."""
     law, _, checked_to = found
     if law.degree == 0:
@@ -55,23 +57,24 @@ def growing_fate(cells: Cells, rule: Rule, found: Forecast) -> Fate | None:
         return Fate(Kind.QUADRATIC_GROWTH, law.start + law.stride, checked_to=checked_to)
     engine = leaping_engine(cells, rule)
     engine.run(law.start)
-    first = engine.cells()
+    first = engine.contents()
     period = _population_period(first, rule, law)
     for age in _AGES:
         engine.run(law.start + age - engine.generation)
         if engine.population() > _MOST_CELLS_TO_LOOK:
             break
-        comparison = Comparison(engine.cells(), engine.generation, rule, found)
+        comparison = Comparison(engine.contents(), engine.generation, rule, found)
         for factor in _HIDDEN_FACTORS:
             if emission := comparison.emission(factor * period):
                 return _source(emission, first, rule, found, factor * period)
     return _linear_growth(first, rule, found, period)
 
 
-def _population_period(first: Cells, rule: Rule, law: Law) -> int:
+def _population_period(first: AnyContents, rule: Rule, law: Law) -> int:
     """The law's period with as few factors of two as a look at a few populations allows."""
     gain = law.population(law.start + law.period) - len(first)
-    engine, period = leaping_engine(first, rule), law.period // (law.period & -law.period)
+    engine = leaping_engine(first, rule)
+    period = law.period // (law.period & -law.period) * background_period(rule)
     engine.run(period)
     while period < law.period:
         once = engine.population() - len(first)
@@ -82,7 +85,7 @@ def _population_period(first: Cells, rule: Rule, law: Law) -> int:
     return period
 
 
-def _populations(cells: Cells, rule: Rule, first: int, count: int) -> list[int]:
+def _populations(cells: AnyContents, rule: Rule, first: int, count: int) -> list[int]:
     engine, populations = create_engine("auto", cells, rule), []
     engine.run(first)
     for _ in range(count):
@@ -91,14 +94,16 @@ def _populations(cells: Cells, rule: Rule, first: int, count: int) -> list[int]:
     return populations
 
 
-def _start(first: Cells, rule: Rule, law: Law, period: int) -> int:
+def _start(first: AnyContents, rule: Rule, law: Law, period: int) -> int:
     """The first sample may fit by chance, so the generations up to the second are looked at too."""
     now, once, twice = (_populations(first, rule, n * period, law.stride) for n in range(3))
     misfits = [time for time in range(law.stride) if now[time] + twice[time] != 2 * once[time]]
     return law.start + (law.stride if misfits else 0)
 
 
-def _source(emission: Emission, first: Cells, rule: Rule, found: Forecast, multiple: int) -> Fate:
+def _source(
+    emission: Emission, first: AnyContents, rule: Rule, found: Forecast, multiple: int
+) -> Fate:
     period, displacement, emits, growth, tidy = emission
     checked_to: int | None = found.checked_to
     if displacement == (0, 0):
@@ -108,11 +113,12 @@ def _source(emission: Emission, first: Cells, rule: Rule, found: Forecast, multi
     else:
         only_ships = all(code.startswith(("xq", "ov_q")) for code in emits)
         kind, speed = Kind.RAKE if only_ships else Kind.PUFFER, speed_of(period, displacement)
-    start, census = _start(first, rule, found.law, multiple), commonest_first(emits)
+    start = _start(first, rule, found.law, multiple)
+    census = commonest_first(emits) if transitions_of(rule).table else None
     return Fate(kind, start, period, displacement, speed, census, growth, checked_to)
 
 
-def _linear_growth(first: Cells, rule: Rule, found: Forecast, period: int) -> Fate | None:
+def _linear_growth(first: AnyContents, rule: Rule, found: Forecast, period: int) -> Fate | None:
     """The gain in a period can depend on the phase, so the growth is the mean over all phases."""
     law, _, checked_to = found
     while period <= _HIDDEN_FACTORS[-1] * law.period:

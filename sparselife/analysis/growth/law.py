@@ -15,10 +15,11 @@ from typing import NamedTuple
 
 from sparselife.cells.data import CellData
 from sparselife.cells.quadtree import Quadtree
+from sparselife.cells.state_tree import StateTree
 from sparselife.engines import create_engine, registry
 from sparselife.engines.contract import Engine
 from sparselife.errors import LimitError
-from sparselife.geometry import Box, Cells
+from sparselife.geometry import Box, Contents
 from sparselife.rule import Rule
 
 CHECKED_TO = 1 << 40
@@ -32,6 +33,7 @@ _HIGHEST_DEGREE = 2
 _RECENT_LOOKS = 4  # two doublings of the time
 # Chaos, unlike regular growth, keeps making new 8x8 squares.
 _MOST_VARIETY, _MOST_NEW_SQUARES = 4, 8_000
+_SQUARE_LEVEL = 3
 # A doubling that needs this many times the work of all before it has met chaos.
 _MOST_SLOWDOWN, _LEAST_WORK = 16, 200
 
@@ -67,6 +69,8 @@ class Forecast(NamedTuple):
 
 class Lawless(NamedTuple):
     growing: bool
+    # Whether only the states still change, as in Wireworld, so that the population says nothing.
+    circuit: bool = False
 
 
 def leaping_engine(cells: CellData, rule: Rule) -> Engine:
@@ -79,7 +83,7 @@ def extent_of(box: Box | None) -> int:
     return max(box.width, box.height) if box else 0
 
 
-def forecast(cells: Cells, rule: Rule, limit: int) -> Forecast | Lawless:
+def forecast(cells: Contents, rule: Rule, limit: int) -> Forecast | Lawless:
     """The law that the population obeys from generation `limit` or sooner, if one is found."""
     engine, offset = leaping_engine(cells, rule), 0
     far = max(CHECKED_TO, _CROSSINGS * extent_of(engine.bounds()))
@@ -88,11 +92,16 @@ def forecast(cells: Cells, rule: Rule, limit: int) -> Forecast | Lawless:
     for count, stride in _schedule(max(_LONG_HORIZON * limit, horizon)):
         if (len(samples) - 1) * stride > offset + engine.generation:
             samples = samples[::2]
+        before = None
         while len(samples) <= count:
+            if len(samples) == count and rule.states > 2:
+                before = engine.bounds()
             engine.run(stride)
             samples.append(engine.population())
         now, law = engine.export(), _guess(samples, stride)
         if law and law.start <= limit and not (refuted and _fits(refuted, samples, stride)):
+            if law.degree == 0 and before and before == engine.bounds():
+                return Lawless(growing=False, circuit=True)
             if _holds(law, engine, offset, far):
                 return Forecast(law, engine, offset + engine.generation)
             engine, offset, refuted = leaping_engine(now, rule), count * stride, law
@@ -130,6 +139,8 @@ def _schedule(horizon: int) -> Iterator[tuple[int, int]]:
 
 
 def _variety(tree: CellData) -> int:
+    if isinstance(tree, StateTree):
+        return sum(level == _SQUARE_LEVEL for level, *_ in tree.nodes)
     assert isinstance(tree, Quadtree)
     return len({node for node in tree.nodes if isinstance(node, int) and node})
 

@@ -77,7 +77,7 @@ def run_until_settled(
     """
 
     def prove(effort: Effort) -> Settled | None:
-        for objects in _decompositions(interacting_components(engine.cells()), rule, effort):
+        for objects in _decompositions(interacting_components(engine.contents()), rule, effort):
             collision = first_disturbance(objects)
             if collision is None or (distant is not None and collision > distant):
                 return Settled(engine.generation, objects, collision)

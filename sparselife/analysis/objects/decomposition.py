@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from itertools import chain
 
 from sparselife.analysis.objects.encounters import lasting_neighbours
 from sparselife.analysis.objects.orbits import QUICK, Effort, Placed, orbit_of, place
 from sparselife.analysis.objects.spatial import SpatialIndex
 from sparselife.cells.components import TOUCHING, Component, components_of, linked_groups
-from sparselife.geometry import Cell, overlap, union
+from sparselife.geometry import Cell, joined, overlap, union
 from sparselife.rule import Rule
 
 _REACHES = (3, 5, 8, 12, 16, 24)  # how far around a component to look for the rest of its object
@@ -122,5 +121,5 @@ def _clusters(components: Sequence[Component], side: int) -> list[list[Component
 
 
 def _joined(parts: Iterable[Placed | Component]) -> Component:
-    cells = (part.cells_at(0) if isinstance(part, Placed) else part.cells for part in parts)
-    return Component.of(chain.from_iterable(cells))
+    cells = [part.cells_at(0) if isinstance(part, Placed) else part.cells for part in parts]
+    return Component.of(joined(cells))

@@ -28,8 +28,9 @@ from sparselife.analysis.objects.spatial import (
     times_near,
 )
 from sparselife.cells.components import INTERACTING
-from sparselife.geometry import Box, Cell, Cells, bounds_of, cropped, moved, translated, widened
-from sparselife.step import step
+from sparselife.geometry import Box, Cell, Contents, States, bounds_of, cropped, joined, moved, translated, widened
+from sparselife.multistate import step_any
+from sparselife.rule import rule_after
 
 _WITHIN_REACH = list(product(range(-INTERACTING, INTERACTING + 1), repeat=2))
 
@@ -191,7 +192,7 @@ def _passages(
 
 def _by_lane(fleet: list[Placed], direction: Cell) -> list[list[Placed]]:
     """Group the copies of one shape that lie in line."""
-    lanes: dict[tuple[Cells, int], list[Placed]] = defaultdict(list)
+    lanes: dict[tuple[AnyContents, int], list[Placed]] = defaultdict(list)
     for placed in fleet:
         lanes[placed.orbit.phases[0], lane_of(placed.x, placed.y, direction)].append(placed)
     return list(lanes.values())
@@ -257,7 +258,8 @@ def _share_a_neighbour(pair: Iterable[Placed], time: int) -> bool:
     phases = sorted((placed.phase_at(time) for placed in pair), key=lambda phase: len(phase[0]))
     (few, x, y), (many, left, top) = phases
     around = [(x - left + dx, y - top + dy) for dx, dy in _WITHIN_REACH]
-    return any(not many.isdisjoint(translated(few, dx, dy)) for dx, dy in around)
+    places = many.keys() if isinstance(many, States) else many
+    return any(not places.isdisjoint(translated(few, dx, dy)) for dx, dy in around)
 
 
 def _disturbed(present: set[Placed], time: int) -> bool:
@@ -267,14 +269,19 @@ def _disturbed(present: set[Placed], time: int) -> bool:
     box = bounds_of(others)
     assert box is not None
     near = translated(cropped(phase, moved(widened(box, INTERACTING), -x, -y)), x, y)
-    cells, rule = others | near, largest.orbit.rule
-    overlapping = len(cells) < len(near) + population_of(rest, time)
-    return overlapping or step(cells, rule) != step(near, rule) | together(rest, time + 1)
+    cells, rule = joined([others, near]), rule_after(largest.orbit.rule, time)
+    if len(cells) < len(near) + population_of(rest, time):  # they overlap
+        return True
+    alone = step_any(near, rule)
+    later = joined([alone, together(rest, time + 1)])
+    if isinstance(later, States) and len(later) < len(alone) + population_of(rest, time + 1):
+        return True  # no cell can take a state from each
+    return step_any(cells, rule) != later
 
 
 def population_of(objects: Iterable[Placed], time: int) -> int:
     return sum(len(orbit.phases[time % orbit.period]) for orbit, _, _ in objects)
 
 
-def together(objects: Iterable[Placed], time: int) -> Cells:
-    return frozenset().union(*(placed.cells_at(time) for placed in objects))
+def together(objects: Iterable[Placed], time: int) -> AnyContents:
+    return joined([placed.cells_at(time) for placed in objects])

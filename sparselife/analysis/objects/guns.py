@@ -9,7 +9,7 @@ and is judged once it has filled up.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from math import gcd, lcm
 
@@ -24,8 +24,9 @@ from sparselife.analysis.objects.spatial import (
 )
 from sparselife.cells.components import INTERACTING, components_of
 from sparselife.engines import create_engine
-from sparselife.geometry import Box, Cell, Cells, bounds_of, widened
-from sparselife.rule import Rule, table_of
+from sparselife.geometry import AnyContents, Box, Cell, States, bounds_of, joined, widened, without
+from sparselife.multistate import outcomes_of, state_candidates
+from sparselife.rule import Rule, rule_after, transitions_of
 from sparselife.step import candidates
 
 _SHIP_EFFORT = Effort(generations=512, cell_steps=100_000)
@@ -36,7 +37,7 @@ _SQUARE = 16  # where a gun is active is noted in squares of this side, every so
 _REACH = INTERACTING + 1  # with a cell to spare, as ships pass a place between whole generations
 
 
-def is_gun(cells: Cells, period: int, rule: Rule, limit: int) -> bool | None:
+def is_gun(cells: AnyContents, period: int, rule: Rule, limit: int) -> bool | None:
     """Whether the cells recur with this period while ships leave for ever; None if in doubt."""
     periods_to_wait = max(limit, _LEAST_WAIT) // period + 4
     periods_to_fill = min(periods_to_wait, _MOST_PERIODS_TO_FILL)
@@ -45,11 +46,11 @@ def is_gun(cells: Cells, period: int, rule: Rule, limit: int) -> bool | None:
     for elapsed in range(periods):
         engine.run(period)
         last_shot.run(period)
-        later = engine.cells()
-        shot = later - cells
-        if not cells < later or len(shot) > _SHOT_GROWTH * len(cells):
+        later: AnyContents = engine.contents()
+        shot = without(later, cells)
+        if not 0 < len(shot) == len(later) - len(cells) <= _SHOT_GROWTH * len(cells):
             return False
-        if shot != last_shot.cells():  # it is not yet evolving alone
+        if shot != last_shot.contents():  # it is not yet evolving alone
             if elapsed >= periods_to_fill:
                 return None
             last_shot = create_engine("auto", shot, rule)
@@ -68,7 +69,9 @@ def is_gun(cells: Cells, period: int, rule: Rule, limit: int) -> bool | None:
     return None
 
 
-def _first_disturbed_age(gun: Cells, ships: list[Placed], period: int, rule: Rule) -> int | None:
+def _first_disturbed_age(
+    gun: AnyContents, ships: list[Placed], period: int, rule: Rule
+) -> int | None:
     """The least age at which a ship can be disturbed, if `gun` adds these ships every period.
 
     The copies of a ship make a stream. Each copy meets the same things at the same age, except
@@ -110,13 +113,13 @@ def _first_disturbed_age(gun: Cells, ships: list[Placed], period: int, rule: Rul
                     for its_age in _ages_near(other, box)
                     if its_age % period == phase and (other, its_age) != (ship, age)
                 ]
-                near.append(engine.cells(widened(box, INTERACTING)))
-                if any(near) and _can_disturb(cells, near, rule):
+                near.append(engine.contents(widened(box, INTERACTING)))
+                if any(near) and _can_disturb(cells, near, rule_after(rule, phase)):
                     first = age
     return first
 
 
-def _squares_used(gun: Cells, period: int, rule: Rule) -> list[Box]:
+def _squares_used(gun: AnyContents, period: int, rule: Rule) -> list[Box]:
     """Boxes that hold all that happens in a period."""
     engine, squares = create_engine("auto", gun, rule), set()
     for _ in range(0, period, _SQUARE):
@@ -166,15 +169,26 @@ def _ages_beside(ship: Placed, streams: Sequence[Placed], period: int) -> Iterat
             yield from range(max(times[0], 0), max(times[1], 0) + repeat + 1)
 
 
-def _can_disturb(cells: Cells, others: Iterable[Cells], rule: Rule) -> bool:
+def _can_disturb(cells: AnyContents, others: Sequence[AnyContents], rule: Rule) -> bool:
     """Whether the cells, with any choice of the others, fail to step as each would alone."""
-    lives, surroundings = table_of(rule), [candidates(other) for other in others]
-    for cell, own in candidates(cells).items():
-        choices = [(own, int(lives[own]))]  # what the cell sees, and how many would have it alive
+    parts = [cells, *others]
+    outcomes: bytes | Mapping[int, int]
+    if not isinstance(cells, States):
+        outcomes, views = transitions_of(rule).tables[0], list(map(candidates, parts))
+    elif len(joined(parts)) < sum(map(len, parts)):
+        return True
+    else:
+        outcomes, views = outcomes_of(rule), [state_candidates(part, rule) for part in parts]
+    surroundings = views[1:]
+    for cell, own in views[0].items():
+        choices = [(own, outcomes[own])]  # what the cell sees, and the state that it should take
         for arrangement in filter(None, (seen.get(cell) for seen in surroundings)):
             if arrangement & own:
                 return True
-            choices += [(seen | arrangement, alive + lives[arrangement]) for seen, alive in choices]
-        if any(lives[seen] != alive for seen, alive in choices):
+            theirs = outcomes[arrangement]
+            if theirs and any(state for _, state in choices):
+                return True
+            choices += [(seen | arrangement, state or theirs) for seen, state in choices]
+        if any(outcomes[seen] != state for seen, state in choices):
             return True
     return False

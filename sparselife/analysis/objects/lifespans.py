@@ -6,8 +6,8 @@ from sparselife.analysis.objects.endings import settled_of
 from sparselife.engines import AUTO, advanced
 from sparselife.engines.census import STRIDE, Ending
 from sparselife.engines.registry import TILES
-from sparselife.geometry import Cells
-from sparselife.rule import Rule
+from sparselife.geometry import Cells, items_of
+from sparselife.rule import Rule, rule_after
 
 _LONG_RUN = 2_000  # generations; over more, `auto` would waste time on trying HashLife
 
@@ -47,7 +47,7 @@ def _first_match(settled: Settled, snapshots: dict[int, Cells], rule: Rule, earl
         return (
             generation >= earliest
             and len(cells) == population_of(objects, time)
-            and all(placed.cells_at(time) <= cells for placed in objects)
+            and all(items_of(placed.cells_at(time)) <= items_of(cells) for placed in objects)
         )
 
     before = next((g for g in reversed(snapshots) if not matches(g, snapshots[g])), None)
@@ -56,7 +56,7 @@ def _first_match(settled: Settled, snapshots: dict[int, Cells], rule: Rule, earl
     cells, after = snapshots[before], min([end, *(g for g in snapshots if g > before)])
     while after - before > 1:
         middle = (before + after) // 2
-        if matches(middle, later := advanced(cells, rule, middle - before)):
+        if matches(middle, later := advanced(cells, rule_after(rule, before), middle - before)):
             after = middle
         else:
             before, cells = middle, later

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache, partial
-from itertools import pairwise
+from functools import cached_property, lru_cache
+from itertools import count, pairwise
 from math import gcd
 from typing import NamedTuple
 
 from sparselife.analysis.objects.bitboards import Bitboard, generations_after
 from sparselife.cells.components import Component
 from sparselife.cells.recurrence import phases_until_return
-from sparselife.geometry import Box, Cell, Cells, box_between, moved, translated
-from sparselife.rule import Rule
-from sparselife.step import candidates, step
+from sparselife.geometry import AnyContents, Box, Cell, Cells, box_between, moved, translated
+from sparselife.multistate import background_period, step_any
+from sparselife.rule import Rule, rule_after, transitions_of
+from sparselife.step import candidates
 
 _MOST_REMEMBERED = 4096
 _LARGEST_REMEMBERED = 200  # cells in a shape
 _LARGEST_SMALL_ORBIT = 2_000  # cells in all its phases
+_MOST_CELL_STEPS_WITHOUT_BITS = 20_000  # under a rule that a Bitboard cannot run
 
 Motion = tuple[int, int, int]  # (dx, dy, generations): so far in so long
 
@@ -34,9 +36,12 @@ MODEST_CELL_STEPS = 4_000  # enough for the oscillators that soups often leave
 
 
 class Orbit:
-    """The first phase has its corner at (0, 0); the others lie where it evolves them."""
+    """The first phase has its corner at (0, 0); the others lie where it evolves them.
 
-    def __init__(self, phases: Sequence[Cells], displacement: Cell, rule: Rule) -> None:
+    `rule` is as `rule_after` gives it for the first phase.
+    """
+
+    def __init__(self, phases: Sequence[AnyContents], displacement: Cell, rule: Rule) -> None:
         self.phases, self.displacement, self.rule = phases, displacement, rule
         self.period = len(phases)
         self.envelope: Cells = frozenset().union(*phases)
@@ -82,17 +87,17 @@ class Placed(NamedTuple):
         """Where the orbit's box is at time 0."""
         return moved(self.orbit.box, self.x, self.y)
 
-    def phase_at(self, time: int) -> tuple[Cells, int, int]:
+    def phase_at(self, time: int) -> tuple[AnyContents, int, int]:
         """Any time will do, past or future: the phase then, and how far it is to be moved."""
         periods, phase = divmod(time, self.orbit.period)
         dx, dy = self.orbit.displacement
         return self.orbit.phases[phase], self.x + periods * dx, self.y + periods * dy
 
-    def cells_at(self, time: int) -> Cells:
+    def cells_at(self, time: int) -> AnyContents:
         return translated(*self.phase_at(time))
 
 
-def orbit_of(shape: Cells, rule: Rule, effort: Effort) -> Orbit | None:
+def orbit_of(shape: AnyContents, rule: Rule, effort: Effort) -> Orbit | None:
     """The orbit of a shape whose corner is (0, 0), or None if it does not come back in time."""
     small = len(shape) <= _LARGEST_REMEMBERED and effort.cell_steps <= MODEST_CELL_STEPS
     return (_remembered if small else _follow)(shape, rule, effort)
@@ -103,11 +108,13 @@ def place(component: Component, rule: Rule, effort: Effort) -> Placed | None:
     return None if orbit is None else Placed(orbit, component.x, component.y)
 
 
-def _follow(shape: Cells, rule: Rule, effort: Effort) -> Orbit | None:
+def _follow(shape: AnyContents, rule: Rule, effort: Effort) -> Orbit | None:
     cell_steps = effort.cell_steps + 4 * len(shape)
+    if transitions_of(rule).table is None:
+        cell_steps = min(cell_steps, _MOST_CELL_STEPS_WITHOUT_BITS)
+        return _follow_as_set(shape, rule, Effort(effort.generations, cell_steps))
     if (first := Bitboard.of(shape)) is None:
-        found = phases_until_return(shape, partial(step, rule=rule), effort.generations, cell_steps)
-        return None if found is None else Orbit(*found, rule)
+        return _follow_as_set(shape, rule, Effort(effort.generations, cell_steps))
     boards, saved = [first], first
     for board in generations_after(first, rule):
         if len(boards) > effort.generations or cell_steps <= 0:
@@ -124,6 +131,16 @@ def _follow(shape: Cells, rule: Rule, effort: Effort) -> Orbit | None:
         boards.append(board)
         cell_steps -= population
     return None
+
+
+def _follow_as_set(shape: AnyContents, rule: Rule, effort: Effort) -> Orbit | None:
+    times = count()
+
+    def step(cells: Cells) -> Cells:
+        return step_any(cells, rule_after(rule, next(times)))
+
+    found = phases_until_return(shape, step, *effort, background_period(rule))
+    return None if found is None else Orbit(*found, rule)
 
 
 def _listed(shape: Cells, boards: Sequence[Bitboard]) -> list[Cells]:

@@ -35,7 +35,7 @@ def rewound(cells: Cells, rule: Rule, generations: int) -> Cells:
         time = last_disturbance(objects, -generations)
         if time is None:
             if all(_clear_of_edges(placed, grid, generations) for placed in objects):
-                return together(objects, -generations)
+                return frozenset(together(objects, -generations))
             obstacle = "an object would have reached the edge of the grid"
             break
         furthest = max(furthest, -time - 1)
