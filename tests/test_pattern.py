@@ -101,7 +101,7 @@ class TestValue:
         ("arguments", "error", "cause"),
         [
             ({"cells": "3o!"}, TypeError, "loads"),
-            ({"rule": "B03/S23"}, sl.RuleError, "B0"),
+            ({"rule": "B03/S23/4"}, sl.RuleError, "B0"),
             ({"rule": None}, TypeError, "rule"),
             ({"generation": -1}, ValueError, "generation"),
             ({"generation": 1.0}, TypeError, "generation"),

@@ -41,8 +41,9 @@ def fate(pattern: Pattern, *, limit: int = 100_000) -> Fate:
         return (_of_board if rule.states == 2 else _of_circuit)(cells, rule, limit) or _UNKNOWN
     found = forecast(cells, rule, limit)
     if not isinstance(found, Forecast):
-        if found.circuit and (repeating := _of_circuit(cells, rule, limit)):
-            return repeating
+        if found.circuit:  # if it does not repeat as a whole, it may still be separate clocks
+            soon = min(limit, _LEAST_REACH)
+            return _of_circuit(cells, rule, limit) or _of_ash(pattern, soon) or _UNKNOWN
         # Ash obeys no law that samples can show if its periods have a vast common multiple.
         return _UNKNOWN if found.growing else _of_ash(pattern, limit) or _UNKNOWN
     if found.law.degree:

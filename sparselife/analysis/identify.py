@@ -196,7 +196,7 @@ def find_repeat(cells: AnyContents, rule: Rule, limit: int) -> Repeat | None:
     engine = create_engine("auto", cells, rule)
     bounded = grid_of(rule).bounded
     box, subset, stride = engine.bounds(), _SubsetTest(cells), background_period(rule)
-    outline = _outline(engine, not bounded)
+    outline = _outline(box, not bounded)
     proofs = 0 if bounded else _GUN_PROOFS
     new_cells = _MOST_NEW_CELLS_ON_A_BOARD if bounded else _MOST_NEW_CELLS
     # One sees every generation that could be the first again, the other a cheap sample of all.
@@ -207,9 +207,9 @@ def find_repeat(cells: AnyContents, rule: Rule, limit: int) -> Repeat | None:
         population = engine.population()
         if not 0 < population <= _MOST_GROWTH * len(cells) + new_cells:
             return None
-        if population == len(cells) and _outline(engine, not bounded) == outline:
+        if population == len(cells) and _outline(now := engine.bounds(), not bounded) == outline:
             # A circuit never changes its population or bounds, so a few cells are looked at first.
-            differs = rule.states > 2 and engine.bounds() == box and not subset.all_in(engine)
+            differs = rule.states > 2 and now == box and not subset.all_in(engine)
             if not differs and (cycle := of_first.observe(generation, population, engine.contents)):
                 return Repeat(cycle.period, cycle.displacement) if cycle.start == 0 else None
         elif population > len(cells) and proofs and subset.all_in(engine):
@@ -236,9 +236,8 @@ def _cannot_return(engine: Engine, rule: Rule) -> bool:
     return drifting_apart or lcm(*(orbit.period for orbit in orbits)) <= engine.generation
 
 
-def _outline(engine: Engine, may_move: bool) -> Box | None:
+def _outline(box: Box | None, may_move: bool) -> Box | None:
     """The bounds, without their position if the cells may move. A repeat has the same."""
-    box = engine.bounds()
     return Box(0, 0, box.width, box.height) if box and may_move else box
 
 
