@@ -12,7 +12,7 @@ from sparselife.analysis.settle import final_objects
 from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import advanced, create_engine
 from sparselife.errors import LimitError
-from sparselife.geometry import AnyContents, Cell, bounds_of, corner_of, translated
+from sparselife.geometry import Cell, Contents, bounds_of, corner_of, translated
 from sparselife.multistate import background_period
 from sparselife.pattern import Pattern, contents_of, require_pattern
 from sparselife.rule import Rule, grid_of, rule_after
@@ -51,7 +51,7 @@ def fate(pattern: Pattern, *, limit: int = 100_000) -> Fate:
     return _of_cycle(cells, rule, found, limit) or _of_ash(pattern, limit) or _UNKNOWN
 
 
-def _of_board(cells: AnyContents, rule: Rule, limit: int) -> Fate | None:
+def _of_board(cells: Contents, rule: Rule, limit: int) -> Fate | None:
     engine, recurrence = create_engine("auto", cells, rule), Recurrence(may_move=False)
     stride = background_period(rule)
     # The first saved generation past the limit is under twice that, and a period must follow it.
@@ -64,7 +64,7 @@ def _of_board(cells: AnyContents, rule: Rule, limit: int) -> Fate | None:
     return None
 
 
-def _of_circuit(cells: AnyContents, rule: Rule, limit: int) -> Fate | None:
+def _of_circuit(cells: Contents, rule: Rule, limit: int) -> Fate | None:
     """The fate of what repeats in place, with no help from the population, which may never change.
 
     Listing the cells is costly, so this is the baby-step giant-step method: n generations in a row
@@ -85,12 +85,12 @@ def _of_circuit(cells: AnyContents, rule: Rule, limit: int) -> Fate | None:
     return None
 
 
-def _hash_of(states: AnyContents) -> int:
+def _hash_of(states: Contents) -> int:
     """Python gives -1 the hash of -2, so the coordinates are doubled."""
     return hash(frozenset([(2 * x, 2 * y, state) for (x, y), state in states.items()]))
 
 
-def _of_cycle(cells: AnyContents, rule: Rule, found: Forecast, limit: int) -> Fate | None:
+def _of_cycle(cells: Contents, rule: Rule, found: Forecast, limit: int) -> Fate | None:
     """The fate of what repeats as a whole, however large, when its population does."""
     law, future, _ = found
     by = law.start + len(law.samples) * law.stride
@@ -98,7 +98,7 @@ def _of_cycle(cells: AnyContents, rule: Rule, found: Forecast, limit: int) -> Fa
     return None if parted else _repeating(cells, rule, law.period, min(by, limit))
 
 
-def _repeating(cells: AnyContents, rule: Rule, multiple: int, limit: int) -> Fate | None:
+def _repeating(cells: Contents, rule: Rule, multiple: int, limit: int) -> Fate | None:
     """The fate, if some generation up to `limit` comes back after `multiple` more.
 
     Two copies run so far apart, in steps that double until they match and then halve.
@@ -126,7 +126,7 @@ def _repeating(cells: AnyContents, rule: Rule, multiple: int, limit: int) -> Fat
     return _periodic(cells, start, period, moved(period))
 
 
-def _displacement(cells: AnyContents, later: AnyContents, rule: Rule) -> Cell | None:
+def _displacement(cells: Contents, later: Contents, rule: Rule) -> Cell | None:
     """How far the cells have moved, if they are otherwise the same."""
     if later == cells:
         return 0, 0
@@ -136,7 +136,7 @@ def _displacement(cells: AnyContents, later: AnyContents, rule: Rule) -> Cell | 
     return (x1 - x0, y1 - y0) if translated(cells, x1 - x0, y1 - y0) == later else None
 
 
-def _periodic(cells: AnyContents, start: int, period: int, displacement: Cell | None) -> Fate:
+def _periodic(cells: Contents, start: int, period: int, displacement: Cell | None) -> Fate:
     """The fate of cells that come back so displaced, or that part if there is no displacement."""
     if not cells or displacement is None:
         return Fate(Kind.ASH if cells else Kind.EMPTY, start, emits={}, growth=Fraction())

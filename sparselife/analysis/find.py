@@ -11,8 +11,8 @@ from sparselife.cells.components import components_joined_by
 from sparselife.cells.document import Document, Labels
 from sparselife.errors import RuleError
 from sparselife.geometry import (
-    AnyContents,
     Cell,
+    Contents,
     States,
     Symmetry,
     corner_of,
@@ -33,7 +33,7 @@ _LONGEST_PERIOD = 1_000
 class _Copy(NamedTuple):
     """The target advanced by `phase`, then turned, then moved by `shift`, is these cells."""
 
-    cells: AnyContents
+    cells: Contents
     phase: int
     symmetry: Symmetry
     shift: Cell
@@ -69,7 +69,7 @@ def replace(pattern: Pattern, old: Pattern, new: Pattern) -> Pattern:
     count = 1 + max((copy.phase for copy in copies), default=0)
     phases = list(phases_of(contents_of(new), rule_after(rule, old.generation), count))
     rest = kept(contents_of(pattern), pattern.cells.difference(*(copy.cells for copy in copies)))
-    cells: AnyContents = dict(rest) if isinstance(rest, States) else set(rest)
+    cells: Contents = dict(rest) if isinstance(rest, States) else set(rest)
     for copy in copies:
         cells.update(translated(transformed(phases[copy.phase], copy.symmetry), *copy.shift))
         check_pattern_size(len(cells))
@@ -96,7 +96,7 @@ def _copies(pattern: Pattern, target: Pattern, margin: int) -> Iterator[_Copy]:
     # A copy that nothing touches is made of whole islands. Any other is made of single cells.
     neighbours = 0 if margin == 0 else HEXAGONAL if hexagonal else MOORE
     touching = [(dx, dy) for dx, dy, bit in NEIGHBOURHOOD if bit & neighbours]
-    corners: dict[AnyContents, set[Cell]] = defaultdict(set)
+    corners: dict[Contents, set[Cell]] = defaultdict(set)
     for shape, x, y in components_joined_by(contents_of(pattern), touching):
         corners[shape].add((x, y))
     crowded = _crowding_test(pattern.cells, margin, hexagonal) if margin > 1 else None
@@ -117,7 +117,7 @@ def _forms(target: Pattern, generation: int) -> list[_Copy]:
     repeat, stride = find_repeat(first, rule, _LONGEST_PERIOD), background_period(rule)
     phases = enumerate(phases_of(first, rule, repeat.period if repeat else 1))
     matching = islice(phases, (generation - target.generation) % stride, None, stride)
-    forms: dict[AnyContents, _Copy] = {}
+    forms: dict[Contents, _Copy] = {}
     for (phase, cells), symmetry in product(matching, symmetries_of(target.rule)):
         image = transformed(cells, symmetry)
         x, y = corner_of(image)
@@ -126,15 +126,13 @@ def _forms(target: Pattern, generation: int) -> list[_Copy]:
     return list(forms.values())
 
 
-def _crowding_test(
-    cells: AnyContents, margin: int, hexagonal: bool
-) -> Callable[[AnyContents], bool]:
+def _crowding_test(cells: Contents, margin: int, hexagonal: bool) -> Callable[[Contents], bool]:
     """A test of whether any other of the cells lies within the margin of a copy."""
     squares = defaultdict(list)
     for x, y in cells:
         squares[x // margin, y // margin].append((x, y))
 
-    def crowded(copy: AnyContents) -> bool:
+    def crowded(copy: Contents) -> bool:
         return any(
             max(abs(u - x), abs(v - y), abs(u - x - v + y) if hexagonal else 0) <= margin
             for x, y in copy

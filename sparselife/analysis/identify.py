@@ -23,9 +23,9 @@ from sparselife.engines.census import interacting_components
 from sparselife.engines.contract import Engine
 from sparselife.formats.apgcode import class_of
 from sparselife.geometry import (
-    AnyContents,
     Box,
     Cell,
+    Contents,
     States,
     items_of,
     normalized,
@@ -154,7 +154,7 @@ def identify(pattern: Pattern, *, limit: int = 10_000) -> Identity:
     kind = Kind.SPACESHIP if moves else Kind.OSCILLATOR if period > 1 else Kind.STILL_LIFE
     changes, apgcode = 0, None
 
-    def phases() -> Iterator[AnyContents]:
+    def phases() -> Iterator[Contents]:
         """Counting the changes on the way, since all of them may not fit in memory."""
         nonlocal changes
         for phase, following in pairwise(phases_of(cells, rule, period + 1)):
@@ -172,21 +172,21 @@ def identify(pattern: Pattern, *, limit: int = 10_000) -> Identity:
     return identity
 
 
-def _changes(phase: AnyContents, following: AnyContents) -> int:
+def _changes(phase: Contents, following: Contents) -> int:
     """A count whose sum over a period is that of the cells which change state."""
     if isinstance(phase, States):
         return len({cell for cell, _ in phase.items() ^ following.items()})
     return 2 * len(phase - following)  # as many are born as die
 
 
-def phases_of(cells: AnyContents, rule: Rule, count: int) -> Iterator[AnyContents]:
+def phases_of(cells: Contents, rule: Rule, count: int) -> Iterator[Contents]:
     engine = create_engine("auto", cells, rule)
     for _ in range(count):
         yield engine.contents()
         engine.run(1)
 
 
-def find_repeat(cells: AnyContents, rule: Rule, limit: int) -> Repeat | None:
+def find_repeat(cells: Contents, rule: Rule, limit: int) -> Repeat | None:
     """How the cells come back within `limit` generations, alone or as a gun; None if they don't.
 
     `rule` is as `rule_after` gives it for the cells. The background must come back too.
@@ -244,7 +244,7 @@ def _outline(box: Box | None, may_move: bool) -> Box | None:
 class _SubsetTest:
     """Tests whether some cells are all there, looking first at those that lately were not."""
 
-    def __init__(self, cells: AnyContents) -> None:
+    def __init__(self, cells: Contents) -> None:
         self._cells = cells
         self._lately_missing: list[Cell] = []
 
@@ -253,7 +253,7 @@ class _SubsetTest:
             found = engine.contents(Box(*cell, 1, 1))
             if not (found and items_of(found) <= items_of(self._cells)):
                 return False
-        now: AnyContents = engine.contents()
+        now: Contents = engine.contents()
         missing = without(self._cells, now)
         if missing:
             self._lately_missing = [min(missing), *self._lately_missing[:_MOST_LATELY_MISSING]]
@@ -269,7 +269,7 @@ def speed_of(period: int, displacement: Cell) -> str:
     return f"{long if long > 1 else ''}c{time} {'diagonal' if short else 'orthogonal'}"
 
 
-def _gun_name(cells: AnyContents, rule: Rule, period: int) -> str | None:
+def _gun_name(cells: Contents, rule: Rule, period: int) -> str | None:
     """The catalogue's gun of which this is some generation, in some orientation."""
     for gun in catalogue.guns():
         repeat = find_repeat(gun.cells, gun.rule, period)

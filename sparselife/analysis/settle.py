@@ -26,7 +26,7 @@ from sparselife.engines import create_engine
 from sparselife.engines.census import Outcome, ending_of, interacting_components
 from sparselife.engines.registry import TILES, startup_seconds
 from sparselife.errors import LimitError
-from sparselife.geometry import AnyContents, Box, corner_of
+from sparselife.geometry import Box, Contents, corner_of
 from sparselife.pattern import Pattern, contents_of, pattern_of, require_pattern
 from sparselife.rule import Rule, require_table, rule_after, transitions_of
 from sparselife.support.limits import brief, integer
@@ -87,10 +87,10 @@ def final_objects(pattern: Pattern, limit: int) -> tuple[int, list[Placed], int]
     # This may run far past a low limit, which is still quicker than giving up in Python.
     ending = ending_of(pattern.cells, rule, most_cells)
     if ending.outcome is Outcome.PROVED:
-        proved = settled_of(ending, rule)
-        lifespan = lifespan_of(proved, likely_snapshots(pattern.cells, ending.changed, rule), rule)
-        if lifespan <= limit:
-            return lifespan, proved.objects, lifespan - proved.generation
+        proved, lifespan = settled_and_lifespan(ending, pattern.cells, rule)
+        if lifespan > limit:
+            raise _unsettled(limit)
+        return lifespan, proved.objects, lifespan - proved.generation
     if objects := _ash_as_given(interacting_components(cells), rule):
         return 0, objects, 0
     run = _Run(cells, rule)
@@ -177,7 +177,7 @@ def _unrepeated(boxes: Sequence[Box]) -> str:
 class _Run:
     """An engine, and the cells of some generations that it has been through."""
 
-    def __init__(self, cells: AnyContents, rule: Rule) -> None:
+    def __init__(self, cells: Contents, rule: Rule) -> None:
         self.engine, self.snapshots = create_engine("auto", cells, rule), {0: cells}
         self._rule, self._next_gun_check = rule, _FIRST_GUN_CHECK
         may_be_stamps = len(cells) >= _SMALLEST_COLLECTION and transitions_of(rule).table

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from sparselife.geometry import AnyContents, Box, Cell, Cells, States, corner_of, kept, translated
+from sparselife.geometry import Box, Cell, Cells, Contents, States, corner_of, kept, translated
 from sparselife.rule import Rule, grid_of, neighbourhood_of
 
 TOUCHING = 1
@@ -13,7 +13,7 @@ INTERACTING = 2  # cells this close have a neighbour in common
 class Component(NamedTuple):
     """A shape whose corner is (0, 0), and where that corner lies."""
 
-    shape: AnyContents
+    shape: Contents
     x: int
     y: int
 
@@ -31,7 +31,7 @@ class Component(NamedTuple):
         return Box(x, y, max(shape)[0] + 1, max([row for _, row in shape]) + 1)
 
     @property
-    def cells(self) -> AnyContents:
+    def cells(self) -> Contents:
         return translated(self.shape, self.x, self.y)
 
 

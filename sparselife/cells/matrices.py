@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from sparselife.cells import marks
 from sparselife.cells.marshalled import CELL_BYTES, HEADER_BYTES, X_BYTE, Y_BYTE, marshalled
 from sparselife.errors import FormatError
-from sparselife.geometry import AnyContents, Box, Cell, Contents, States
+from sparselife.geometry import Box, Cell, Contents, States
 from sparselife.support.extras import require
 from sparselife.support.limits import check_matrix_size
 
@@ -23,7 +23,7 @@ _DIGITS, _LETTERS = "0123456789", ".ABCDEFGHIJKLMNOPQRSTUVWX"
 
 
 class Matrix(NamedTuple):
-    cells: AnyContents
+    cells: Contents
     width: int
     height: int
 

@@ -21,7 +21,7 @@ from sparselife.cells.components import Component
 from sparselife.engines import create_engine
 from sparselife.engines.census import interacting_components
 from sparselife.engines.contract import Engine
-from sparselife.geometry import AnyContents, Cell, bounds_of, items_of, joined, normalized
+from sparselife.geometry import Cell, Contents, bounds_of, items_of, joined, normalized
 from sparselife.multistate import background_period
 from sparselife.rule import Rule, transitions_of
 
@@ -46,7 +46,7 @@ class Emission(NamedTuple):
 class Comparison:
     """One generation, to be compared with later ones."""
 
-    def __init__(self, cells: AnyContents, generation: int, rule: Rule, forecast: Forecast) -> None:
+    def __init__(self, cells: Contents, generation: int, rule: Rule, forecast: Forecast) -> None:
         self._cells, self._generation, self._rule = cells, generation, rule
         self._forecast = forecast
         self._after = cache(self._run)
@@ -123,7 +123,7 @@ class Comparison:
         return objects
 
 
-def _contains(engine: Engine, cells: AnyContents) -> bool:
+def _contains(engine: Engine, cells: Contents) -> bool:
     return items_of(cells) <= items_of(engine.contents(bounds_of(cells)))
 
 
@@ -133,7 +133,7 @@ def _shifted(components: Iterable[Component], dx: int, dy: int) -> set[Component
 
 def _likely_shifts(earlier: set[Component], later: set[Component], period: int) -> list[Cell]:
     """Those of the rarest shapes, since the source has few copies. The best matches come first."""
-    places: dict[AnyContents, tuple[list[Cell], list[Cell]]] = defaultdict(lambda: ([], []))
+    places: dict[Contents, tuple[list[Cell], list[Cell]]] = defaultdict(lambda: ([], []))
     for side, components in enumerate((earlier, later)):
         for shape, x, y in components:
             places[shape][side].append((x, y))

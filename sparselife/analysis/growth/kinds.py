@@ -10,7 +10,7 @@ from sparselife.analysis.identify import Kind, speed_of
 from sparselife.analysis.objects.ash import commonest_first
 from sparselife.analysis.objects.guns import is_gun
 from sparselife.engines import create_engine
-from sparselife.geometry import AnyContents
+from sparselife.geometry import Contents
 from sparselife.multistate import background_period
 from sparselife.rule import Rule, transitions_of
 
@@ -41,13 +41,13 @@ class Fate:
     checked_to: int | None = None
 
 
-def growth_of(cells: AnyContents, rule: Rule, limit: int) -> Fate | None:
+def growth_of(cells: Contents, rule: Rule, limit: int) -> Fate | None:
     """The fate, if it is to grow regularly from generation `limit` or sooner."""
     found = forecast(cells, rule, limit)
     return growing_fate(cells, rule, found) if isinstance(found, Forecast) else None
 
 
-def growing_fate(cells: AnyContents, rule: Rule, found: Forecast) -> Fate | None:
+def growing_fate(cells: Contents, rule: Rule, found: Forecast) -> Fate | None:
     """None if the law is not one of growth, or the generations between its samples obey none."""
     law, _, checked_to = found
     if law.degree == 0:
@@ -70,7 +70,7 @@ def growing_fate(cells: AnyContents, rule: Rule, found: Forecast) -> Fate | None
     return _linear_growth(first, rule, found, period)
 
 
-def _population_period(first: AnyContents, rule: Rule, law: Law) -> int:
+def _population_period(first: Contents, rule: Rule, law: Law) -> int:
     """The law's period with as few factors of two as a look at a few populations allows."""
     gain = law.population(law.start + law.period) - len(first)
     engine = leaping_engine(first, rule)
@@ -85,7 +85,7 @@ def _population_period(first: AnyContents, rule: Rule, law: Law) -> int:
     return period
 
 
-def _populations(cells: AnyContents, rule: Rule, first: int, count: int) -> list[int]:
+def _populations(cells: Contents, rule: Rule, first: int, count: int) -> list[int]:
     engine, populations = create_engine("auto", cells, rule), []
     engine.run(first)
     for _ in range(count):
@@ -94,7 +94,7 @@ def _populations(cells: AnyContents, rule: Rule, first: int, count: int) -> list
     return populations
 
 
-def _start(first: AnyContents, rule: Rule, law: Law, period: int) -> int:
+def _start(first: Contents, rule: Rule, law: Law, period: int) -> int:
     """The first sample may fit by chance, so the generations up to the second are looked at too."""
     now, once, twice = (_populations(first, rule, n * period, law.stride) for n in range(3))
     misfits = [time for time in range(law.stride) if now[time] + twice[time] != 2 * once[time]]
@@ -102,7 +102,7 @@ def _start(first: AnyContents, rule: Rule, law: Law, period: int) -> int:
 
 
 def _source(
-    emission: Emission, first: AnyContents, rule: Rule, found: Forecast, multiple: int
+    emission: Emission, first: Contents, rule: Rule, found: Forecast, multiple: int
 ) -> Fate:
     period, displacement, emits, growth, tidy = emission
     checked_to: int | None = found.checked_to
@@ -118,7 +118,7 @@ def _source(
     return Fate(kind, start, period, displacement, speed, census, growth, checked_to)
 
 
-def _linear_growth(first: AnyContents, rule: Rule, found: Forecast, period: int) -> Fate | None:
+def _linear_growth(first: Contents, rule: Rule, found: Forecast, period: int) -> Fate | None:
     """The gain in a period can depend on the phase, so the growth is the mean over all phases."""
     law, _, checked_to = found
     while period <= _HIDDEN_FACTORS[-1] * law.period:

@@ -28,7 +28,18 @@ from sparselife.analysis.objects.spatial import (
     times_near,
 )
 from sparselife.cells.components import INTERACTING
-from sparselife.geometry import Box, Cell, Contents, States, bounds_of, cropped, joined, moved, translated, widened
+from sparselife.geometry import (
+    Box,
+    Cell,
+    Contents,
+    States,
+    bounds_of,
+    cropped,
+    joined,
+    moved,
+    translated,
+    widened,
+)
 from sparselife.multistate import step_any
 from sparselife.rule import rule_after
 
@@ -192,7 +203,7 @@ def _passages(
 
 def _by_lane(fleet: list[Placed], direction: Cell) -> list[list[Placed]]:
     """Group the copies of one shape that lie in line."""
-    lanes: dict[tuple[AnyContents, int], list[Placed]] = defaultdict(list)
+    lanes: dict[tuple[Contents, int], list[Placed]] = defaultdict(list)
     for placed in fleet:
         lanes[placed.orbit.phases[0], lane_of(placed.x, placed.y, direction)].append(placed)
     return list(lanes.values())
@@ -283,5 +294,5 @@ def population_of(objects: Iterable[Placed], time: int) -> int:
     return sum(len(orbit.phases[time % orbit.period]) for orbit, _, _ in objects)
 
 
-def together(objects: Iterable[Placed], time: int) -> AnyContents:
+def together(objects: Iterable[Placed], time: int) -> Contents:
     return joined([placed.cells_at(time) for placed in objects])

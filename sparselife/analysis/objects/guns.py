@@ -24,7 +24,7 @@ from sparselife.analysis.objects.spatial import (
 )
 from sparselife.cells.components import INTERACTING, components_of
 from sparselife.engines import create_engine
-from sparselife.geometry import AnyContents, Box, Cell, States, bounds_of, joined, widened, without
+from sparselife.geometry import Box, Cell, Contents, States, bounds_of, joined, widened, without
 from sparselife.multistate import outcomes_of, state_candidates
 from sparselife.rule import Rule, rule_after, transitions_of
 from sparselife.step import candidates
@@ -37,7 +37,7 @@ _SQUARE = 16  # where a gun is active is noted in squares of this side, every so
 _REACH = INTERACTING + 1  # with a cell to spare, as ships pass a place between whole generations
 
 
-def is_gun(cells: AnyContents, period: int, rule: Rule, limit: int) -> bool | None:
+def is_gun(cells: Contents, period: int, rule: Rule, limit: int) -> bool | None:
     """Whether the cells recur with this period while ships leave for ever; None if in doubt."""
     periods_to_wait = max(limit, _LEAST_WAIT) // period + 4
     periods_to_fill = min(periods_to_wait, _MOST_PERIODS_TO_FILL)
@@ -46,7 +46,7 @@ def is_gun(cells: AnyContents, period: int, rule: Rule, limit: int) -> bool | No
     for elapsed in range(periods):
         engine.run(period)
         last_shot.run(period)
-        later: AnyContents = engine.contents()
+        later: Contents = engine.contents()
         shot = without(later, cells)
         if not 0 < len(shot) == len(later) - len(cells) <= _SHOT_GROWTH * len(cells):
             return False
@@ -69,9 +69,7 @@ def is_gun(cells: AnyContents, period: int, rule: Rule, limit: int) -> bool | No
     return None
 
 
-def _first_disturbed_age(
-    gun: AnyContents, ships: list[Placed], period: int, rule: Rule
-) -> int | None:
+def _first_disturbed_age(gun: Contents, ships: list[Placed], period: int, rule: Rule) -> int | None:
     """The least age at which a ship can be disturbed, if `gun` adds these ships every period.
 
     The copies of a ship make a stream. Each copy meets the same things at the same age, except
@@ -119,7 +117,7 @@ def _first_disturbed_age(
     return first
 
 
-def _squares_used(gun: AnyContents, period: int, rule: Rule) -> list[Box]:
+def _squares_used(gun: Contents, period: int, rule: Rule) -> list[Box]:
     """Boxes that hold all that happens in a period."""
     engine, squares = create_engine("auto", gun, rule), set()
     for _ in range(0, period, _SQUARE):
@@ -169,7 +167,7 @@ def _ages_beside(ship: Placed, streams: Sequence[Placed], period: int) -> Iterat
             yield from range(max(times[0], 0), max(times[1], 0) + repeat + 1)
 
 
-def _can_disturb(cells: AnyContents, others: Sequence[AnyContents], rule: Rule) -> bool:
+def _can_disturb(cells: Contents, others: Sequence[Contents], rule: Rule) -> bool:
     """Whether the cells, with any choice of the others, fail to step as each would alone."""
     parts = [cells, *others]
     outcomes: bytes | Mapping[int, int]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sparselife.analysis.objects.bitboards import Bitboard, generations_after
 from sparselife.cells.components import Component
 from sparselife.cells.recurrence import phases_until_return
-from sparselife.geometry import AnyContents, Box, Cell, Cells, box_between, moved, translated
+from sparselife.geometry import Box, Cell, Cells, Contents, box_between, moved, translated
 from sparselife.multistate import background_period, step_any
 from sparselife.rule import Rule, rule_after, transitions_of
 from sparselife.step import candidates
@@ -41,7 +41,7 @@ class Orbit:
     `rule` is as `rule_after` gives it for the first phase.
     """
 
-    def __init__(self, phases: Sequence[AnyContents], displacement: Cell, rule: Rule) -> None:
+    def __init__(self, phases: Sequence[Contents], displacement: Cell, rule: Rule) -> None:
         self.phases, self.displacement, self.rule = phases, displacement, rule
         self.period = len(phases)
         self.envelope: Cells = frozenset().union(*phases)
@@ -87,17 +87,17 @@ class Placed(NamedTuple):
         """Where the orbit's box is at time 0."""
         return moved(self.orbit.box, self.x, self.y)
 
-    def phase_at(self, time: int) -> tuple[AnyContents, int, int]:
+    def phase_at(self, time: int) -> tuple[Contents, int, int]:
         """Any time will do, past or future: the phase then, and how far it is to be moved."""
         periods, phase = divmod(time, self.orbit.period)
         dx, dy = self.orbit.displacement
         return self.orbit.phases[phase], self.x + periods * dx, self.y + periods * dy
 
-    def cells_at(self, time: int) -> AnyContents:
+    def cells_at(self, time: int) -> Contents:
         return translated(*self.phase_at(time))
 
 
-def orbit_of(shape: AnyContents, rule: Rule, effort: Effort) -> Orbit | None:
+def orbit_of(shape: Contents, rule: Rule, effort: Effort) -> Orbit | None:
     """The orbit of a shape whose corner is (0, 0), or None if it does not come back in time."""
     small = len(shape) <= _LARGEST_REMEMBERED and effort.cell_steps <= MODEST_CELL_STEPS
     return (_remembered if small else _follow)(shape, rule, effort)
@@ -108,7 +108,7 @@ def place(component: Component, rule: Rule, effort: Effort) -> Placed | None:
     return None if orbit is None else Placed(orbit, component.x, component.y)
 
 
-def _follow(shape: AnyContents, rule: Rule, effort: Effort) -> Orbit | None:
+def _follow(shape: Contents, rule: Rule, effort: Effort) -> Orbit | None:
     cell_steps = effort.cell_steps + 4 * len(shape)
     if transitions_of(rule).table is None:
         cell_steps = min(cell_steps, _MOST_CELL_STEPS_WITHOUT_BITS)
@@ -133,7 +133,7 @@ def _follow(shape: AnyContents, rule: Rule, effort: Effort) -> Orbit | None:
     return None
 
 
-def _follow_as_set(shape: AnyContents, rule: Rule, effort: Effort) -> Orbit | None:
+def _follow_as_set(shape: Contents, rule: Rule, effort: Effort) -> Orbit | None:
     times = count()
 
     def step(cells: Cells) -> Cells:
