@@ -19,7 +19,8 @@ from sparselife.step import candidates
 _MOST_REMEMBERED = 4096
 _LARGEST_REMEMBERED = 200  # cells in a shape
 _LARGEST_SMALL_ORBIT = 2_000  # cells in all its phases
-_MOST_CELL_STEPS_WITHOUT_BITS = 20_000  # under a rule that a Bitboard cannot run
+# Under a rule that a Bitboard cannot run, every cell of every generation is paid for.
+_LARGEST_WITHOUT_BITS, _MOST_CELL_STEPS_WITHOUT_BITS = 500, 20_000
 
 Motion = tuple[int, int, int]  # (dx, dy, generations): so far in so long
 
@@ -111,6 +112,8 @@ def place(component: Component, rule: Rule, effort: Effort) -> Placed | None:
 def _follow(shape: Contents, rule: Rule, effort: Effort) -> Orbit | None:
     cell_steps = effort.cell_steps + 4 * len(shape)
     if transitions_of(rule).table is None:
+        if len(shape) > _LARGEST_WITHOUT_BITS:
+            return None
         cell_steps = min(cell_steps, _MOST_CELL_STEPS_WITHOUT_BITS)
         return _follow_as_set(shape, rule, Effort(effort.generations, cell_steps))
     if (first := Bitboard.of(shape)) is None:
