@@ -15,13 +15,13 @@ from typing import NamedTuple
 
 from sparselife.analysis.growth.law import Forecast, leaping_engine
 from sparselife.analysis.objects.decomposition import decompose
-from sparselife.analysis.objects.orbits import Effort, Orbit, Placed, place
+from sparselife.analysis.objects.orbits import Effort, Motion, Placed, place
 from sparselife.analysis.objects.separation import codes_in
 from sparselife.cells.components import Component
 from sparselife.engines import create_engine
 from sparselife.engines.census import interacting_components
 from sparselife.engines.contract import Engine
-from sparselife.geometry import Cell, Contents, bounds_of, items_of, joined, normalized
+from sparselife.geometry import Cell, Contents, bounds_of, items_of, joined
 from sparselife.multistate import background_period
 from sparselife.rule import Rule, transitions_of
 
@@ -38,7 +38,8 @@ _MOST_SWELLING = 100  # cells beyond twice as many, since a small oscillator can
 class Emission(NamedTuple):
     period: int
     displacement: Cell
-    emits: Counter[str]
+    emits: Counter[str]  # by apgcode, and so empty under a rule that has none
+    only_ships: bool
     growth: Fraction
     tidy: bool  # whether the later generation holds all of the earlier
 
@@ -90,12 +91,15 @@ class Comparison:
             return None
         if (before := self._lasting(gone, 0)) is None or not (after := self._lasting(new, period)):
             return None
-        emits = _census(after)
-        emits.subtract(_census(before))
-        if -emits or not +emits:
+        gains, emits = _gains(before, after), Counter[str]()
+        if transitions_of(self._rule).table:
+            emits.update(_census(after))
+            emits.subtract(_census(before))
+        if -emits or min(gains.values()) < 0 or not any(gains.values()):
             return None
-        growth = (_mean_population(after) - _mean_population(before)) / period
-        return Emission(period, shift, +emits, growth, tidy=not gone)
+        only_ships = all(dx or dy for (dx, dy, _), gain in gains.items() if gain)
+        growth = sum(gains.values(), Fraction()) / period
+        return Emission(period, shift, +emits, only_ships, growth, tidy=not gone)
 
     def _plausible(self, components: set[Component], delay: int) -> bool:
         """A quick test that most wrong guesses fail: the cells do alone as they do in company."""
@@ -151,21 +155,16 @@ def _likely_shifts(earlier: set[Component], later: set[Component], period: int) 
 
 
 def _census(objects: Iterable[Placed]) -> Counter[str]:
-    return Counter(code for placed in objects for code in _codes(placed.orbit))
+    return Counter(code for placed in objects for code in codes_in(placed.orbit))
 
 
-def _codes(orbit: Orbit) -> list[str]:
-    """The apgcodes. Where the rule has none, a text that likewise is the same in every phase."""
-    if transitions_of(orbit.rule).table:
-        return codes_in(orbit)
-    phases = orbit.phases[:: background_period(orbit.rule)]
-    least = min(sorted(items_of(normalized(phase))) for phase in phases)
-    return [f"{'xq' if orbit.moves else 'xp'}{least}"]
-
-
-def _mean_population(objects: Iterable[Placed]) -> Fraction:
-    means = (Fraction(sum(map(len, orbit.phases)), orbit.period) for orbit, _, _ in objects)
-    return sum(means, Fraction())
+def _gains(before: Iterable[Placed], after: Iterable[Placed]) -> dict[Motion, Fraction]:
+    """How many more cells there are at each velocity. An object counts at its mean."""
+    gains: dict[Motion, Fraction] = defaultdict(Fraction)
+    for sign, objects in ((-1, before), (1, after)):
+        for orbit, _, _ in objects:
+            gains[orbit.velocity] += Fraction(sign * sum(map(len, orbit.phases)), orbit.period)
+    return gains
 
 
 def prime_factors(number: int) -> Iterator[int]:

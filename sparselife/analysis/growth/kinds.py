@@ -12,7 +12,7 @@ from sparselife.analysis.objects.guns import is_gun
 from sparselife.engines import create_engine
 from sparselife.geometry import Contents
 from sparselife.multistate import background_period
-from sparselife.rule import Rule, transitions_of
+from sparselife.rule import Rule
 
 _AGES = (1 << 9, 1 << 11, 1 << 13)  # generations after the start at which to look for the output
 _HIDDEN_FACTORS = (1, 2, 4)  # by which a symmetry can make the population's period the shorter
@@ -104,17 +104,15 @@ def _start(first: Contents, rule: Rule, law: Law, period: int) -> int:
 def _source(
     emission: Emission, first: Contents, rule: Rule, found: Forecast, multiple: int
 ) -> Fate:
-    period, displacement, emits, growth, tidy = emission
+    period, displacement, emits, only_ships, growth, tidy = emission
     checked_to: int | None = found.checked_to
     if displacement == (0, 0):
         kind, speed = Kind.GUN, None
         if tidy and len(first) <= _LARGEST_PROVED_GUN and is_gun(first, period, rule, 0):
             checked_to = None
     else:
-        only_ships = all(code.startswith(("xq", "ov_q")) for code in emits)
         kind, speed = Kind.RAKE if only_ships else Kind.PUFFER, speed_of(period, displacement)
-    start = _start(first, rule, found.law, multiple)
-    census = commonest_first(emits) if transitions_of(rule).table else None
+    start, census = _start(first, rule, found.law, multiple), commonest_first(emits) or None
     return Fate(kind, start, period, displacement, speed, census, growth, checked_to)
 
 
