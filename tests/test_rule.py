@@ -53,7 +53,23 @@ SPELLINGS = {
     "B1c/S7e": ["B1-e/S7-c"],
     "B2/S34H": ["b2s34h", "34/2H"],
     "B13/S012V": ["012/31v"],
-    "B/S012345678": ["B/S0123456H", "B/S01234V"],
+    "B/S012345678": ["B/S0123456H", "B/S01234V", "W0"],
+    "345/2/4": [
+        *("Star Wars", "B2/S345/4", "B2/S345/C4", "b2/s345/g4", "S345/B2/4", "B2S345/4"),
+        *("g4b2s345", "G4/B2/S345", "C4/B2/S345", "b2s345g4"),
+    ],
+    "/2/3": ["Brian's Brain", "Brian\u2019s brain", "B2/S/3", "B2/S/C3", "g3b2s"],
+    "34/2/5H": ["B2/S34/5H", "B2/S34H/5", "g5b2s34h"],
+    "12/1/256V": ["B1/S12/C256V"],
+    "12/2-a/4": ["B2-a/S12/C4", "g4b2nkiecs12"],
+    "23/3/3": [LIFE_MAP + "/3", LIFE_MAP + "==/3"],
+    "B0123478/S01234678": ["AntiLife", "01234678/0123478"],
+    "B03/S23": ["23/03", "B03/S23/2"],
+    "B0/SV": ["MAPgAAAAA"],
+    "W110": ["w110", "W0110"],
+    "WireWorld": ["Wireworld", "wire world"],
+    "LifeHistory": ["B3/S23History", "life_history"],
+    "B36/S23History": ["HighLifeHistory"],
 }
 
 
@@ -77,19 +93,22 @@ def test_spellings_are_one_rule(canonical, spelling):
 @pytest.mark.parametrize(
     ("spelling", "cause"),
     [
-        ("B03/S23", "B0 rules"),
-        ("B0123478/S01234678", "B0 rules"),
-        ("MAPgAAAAA", "B0 rules"),
-        ("345/2/4", "Generations rule with 4 states"),
-        ("B2/S345/C4", "Generations"),
-        ("g4b2s345", "Generations"),
+        ("B03/S23/4", "cannot have B0"),
+        ("MAPgAAAAA/3", "cannot have B0"),
+        ("345/2/1", "from 2 to 256 states, not 1"),
+        ("B2/S345/C257", "from 2 to 256 states, not 257"),
+        ("B03/S23History", "only to a two-state rule without B0"),
+        ("AntiLifeHistory", "only to a two-state rule without B0"),
+        ("/2/3History", "only to a two-state rule without B0"),
+        ("JvN29", "von Neumann constructor"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("W110", "Wolfram"),
+        ("W111", "an even number up to 254"),
+        ("W256", "an even number up to 254"),
         ("B2o/S2m34H", "isotropic hexagonal"),
         ("B45/S34L", "triangular"),
-        ("WireWorld", "known name"),
-        ("B3/S2-", "two-state rule such as"),
-        ("B\u0663/S23", "two-state rule such as"),
+        ("WireWorlds", "known name"),
+        ("B3/S2-", "a rule such as"),
+        ("B\u0663/S23", "a rule such as"),
         ("B39/S23", "only 8 neighbours"),
         ("B7/S2H", "only 6 neighbours"),
         ("B5/S2V", "only 4 neighbours"),
@@ -142,8 +161,9 @@ def test_map_bit_order(order):
 
 @given(st.sampled_from([4, 16, 64]).flatmap(lambda size: st.binary(min_size=size, max_size=size)))
 def test_any_table_survives_its_spelling(table):
-    rule = sl.Rule.parse(map_rule(bytes([table[0] & 0x7F]) + table[1:]))
-    assert sl.Rule.parse(str(rule)) == rule
+    for text in (map_rule(table), map_rule(bytes([table[0] & 0x7F]) + table[1:]) + "/5"):
+        rule = sl.Rule.parse(text)
+        assert sl.Rule.parse(str(rule)) == rule
 
 
 @given(st.text("BS/_-:0123489aceikTKHV,*+MAP", max_size=14) | st.text())

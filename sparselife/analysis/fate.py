@@ -9,10 +9,11 @@ from sparselife.analysis.growth.law import Forecast, extent_of, forecast
 from sparselife.analysis.identify import Kind, speed_of
 from sparselife.analysis.objects.encounters import together
 from sparselife.analysis.settle import final_objects
+from sparselife.cells.data import as_states
 from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import advanced, create_engine
 from sparselife.errors import LimitError
-from sparselife.geometry import Cell, Contents, bounds_of, corner_of, translated
+from sparselife.geometry import Cell, Contents, States, bounds_of, corner_of, translated
 from sparselife.multistate import background_period
 from sparselife.pattern import Pattern, contents_of, require_pattern
 from sparselife.rule import Rule, grid_of, rule_after
@@ -77,7 +78,7 @@ def _of_circuit(cells: Contents, rule: Rule, limit: int) -> Fate | None:
         for generations in [1] * (leap - 1) + [leap] * (leap + 1):
             if (listed := listed + engine.population()) > _MOST_CELLS_LISTED:
                 return None
-            then = seen.setdefault(_hash_of(engine.contents()), engine.generation)
+            then = seen.setdefault(_hash_of(as_states(engine.contents())), engine.generation)
             if then < engine.generation:  # unless only the hashes match, which this would show
                 return _repeating(cells, rule, engine.generation - then, min(then, limit))
             engine.run(generations)
@@ -85,7 +86,7 @@ def _of_circuit(cells: Contents, rule: Rule, limit: int) -> Fate | None:
     return None
 
 
-def _hash_of(states: Contents) -> int:
+def _hash_of(states: States) -> int:
     """Python gives -1 the hash of -2, so the coordinates are doubled."""
     return hash(frozenset([(2 * x, 2 * y, state) for (x, y), state in states.items()]))
 

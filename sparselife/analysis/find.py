@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import islice, product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sparselife.analysis.identify import find_repeat, phases_of
 from sparselife.analysis.objects.codes import require_unbounded
@@ -69,7 +69,7 @@ def replace(pattern: Pattern, old: Pattern, new: Pattern) -> Pattern:
     count = 1 + max((copy.phase for copy in copies), default=0)
     phases = list(phases_of(contents_of(new), rule_after(rule, old.generation), count))
     rest = kept(contents_of(pattern), pattern.cells.difference(*(copy.cells for copy in copies)))
-    cells: Contents = dict(rest) if isinstance(rest, States) else set(rest)
+    cells: Any = dict(rest) if isinstance(rest, States) else set(rest)
     for copy in copies:
         cells.update(translated(transformed(phases[copy.phase], copy.symmetry), *copy.shift))
         check_pattern_size(len(cells))

@@ -26,7 +26,6 @@ from sparselife.geometry import (
     Box,
     Cell,
     Contents,
-    States,
     items_of,
     normalized,
     transformed,
@@ -174,9 +173,9 @@ def identify(pattern: Pattern, *, limit: int = 10_000) -> Identity:
 
 def _changes(phase: Contents, following: Contents) -> int:
     """A count whose sum over a period is that of the cells which change state."""
-    if isinstance(phase, States):
-        return len({cell for cell, _ in phase.items() ^ following.items()})
-    return 2 * len(phase - following)  # as many are born as die
+    gone = without(phase, following)
+    # As many cells leave state 0 as come to it, so those that come count twice.
+    return 2 * len(gone) - sum(cell in following for cell in gone)
 
 
 def phases_of(cells: Contents, rule: Rule, count: int) -> Iterator[Contents]:
@@ -253,8 +252,7 @@ class _SubsetTest:
             found = engine.contents(Box(*cell, 1, 1))
             if not (found and items_of(found) <= items_of(self._cells)):
                 return False
-        now: Contents = engine.contents()
-        missing = without(self._cells, now)
+        missing = without(self._cells, engine.contents())
         if missing:
             self._lately_missing = [min(missing), *self._lately_missing[:_MOST_LATELY_MISSING]]
         return not missing

@@ -181,7 +181,7 @@ class _Run:
         self.engine, self.snapshots = create_engine("auto", cells, rule), {0: cells}
         self._rule, self._next_gun_check = rule, _FIRST_GUN_CHECK
         may_be_stamps = len(cells) >= _SMALLEST_COLLECTION and transitions_of(rule).table
-        self.stamps = Stamps(cells, rule) if may_be_stamps else None
+        self.stamps = Stamps(frozenset(cells), rule) if may_be_stamps else None
 
     def watch(self, samples: Sequence[int]) -> None:
         generation = self.engine.generation

@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 from sparselife.cells.data import CellData
 from sparselife.cells.planes import Planes
 from sparselife.cells.strips import PackedStrips
-from sparselife.geometry import Cell, Cells, States, translated
+from sparselife.geometry import Cell, Cells, Contents, States, translated
 
 
 class Cycle(NamedTuple):
@@ -68,8 +68,12 @@ def _comparable(cells: CellData) -> Hashable:
 
 
 def phases_until_return(
-    cells: Cells, step: Callable[[Cells], Cells], generations: int, cell_steps: int, stride: int = 1
-) -> tuple[list[Cells], Cell] | None:
+    cells: Contents,
+    step: Callable[[Contents], Contents],
+    generations: int,
+    cell_steps: int,
+    stride: int = 1,
+) -> tuple[list[Contents], Cell] | None:
     """The phases of one period and its displacement, if the cells come back within these limits.
 
     Only a multiple of `stride` counts as a period.

@@ -71,6 +71,14 @@ def test_a_pattern_opens_with_its_labels(name):
     assert attrs.astuple(stored(name), recurse=False) == fields
 
 
+def test_patterns_open_with_their_states_and_backgrounds():
+    wire, brain, flashing = pickle.loads(FOLDER.with_name("states-0.2.0.pickle").read_bytes())
+    assert wire == sl.Pattern.from_rows(["213"], "Wireworld")
+    assert (wire.name, wire.generation) == ("wire", 7)
+    assert brain == sl.Pattern([(0, 0)], "/2/3:T8,8")
+    assert flashing == sl.Pattern([(0, 0)], "B03/S23", generation=1)
+
+
 @pytest.mark.parametrize("name", VALUES)
 def test_a_value_opens(name):
     assert (stored(name), repr(stored(name))) == (VALUES[name], repr(VALUES[name]))

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 from sparselife.analysis.objects.encodings import shortest_encoding
 from sparselife.analysis.objects.orbits import Effort, Orbit, orbit_of
+from sparselife.cells.data import as_cells
 from sparselife.errors import RuleError
 from sparselife.formats import apgcode
-from sparselife.geometry import Cells, normalized
+from sparselife.geometry import Contents, normalized
 from sparselife.rule import Rule, grid_of
 from sparselife.support.limits import MAX_APGCODE_LENGTH
 
@@ -20,8 +21,8 @@ def require_unbounded(rule: Rule, task: str) -> None:
         raise RuleError(f"{task} needs an unbounded grid, and {rule} has a bounded one")
 
 
-def apgcode_of(kind: str, phases: Iterable[Cells], rule: Rule) -> str | None:
-    encoding = shortest_encoding(phases, rule)
+def apgcode_of(kind: str, phases: Iterable[Contents], rule: Rule) -> str | None:
+    encoding = shortest_encoding(map(as_cells, phases), rule)
     code = f"x{kind}_{encoding}"
     return code if encoding and len(code) <= MAX_APGCODE_LENGTH else None
 

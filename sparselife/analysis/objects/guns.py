@@ -23,6 +23,7 @@ from sparselife.analysis.objects.spatial import (
     times_near,
 )
 from sparselife.cells.components import INTERACTING, components_of
+from sparselife.cells.data import as_states
 from sparselife.engines import create_engine
 from sparselife.geometry import Box, Cell, Contents, States, bounds_of, joined, widened, without
 from sparselife.multistate import outcomes_of, state_candidates
@@ -46,7 +47,7 @@ def is_gun(cells: Contents, period: int, rule: Rule, limit: int) -> bool | None:
     for elapsed in range(periods):
         engine.run(period)
         last_shot.run(period)
-        later: Contents = engine.contents()
+        later = engine.contents()
         shot = without(later, cells)
         if not 0 < len(shot) == len(later) - len(cells) <= _SHOT_GROWTH * len(cells):
             return False
@@ -176,7 +177,10 @@ def _can_disturb(cells: Contents, others: Sequence[Contents], rule: Rule) -> boo
     elif len(joined(parts)) < sum(map(len, parts)):
         return True
     else:
-        outcomes, views = outcomes_of(rule), [state_candidates(part, rule) for part in parts]
+        outcomes, views = (
+            outcomes_of(rule),
+            [state_candidates(as_states(part), rule) for part in parts],
+        )
     surroundings = views[1:]
     for cell, own in views[0].items():
         choices = [(own, outcomes[own])]  # what the cell sees, and the state that it should take

@@ -1,12 +1,14 @@
 """The exact generation at which a pattern became the objects that it is known to end as."""
 
+from collections.abc import Mapping
+
 from sparselife.analysis.objects.ash import Settled
 from sparselife.analysis.objects.encounters import last_disturbance, population_of
 from sparselife.analysis.objects.endings import settled_of
 from sparselife.engines import AUTO, advanced
 from sparselife.engines.census import STRIDE, Ending
 from sparselife.engines.registry import TILES
-from sparselife.geometry import Cells, items_of
+from sparselife.geometry import Cells, Contents, items_of
 from sparselife.rule import Rule, rule_after
 
 _LONG_RUN = 2_000  # generations; over more, `auto` would waste time on trying HashLife
@@ -22,7 +24,7 @@ def settled_and_lifespan(ending: Ending, cells: Cells, rule: Rule) -> tuple[Sett
     return settled, lifespan_of(settled, snapshots, rule)
 
 
-def lifespan_of(settled: Settled, snapshots: dict[int, Cells], rule: Rule) -> int:
+def lifespan_of(settled: Settled, snapshots: Mapping[int, Contents], rule: Rule) -> int:
     """The first generation from which the pattern is the final objects run backwards.
 
     A generation that matches them is followed by others that do, until they disturb each other.
@@ -37,11 +39,13 @@ def lifespan_of(settled: Settled, snapshots: dict[int, Cells], rule: Rule) -> in
     return _first_match(settled, snapshots, rule, end + disturbance + 1)
 
 
-def _first_match(settled: Settled, snapshots: dict[int, Cells], rule: Rule, earliest: int) -> int:
+def _first_match(
+    settled: Settled, snapshots: Mapping[int, Contents], rule: Rule, earliest: int
+) -> int:
     """Bisect for a generation from `earliest` on that matches, where the one before does not."""
     end, objects, _ = settled
 
-    def matches(generation: int, cells: Cells) -> bool:
+    def matches(generation: int, cells: Contents) -> bool:
         time = generation - end
         # Undisturbed objects share no cell, so this shows equality without building their union.
         return (
@@ -50,7 +54,7 @@ def _first_match(settled: Settled, snapshots: dict[int, Cells], rule: Rule, earl
             and all(items_of(placed.cells_at(time)) <= items_of(cells) for placed in objects)
         )
 
-    before = next((g for g in reversed(snapshots) if not matches(g, snapshots[g])), None)
+    before = next((g for g in reversed([*snapshots]) if not matches(g, snapshots[g])), None)
     if before is None:
         return 0
     cells, after = snapshots[before], min([end, *(g for g in snapshots if g > before)])

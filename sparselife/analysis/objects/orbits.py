@@ -11,9 +11,9 @@ from typing import NamedTuple
 from sparselife.analysis.objects.bitboards import Bitboard, generations_after
 from sparselife.cells.components import Component
 from sparselife.cells.recurrence import phases_until_return
-from sparselife.geometry import Box, Cell, Cells, Contents, box_between, moved, translated
+from sparselife.geometry import Box, Cell, Cells, Contents, States, box_between, moved, translated
 from sparselife.multistate import background_period, step_any
-from sparselife.rule import Rule, rule_after, transitions_of
+from sparselife.rule import Rule, flashes, rule_after
 from sparselife.step import candidates
 
 _MOST_REMEMBERED = 4096
@@ -111,7 +111,7 @@ def place(component: Component, rule: Rule, effort: Effort) -> Placed | None:
 
 def _follow(shape: Contents, rule: Rule, effort: Effort) -> Orbit | None:
     cell_steps = effort.cell_steps + 4 * len(shape)
-    if transitions_of(rule).table is None:
+    if isinstance(shape, States) or flashes(rule):
         if len(shape) > _LARGEST_WITHOUT_BITS:
             return None
         cell_steps = min(cell_steps, _MOST_CELL_STEPS_WITHOUT_BITS)
@@ -139,7 +139,7 @@ def _follow(shape: Contents, rule: Rule, effort: Effort) -> Orbit | None:
 def _follow_as_set(shape: Contents, rule: Rule, effort: Effort) -> Orbit | None:
     times = count()
 
-    def step(cells: Cells) -> Cells:
+    def step(cells: Contents) -> Contents:
         return step_any(cells, rule_after(rule, next(times)))
 
     found = phases_until_return(shape, step, *effort, background_period(rule))

@@ -13,7 +13,7 @@ from sparselife.analysis.objects.orbits import Effort, Orbit, Placed, orbit_of
 from sparselife.cells.components import Component
 from sparselife.engines.census import interacting_components
 from sparselife.engines.contract import Engine
-from sparselife.geometry import Box, Cells, bounds_of
+from sparselife.geometry import Box, Cells, Contents, bounds_of
 from sparselife.rule import Rule
 
 _FIRST_ENVELOPE, _ENVELOPE_FACTOR = 8, 4  # generations, and how many times more in each next one
@@ -57,7 +57,7 @@ class Stamps:
         future = takewhile(
             lambda later: _growth(room, later.box) <= _MOST_GROWTH, generations_after(board, rule)
         )
-        known: dict[Cells, Orbit] = {}  # by shape, so that copies of a member cost nothing more
+        known: dict[Contents, Orbit] = {}  # by shape, so that copies of a member cost nothing more
         while elapsed < effort.generations:
             until = min(max(_FIRST_ENVELOPE, _ENVELOPE_FACTOR * elapsed), effort.generations)
             if not (used := envelope_of(islice(future, until - elapsed))):
@@ -68,7 +68,7 @@ class Stamps:
             listing = last and elapsed == effort.generations
             # The largest is the likeliest to fail, which spares trying the rest.
             for region in sorted(interacting_components(envelope), key=lambda r: -len(r.shape)):
-                shape, x, y = Component.of(cells & region.cells)
+                shape, x, y = Component.of(cells.intersection(region.cells))
                 if orbit := known.get(shape) or orbit_of(shape, rule, so_far):
                     known[shape] = orbit
                     objects.append(Placed(orbit, x, y))
