@@ -292,7 +292,8 @@ class Pattern:
         return within and (self.rule.states == 2 or self.states.items() <= other.states.items())
 
     def __ge__(self, other: Pattern) -> bool:
-        return other <= self if isinstance(other, Pattern) else NotImplemented
+        # Not `other <= self`, which Python would turn back into this if `self` is of a subclass.
+        return other.__le__(self) if isinstance(other, Pattern) else NotImplemented
 
     def components(self) -> list[Pattern]:
         """The groups of cells near enough to interact now, in place, by their corners' (y, x)."""

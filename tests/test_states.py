@@ -199,7 +199,7 @@ class TestOperations:
         head = sl.Pattern([(1, 0)], "Wireworld")
         assert head <= WIRE >= WIRE.crop(sl.Box(0, 0, 2, 1))
         assert not head.translate(1, 0) <= WIRE
-        assert not WIRE <= sl.Pattern(WIRE.cells, "Wireworld")
+        assert not sl.Pattern(WIRE.cells, "Wireworld") >= WIRE
 
     def test_backgrounds_must_agree(self):
         assert (ODD | ODD.advance(2)).background == 1

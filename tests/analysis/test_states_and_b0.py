@@ -33,7 +33,7 @@ def row_of(patterns):
 RED_LIFE = sl.Rule.load(FOLDER / "RedLife.rule")
 SHIP = drawn("BA/BA", "/2/3")
 FLASHING = "B026/S1"
-FLASHING_SHIP = drawn("...OOO/...OOO/...OOO/OOO.../O...OO/O...OO/.OO.OO", FLASHING, 1).advance(3)
+FLASHING_SHIP = drawn("O/.O.O", FLASHING)
 # Day & Night, with every odd generation inverted.
 STROBING = "B01245/S0125"
 STROBING_BLOCK = drawn("OO/OO", STROBING)
@@ -80,7 +80,7 @@ class TestIdentify:
         found = sl.identify(hole)
         assert (found.apgcode, found.name) == ("xq4_153", None)
         # Life's range, B3aijn/S2ae3jnr to B2ikn34-r5-n678/S0234-k5678, inverted and with B0 kept.
-        assert found.min_rule == sl.Rule.parse("B04k7/S3n4r6ace78")
+        assert found.min_rule == sl.Rule.parse("B04k7/S3n4n6ace78")
         assert found.max_rule == sl.Rule.parse("B012345-jnr6-ae78/S012345-aijn678")
         for rule in (found.min_rule, found.max_rule):
             assert hole.with_rule(rule).advance(4) == hole.translate(1, 1).with_rule(rule)
@@ -93,15 +93,14 @@ class TestFate:
             (drawn("A", "/2/3"), "empty", 2, None),
             (SHIP | drawn("A", "/2/3").translate(0, 9), "spaceship", 2, 1),
             (drawn(".AA/B/AA/.A", "/2/3"), "ash", 2, None),
-            (SHIP | SHIP.flip_x().translate(100_001, 0), "empty", 50_002, None),
             (drawn("BACCC", "Wireworld"), "still life", 5, 1),
             (clock(6) | drawn("BACCC", "Wireworld").translate(0, 9), "oscillator", 5, 6),
             (row_of([clock(n) for n in (10, 14, 22)]), "oscillator", 0, 770),
             (SHIP.with_rule("/2/3:T12,12"), "oscillator", 0, 12),
-            (GLIDER.with_rule("LifeHistory:T8,8"), "oscillator", 28, 32),
+            (GLIDER.with_rule("LifeHistory:T8,8"), "oscillator", 25, 32),
             (drawn("O", STROBING, 1), "empty", 1, None),
-            (drawn("OO/O", STROBING, 1), "oscillator", 1, 2),
-            (drawn("OO/O", STROBING + ":T8,8"), "oscillator", 1, 2),
+            (drawn("OO..O/OO", STROBING, 1), "oscillator", 1, 2),
+            (drawn("OO..O/OO", STROBING + ":T8,8"), "oscillator", 1, 2),
             (FLASHING_SHIP.step(), "spaceship", 0, 4),
             (FLASHING_SHIP | FLASHING_SHIP.rotate(2).translate(40, -40), "ash", 0, None),
         ],
@@ -109,19 +108,27 @@ class TestFate:
     def test_bounded_fates(self, pattern, kind, start, period):
         fate = sl.fate(pattern)
         assert (fate.kind, fate.start, fate.period, fate.checked_to) == (kind, start, period, None)
-        if 0 < start < 100:
+        if kind == "oscillator":
+            repeats = [p == p.advance(period) for p in map(pattern.advance, range(start + 1))]
+            assert repeats == [False] * start + [True]
+        if start:
             assert sl.fate(pattern, limit=start - 1) == UNKNOWN
 
     def test_separate_clocks_need_not_be_run_until_they_agree(self):
         fate = sl.fate(row_of([clock(n) for n in (14, 22, 26, 34)]), limit=100)
         assert (fate.kind, fate.period) == ("oscillator", 2 * 7 * 11 * 13 * 17)
 
-    @pytest.mark.parametrize("gap", [3_000, 3_002])
-    def test_a_distant_collision_keeps_the_background(self, gap):
-        # The oscillators' periods would make the whole wait for ever, so the objects are followed.
-        pair = FLASHING_SHIP | FLASHING_SHIP.rotate(2).translate(-10 * gap, 10 * gap)
-        fate = sl.fate(pair)
-        print(fate)
+    @pytest.mark.parametrize("generation", [0, 1])
+    def test_a_distant_collision_ends_as_a_near_one_does(self, generation):
+        ship, gap = FLASHING_SHIP.translate(-1, 6), 40_000
+        pairs = [
+            [ship | ship.rotate(2).translate(-38 - far, 40 + far) for far in (0, gap)],
+            [SHIP | SHIP.flip_x().translate(21 + 2 * far, 0) for far in (0, gap)],
+        ]
+        for pair in pairs:
+            near, distant = (sl.fate(pattern.advance(generation)) for pattern in pair)
+            assert (near.kind, near.start > 0) == ("ash", True)
+            assert distant == attrs.evolve(near, start=near.start + gap)
 
     @pytest.mark.parametrize("name", ["gosper-glider-gun", "blinker-puffer", "spacefiller"])
     def test_life_in_another_state_grows_alike(self, name):
