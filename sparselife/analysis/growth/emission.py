@@ -15,14 +15,15 @@ from typing import NamedTuple
 
 from sparselife.analysis.growth.law import Forecast, leaping_engine
 from sparselife.analysis.objects.decomposition import decompose
-from sparselife.analysis.objects.orbits import Effort, Placed, place
+from sparselife.analysis.objects.orbits import Effort, Motion, Placed, place
 from sparselife.analysis.objects.separation import codes_in
 from sparselife.cells.components import Component
 from sparselife.engines import create_engine
 from sparselife.engines.census import interacting_components
 from sparselife.engines.contract import Engine
-from sparselife.geometry import Cell, Cells, bounds_of
-from sparselife.rule import Rule
+from sparselife.geometry import Cell, Contents, bounds_of, items_of, joined
+from sparselife.multistate import background_period
+from sparselife.rule import Rule, transitions_of
 
 _OBJECT_EFFORT = Effort(generations=512, cell_steps=100_000)
 _FLOTILLA_EFFORT = Effort(generations=512, cell_steps=250_000)
@@ -37,7 +38,8 @@ _MOST_SWELLING = 100  # cells beyond twice as many, since a small oscillator can
 class Emission(NamedTuple):
     period: int
     displacement: Cell
-    emits: Counter[str]
+    emits: Counter[str]  # by apgcode, and so empty under a rule that has none
+    only_ships: bool
     growth: Fraction
     tidy: bool  # whether the later generation holds all of the earlier
 
@@ -45,7 +47,7 @@ class Emission(NamedTuple):
 class Comparison:
     """One generation, to be compared with later ones."""
 
-    def __init__(self, cells: Cells, generation: int, rule: Rule, forecast: Forecast) -> None:
+    def __init__(self, cells: Contents, generation: int, rule: Rule, forecast: Forecast) -> None:
         self._cells, self._generation, self._rule = cells, generation, rule
         self._forecast = forecast
         self._after = cache(self._run)
@@ -62,6 +64,8 @@ class Comparison:
     def _least(self, found: Emission) -> Emission:
         for factor in prime_factors(gcd(found.period, *found.displacement, *found.emits.values())):
             period, (dx, dy) = found.period // factor, found.displacement
+            if period % background_period(self._rule):
+                continue
             later = self._components_after(period)
             if shorter := self._with_shift(later, period, (dx // factor, dy // factor)):
                 return self._least(shorter)
@@ -75,7 +79,7 @@ class Comparison:
     def _components_after(self, generations: int) -> set[Component]:
         engine = self._after(generations)
         return (
-            set(interacting_components(engine.cells()))
+            set(interacting_components(engine.contents()))
             if engine.population() <= _MOST_CELLS
             else set()
         )
@@ -87,22 +91,25 @@ class Comparison:
             return None
         if (before := self._lasting(gone, 0)) is None or not (after := self._lasting(new, period)):
             return None
-        emits = _census(after)
-        emits.subtract(_census(before))
-        if -emits or not +emits:
+        gains, emits = _gains(before, after), Counter[str]()
+        if transitions_of(self._rule).table:
+            emits.update(_census(after))
+            emits.subtract(_census(before))
+        if -emits or min(gains.values()) < 0 or not any(gains.values()):
             return None
-        growth = (_mean_population(after) - _mean_population(before)) / period
-        return Emission(period, shift, +emits, growth, tidy=not gone)
+        only_ships = all(dx or dy for (dx, dy, _), gain in gains.items() if gain)
+        growth = sum(gains.values(), Fraction()) / period
+        return Emission(period, shift, +emits, only_ships, growth, tidy=not gone)
 
     def _plausible(self, components: set[Component], delay: int) -> bool:
         """A quick test that most wrong guesses fail: the cells do alone as they do in company."""
-        cells = frozenset().union(*(component.cells for component in components))
+        cells = joined([component.cells for component in components])
         alone = leaping_engine(cells, self._rule)
         for time in _TRIALS if cells else ():
             alone.run(time - alone.generation)
             if alone.population() > 2 * len(cells) + _MOST_SWELLING:
                 return False
-            if time in _COMPARED_AT and not _contains(self._after(delay + time), alone.cells()):
+            if time in _COMPARED_AT and not _contains(self._after(delay + time), alone.contents()):
                 return False
         return True
 
@@ -111,7 +118,7 @@ class Comparison:
         listed = sorted(components, key=lambda component: (component.y, component.x))
         objects = decompose(listed, self._rule, _OBJECT_EFFORT)
         if objects is None:  # perhaps a flotilla of ships that are each in many parts
-            whole = Component.of(cell for component in listed for cell in component.cells)
+            whole = Component.of(joined([component.cells for component in listed]))
             objects = [placed] if (placed := place(whole, self._rule, _FLOTILLA_EFFORT)) else None
         _, future, checked_to = self._forecast
         for placed in objects or ():
@@ -120,8 +127,8 @@ class Comparison:
         return objects
 
 
-def _contains(engine: Engine, cells: Cells) -> bool:
-    return cells <= engine.cells(bounds_of(cells))
+def _contains(engine: Engine, cells: Contents) -> bool:
+    return items_of(cells) <= items_of(engine.contents(bounds_of(cells)))
 
 
 def _shifted(components: Iterable[Component], dx: int, dy: int) -> set[Component]:
@@ -130,7 +137,7 @@ def _shifted(components: Iterable[Component], dx: int, dy: int) -> set[Component
 
 def _likely_shifts(earlier: set[Component], later: set[Component], period: int) -> list[Cell]:
     """Those of the rarest shapes, since the source has few copies. The best matches come first."""
-    places: dict[Cells, tuple[list[Cell], list[Cell]]] = defaultdict(lambda: ([], []))
+    places: dict[Contents, tuple[list[Cell], list[Cell]]] = defaultdict(lambda: ([], []))
     for side, components in enumerate((earlier, later)):
         for shape, x, y in components:
             places[shape][side].append((x, y))
@@ -151,9 +158,13 @@ def _census(objects: Iterable[Placed]) -> Counter[str]:
     return Counter(code for placed in objects for code in codes_in(placed.orbit))
 
 
-def _mean_population(objects: Iterable[Placed]) -> Fraction:
-    means = (Fraction(sum(map(len, orbit.phases)), orbit.period) for orbit, _, _ in objects)
-    return sum(means, Fraction())
+def _gains(before: Iterable[Placed], after: Iterable[Placed]) -> dict[Motion, Fraction]:
+    """How many more cells there are at each velocity. An object counts at its mean."""
+    gains: dict[Motion, Fraction] = defaultdict(Fraction)
+    for sign, objects in ((-1, before), (1, after)):
+        for orbit, _, _ in objects:
+            gains[orbit.velocity] += Fraction(sign * sum(map(len, orbit.phases)), orbit.period)
+    return gains
 
 
 def prime_factors(number: int) -> Iterator[int]:
