@@ -69,7 +69,7 @@ def test_another_rule(capsys):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ("--rule B0/S", "B0"),
+        ("--rule B0/S/3", "B0"),
         ("--rule B3/S23:T2,2", "outside"),
         ("-o out.docx", "docx"),
         ("-o nowhere/out.rle", "nowhere"),

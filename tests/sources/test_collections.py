@@ -172,7 +172,7 @@ COLLECTION = {
     "__MACOSX/glider.rle": b"\0\5\x16\7",
     "a/glider.cells": sl.dumps(GLIDER, "cells"),
     "a/glider.rle.gz": gzip.compress(b"bo$2bo$3o!"),
-    "b.rle": "x = 1, y = 1, rule = WireWorld\nA!",
+    "b.rle": "x = 1, y = 1, rule = NoSuchRule\nA!",
     "c.lua": "local g = golly()",
     "d.zip": zipped({"inner\\two.txt": "2o$2o!\n3o!", "Some.rule": "@RULE Some"}),
 }
