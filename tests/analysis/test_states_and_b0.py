@@ -1,6 +1,7 @@
 """Analysis under rules that have more than two states, or B0."""
 
 from fractions import Fraction
+from importlib import import_module
 
 import attrs
 import pytest
@@ -117,6 +118,19 @@ class TestFate:
     def test_separate_clocks_need_not_be_run_until_they_agree(self):
         fate = sl.fate(row_of([clock(n) for n in (14, 22, 26, 34)]), limit=100)
         assert (fate.kind, fate.period) == ("oscillator", 2 * 7 * 11 * 13 * 17)
+
+    def test_chaos_is_unknown(self):
+        assert sl.fate(sl.soup(32, 32, seed=8, rule="/2/3")) == UNKNOWN
+
+    def test_a_large_circuit_is_given_up(self, monkeypatch):
+        module = import_module("sparselife.analysis.fate")
+        monkeypatch.setattr(module, "_MOST_CELLS_LISTED", 1_000)
+        monkeypatch.setattr(module, "_LARGEST_MULTI_STATE_ASH", 50)
+        assert sl.fate(clock(100)) == UNKNOWN
+
+    def test_a_wire_too_long_to_follow_alone_still_repeats(self):
+        wire = drawn("C" * 600, "Wireworld").translate(0, 9)
+        assert sl.identify(wire | clock(70)).period == sl.fate(wire | clock(70)).period == 70
 
     @pytest.mark.parametrize("generation", [0, 1])
     def test_a_distant_collision_ends_as_a_near_one_does(self, generation):

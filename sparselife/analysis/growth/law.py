@@ -33,6 +33,7 @@ _HIGHEST_DEGREE = 2
 _RECENT_LOOKS = 4  # two doublings of the time
 # Chaos, unlike regular growth, keeps making new 8x8 squares.
 _MOST_VARIETY, _MOST_NEW_SQUARES = 4, 8_000
+_MOST_NEW_SQUARES_OF_STATES = 1_500  # which cost far more to run
 _SQUARE_LEVEL = 3
 # A doubling that needs this many times the work of all before it has met chaos.
 _MOST_SLOWDOWN, _LEAST_WORK = 16, 200
@@ -89,6 +90,7 @@ def forecast(cells: Contents, rule: Rule, limit: int) -> Forecast | Lawless:
     far = max(CHECKED_TO, _CROSSINGS * extent_of(engine.bounds()))
     varieties, horizon = [_variety(engine.export())], max(2 * limit, _LEAST_HORIZON)
     samples, refuted = [len(cells)], None
+    most_new = _MOST_NEW_SQUARES if rule.states == 2 else _MOST_NEW_SQUARES_OF_STATES
     for count, stride in _schedule(max(_LONG_HORIZON * limit, horizon)):
         if (len(samples) - 1) * stride > offset + engine.generation:
             samples = samples[::2]
@@ -106,7 +108,7 @@ def forecast(cells: Contents, rule: Rule, limit: int) -> Forecast | Lawless:
                 return Forecast(law, engine, offset + engine.generation)
             engine, offset, refuted = leaping_engine(now, rule), count * stride, law
         varieties.append(_variety(now))
-        if varieties[-1] > _MOST_VARIETY * varieties[0] + _MOST_NEW_SQUARES:
+        if varieties[-1] > _MOST_VARIETY * varieties[0] + most_new:
             return Lawless(growing=True)
         if count * stride >= horizon and (law or _rising(varieties[-_RECENT_LOOKS:])):
             break
