@@ -7,21 +7,33 @@ from llvmlite import ir
 
 from sparselife.cells.planes import plane_count
 from sparselife.engines.fast.kernel import layout
-from sparselife.engines.fast.kernel.function import BAND, HALF, WORD, Function, Square, Value, splat
+from sparselife.engines.fast.kernel.function import (
+    BAND,
+    HALF,
+    VECTOR,
+    WORD,
+    Function,
+    Square,
+    Value,
+    splat,
+)
 from sparselife.engines.fast.kernel.gates import ByGates
 from sparselife.engines.fast.kernel.layout import (
     BANDS,
     DIRECTIONS,
     HALO,
     LANES,
-    LEAF_LANES,
+    ROWS,
     TILE_SIDE,
     TILE_WORDS,
+    VECTOR_LANES,
+    VECTORS,
 )
 from sparselife.engines.fast.kernel.tree_walk import ByTree
 from sparselife.rules.transitions import Transitions
 
 _LEAF = ir.VectorType(HALF, layout.LEAF16_SIDE)
+_LEAF_ROWS = [row for band in range(BANDS) for row in range(band, layout.LEAF16_SIDE, BANDS)]
 
 
 class Assembly:
@@ -51,36 +63,41 @@ class Assembly:
 
 def _step_square(f: Function, rule: Assembly) -> None:
     square, *time = f.args
-    bands = [f.load(BAND, square, band * LANES) for band in range(rule.planes * BANDS)]
-    for band, cells in enumerate(rule.evolve(f, bands, *time)):
-        f.store(cells, square, band * LANES)
+    words = range(0, rule.planes * layout.SIDE, VECTOR_LANES)
+    vectors = rule.evolve(f, [f.load(VECTOR, square, word) for word in words], *time)
+    for word, cells in zip(words, vectors, strict=True):
+        f.store(cells, square, word)
     f.code.ret_void()
 
 
 def _step_leaves(f: Function, rule: Assembly) -> None:
     *quadrants, centre, generations, first = f.args
     nw, ne, sw, se = (f.load(_LEAF, quadrant) for quadrant in quadrants)
-    bands = []
-    for band in range(BANDS):
-        rows = range(band * LEAF_LANES, (band + 1) * LEAF_LANES)
-        side_by_side = [index for row in rows for index in (row, row + layout.LEAF16_SIDE)]
-        north, south = f.shuffle(nw, ne, side_by_side), f.shuffle(sw, se, side_by_side)
-        bands.append(f.code.bitcast(f.shuffle(north, south, range(2 * LANES)), BAND))
-    bands = [
-        f.code.lshr(cells, splat(layout.LEAF_MARGIN))
-        for cells in rule.evolve(f, bands, generations, first)
+    side = layout.LEAF16_SIDE
+    west, east = f.shuffle(nw, sw, range(2 * side)), f.shuffle(ne, se, range(2 * side))
+    places = [row // side * side + _LEAF_ROWS.index(row % side) for row in ROWS]
+    halves = [half for place in places for half in (place, place + 2 * side)]
+    square = [
+        f.code.bitcast(f.shuffle(west, east, some), VECTOR)
+        for some in (halves[: 2 * VECTOR_LANES], halves[2 * VECTOR_LANES :])
     ]
-    middle = range(layout.LEAF_MARGIN // BANDS, layout.LEAF_MARGIN // BANDS + LEAF_LANES)
-    middles = [*middle, *(lane + LANES for lane in middle)]
-    upper, lower = f.shuffle(bands[0], bands[1], middles), f.shuffle(bands[2], bands[3], middles)
-    f.store(f.code.trunc(f.shuffle(upper, lower, range(2 * LANES)), _LEAF), centre)
+    margin = layout.LEAF_MARGIN
+    even, odd = (
+        f.code.lshr(rows, splat(margin)) for rows in rule.evolve(f, square, generations, first)
+    )
+    middle = f.shuffle(even, odd, [ROWS.index(margin + row) for row in _LEAF_ROWS])
+    f.store(f.code.trunc(middle, _LEAF), centre)
     f.code.ret_void()
 
 
 def _step_tiles(f: Function, rule: Assembly) -> None:
     current, following, earlier, all_links, tiles, count, reports, *time = f.args
     code, words = f.code, rule.planes * TILE_WORDS
-    places = [(plane * TILE_WORDS, band) for plane in range(rule.planes) for band in range(BANDS)]
+    starts = [
+        plane + n * VECTOR_LANES for plane in range(0, words, TILE_WORDS) for n in range(VECTORS)
+    ]
+    # The same lanes are the tile's own among the even rows and among the odd.
+    interior = [layout.INTERIOR * (HALO <= row < HALO + TILE_SIDE) for row in ROWS[:VECTOR_LANES]]
     with f.repeat(count, []) as index:
         tile = f.load(WORD, tiles, index)
         links = f.item(all_links, tile, DIRECTIONS)
@@ -89,45 +106,42 @@ def _step_tiles(f: Function, rule: Assembly) -> None:
             f.item(current, f.load(WORD, links, direction), words)
             for direction in range(DIRECTIONS)
         ]
-        square = [_band_with_halo(f, own, around, *place) for place in places]
-        before, changed = f.item(earlier, tile, words), []
-        for (plane, band), cells in zip(places, rule.evolve(f, square, *time), strict=True):
-            rows = range(band, layout.SIDE, BANDS)
-            interior = [layout.INTERIOR * (HALO <= row < HALO + TILE_SIDE) for row in rows]
-            cells = code.and_(cells, ir.Constant(BAND, interior))
-            changed.append(code.xor(cells, f.load(BAND, before, plane + band * LANES)))
-            f.store(cells, f.item(following, tile, words), plane + band * LANES)
-        changes = [reduce(code.or_, changed[band::BANDS]) for band in range(BANDS)]
-        _report(f, changes, tile, f.load(BAND, links), f.item(reports, index, layout.REPORT_WORDS))
+        square = [_with_halo(f, own, around, start) for start in starts]
+        before, changes = f.item(earlier, tile, words), []
+        for start, cells in zip(starts, rule.evolve(f, square, *time), strict=True):
+            cells = code.and_(cells, ir.Constant(VECTOR, interior))
+            changes.append(code.xor(cells, f.load(VECTOR, before, start)))
+            f.store(cells, f.item(following, tile, words), start)
+        report = f.item(reports, index, layout.REPORT_WORDS)
+        _report(f, reduce(code.or_, changes), tile, f.load(BAND, links), report)
     code.ret_void()
 
 
-def _band_with_halo(
-    f: Function, own: Value, around: Sequence[Value], plane: int, band: int
-) -> Value:
-    """The first two bands begin with a row from the north, the last two end with the south's."""
-    if band < HALO:
-        beyond, source, lane = (layout.NW, layout.N, layout.NE), LANES - 1, 0
-    else:
-        beyond, source, lane = (layout.SW, layout.S, layout.SE), 0, LANES - 1
-    lanes = [index + LANES * (index == lane) for index in range(LANES)]
-    west, middle, east = (
-        f.shuffle(
-            f.load(BAND, tile, plane + band * LANES),
-            f.broadcast(f.load(WORD, around[direction], plane + band * LANES + source)),
-            lanes,
-        )
-        for tile, direction in zip((around[layout.W], own, around[layout.E]), beyond, strict=True)
-    )
+def _with_halo(f: Function, own: Value, around: Sequence[Value], start: int) -> Value:
+    """The even rows, or the odd. The first is the north's last, and the last the south's first."""
+    columns = []
+    for north, tile, south in (
+        (around[layout.NW], around[layout.W], around[layout.SW]),
+        (around[layout.N], own, around[layout.S]),
+        (around[layout.NE], around[layout.E], around[layout.SE]),
+    ):
+        rows = f.load(VECTOR, tile, start)
+        for beyond, row, lane in ((north, TILE_SIDE, 0), (south, HALO, VECTOR_LANES - 1)):
+            word = f.broadcast(f.load(WORD, beyond, start + ROWS.index(row)), VECTOR_LANES)
+            rows = f.shuffle(
+                rows, word, [n + VECTOR_LANES * (n == lane) for n in range(VECTOR_LANES)]
+            )
+        columns.append(rows)
+    west, middle, east = columns
     sides = f.code.or_(f.code.lshr(west, splat(TILE_SIDE)), f.code.shl(east, splat(TILE_SIDE)))
     return f.code.or_(middle, sides)
 
 
-def _report(f: Function, changes: list[Value], tile: Value, links: Value, report: Value) -> None:
+def _report(f: Function, changes: Value, tile: Value, links: Value, report: Value) -> None:
     """Write which neighbours see a change, without a branch for the processor to mispredict."""
-    code, zeros = f.code, splat(0)
+    code, zeros = f.code, ir.Constant(BAND, None)
     # The bottom two rows are the last lanes of bands 0 and 1; the top two, the first of 2 and 3.
-    bottom, top = code.or_(changes[0], changes[1]), code.or_(changes[2], changes[3])
+    bottom, top = (f.shuffle(changes, changes, range(n, n + LANES)) for n in (0, LANES))
     anywhere = reduce(
         lambda rows, span: code.or_(rows, f.shuffle(rows, rows, [i ^ span for i in range(LANES)])),
         (4, 2, 1),

@@ -6,18 +6,18 @@ from typing import Any
 
 from llvmlite import ir
 
-from sparselife.engines.fast.kernel.layout import LANES
+from sparselife.engines.fast.kernel.layout import LANES, VECTOR_LANES
 
 Value = Any
-Square = list[Value]  # four bands for each bit plane
+Square = list[Value]  # the even rows and the odd rows, for each bit plane
 
 LONG, WORD, HALF, BYTE = (ir.IntType(bits) for bits in (64, 32, 16, 8))
-BAND = ir.VectorType(WORD, LANES)
+BAND, VECTOR = ir.VectorType(WORD, LANES), ir.VectorType(WORD, VECTOR_LANES)
 _ALIGN = 4
 
 
 def splat(word: int) -> Value:
-    return ir.Constant(BAND, [word] * LANES)
+    return ir.Constant(VECTOR, [word] * VECTOR_LANES)
 
 
 class Function:
@@ -60,9 +60,9 @@ class Function:
         mask = ir.Constant(ir.VectorType(WORD, len(lanes)), list(lanes))
         return self.code.shuffle_vector(first, second, mask)
 
-    def broadcast(self, word: Value) -> Value:
+    def broadcast(self, word: Value, lanes: int = LANES) -> Value:
         single = self.code.insert_element(ir.Constant(BAND, ir.Undefined), word, WORD(0))
-        return self.shuffle(single, single, [0] * LANES)
+        return self.shuffle(single, single, [0] * lanes)
 
     def lane_bits(self, flags: Value) -> Value:
         return self.code.zext(self.code.bitcast(flags, ir.IntType(LANES)), WORD)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
-from sparselife.engines.fast.kernel.function import BAND, LONG, Function, Square, Value, splat
-from sparselife.engines.fast.kernel.layout import BANDS, LANES
+from sparselife.engines.fast.kernel.function import LONG, VECTOR, Function, Square, Value, splat
+from sparselife.engines.fast.kernel.layout import ROWS, SIDE, VECTOR_LANES, VECTORS
 from sparselife.rules.circuits import AND_NOT, OR, XOR, Circuit, synthesise
 from sparselife.rules.neighbourhoods import NEIGHBOURHOOD
 from sparselife.rules.transitions import Transitions
@@ -27,10 +27,10 @@ class ByGates:
             for branch, circuit in zip(branches, self._circuits, strict=True):
                 with branch:
                     ends.append((_Gates(f, circuit, square).result(), code.block))
-        following = [code.phi(BAND) for _ in square]
-        for bands, block in ends:
-            for phi, band in zip(following, bands, strict=True):
-                phi.add_incoming(band, block)
+        following = [code.phi(VECTOR) for _ in square]
+        for vectors, block in ends:
+            for phi, vector in zip(following, vectors, strict=True):
+                phi.add_incoming(vector, block)
         return following
 
     def _step_and_age(self, f: Function, square: Square) -> Square:
@@ -40,26 +40,26 @@ class ByGates:
         def without(cells: Value, others: Value) -> Value:
             return code.and_(cells, code.not_(others))
 
-        ages = [square[BANDS + band :: BANDS] for band in range(BANDS)]
+        ages = [square[VECTORS + vector :: VECTORS] for vector in range(VECTORS)]
         dying = [reduce(code.or_, age) for age in ages]
         by_table = _Gates(f, self._circuits[0], list(map(without, square, dying))).result()
         following = list(square)
-        for band, age in enumerate(ages):
-            alive = without(by_table[band], dying[band])
+        for vector, age in enumerate(ages):
+            alive = without(by_table[vector], dying[vector])
             oldest = reduce(code.and_, [bit for n, bit in enumerate(age) if most >> n & 1])
-            ageing = carry = without(square[band], code.or_(alive, oldest))
-            following[band] = code.or_(alive, ageing)
+            ageing = carry = without(square[vector], code.or_(alive, oldest))
+            following[vector] = code.or_(alive, ageing)
             for plane, bit in enumerate(age, 1):
-                following[plane * BANDS + band] = code.xor(code.and_(bit, ageing), carry)
+                following[plane * VECTORS + vector] = code.xor(code.and_(bit, ageing), carry)
                 carry = code.and_(carry, bit)
         return following
 
 
 class _Gates:
-    """Lays the circuit over four bands, computing what several bands need only once."""
+    """Lays the circuit over the even and odd rows, computing what both need only once."""
 
-    def __init__(self, function: Function, circuit: Circuit, bands: Sequence[Value]) -> None:
-        self._function, self._circuit, self._bands = function, circuit, bands
+    def __init__(self, function: Function, circuit: Circuit, vectors: Sequence[Value]) -> None:
+        self._function, self._circuit, self._vectors = function, circuit, vectors
         self._values: dict[tuple[int, int], Value] = {}
         # A term is a signal moved onto row 0 where possible: a column, or a gate of two
         # (term, row) pairs. Signals that differ only in their row share a term.
@@ -75,24 +75,26 @@ class _Gates:
 
     def result(self) -> list[Value]:
         term, row = self._signals[self._circuit.output]
-        return [self._value(term, band + row) for band in range(BANDS)]
+        return [self._value(term, vector + row) for vector in range(VECTORS)]
 
-    def _value(self, term: int, band: int) -> Value:
-        if (term, band) not in self._values:
-            self._values[term, band] = self._compute(term, band)
-        return self._values[term, band]
+    def _value(self, term: int, vector: int) -> Value:
+        if (term, vector) not in self._values:
+            self._values[term, vector] = self._compute(term, vector)
+        return self._values[term, vector]
 
-    def _compute(self, term: int, band: int) -> Value:
+    def _compute(self, term: int, vector: int) -> Value:
         code = self._function.code
-        if not 0 <= band < BANDS:
-            other = self._value(term, band % BANDS)
-            lanes = [(lane + band // BANDS) % LANES for lane in range(LANES)]
+        if not 0 <= vector < VECTORS:
+            other = self._value(term, vector % VECTORS)
+            lanes = [
+                ROWS.index((row + vector - vector % VECTORS) % SIDE) for row in ROWS[:VECTOR_LANES]
+            ]
             return self._function.shuffle(other, other, lanes)
         if isinstance(dx := self._terms[term], int):
-            cells = self._bands[band]
+            cells = self._vectors[vector]
             return (code.shl if dx < 0 else code.lshr)(cells, splat(1)) if dx else cells
         operation, *operands = self._terms[term]
-        left, right = (self._value(operand, band + row) for operand, row in operands)
+        left, right = (self._value(operand, vector + row) for operand, row in operands)
         if operation == AND_NOT:
             right = code.xor(right, splat(-1))
         return {OR: code.or_, XOR: code.xor}.get(operation, code.and_)(left, right)

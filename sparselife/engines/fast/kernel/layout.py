@@ -1,14 +1,17 @@
 """How a square of cells lies in memory.
 
 A square is 32x32 cells: one 32-bit word a row, bit x for column x. The rows are dealt out in turn
-to four bands of eight, so band b holds rows b, b + 4, b + 8 and so on, and is one 256-bit vector.
-The rows above and below a band are then simply the bands before and after it, which spares most
-of the shuffling that rows in their natural order would need.
+to four bands of eight, so band b holds rows b, b + 4, b + 8 and so on, in 256 bits. The rows
+above and below a band are then simply the bands before and after it, which spares most of the
+shuffling that rows in their natural order would need.
+
+The bands lie in the order 0, 2, 1, 3. So the even rows are one 512-bit vector and the odd rows
+another, and a processor with narrower vectors splits them into bands again at no cost.
 
 A tile is a square whose middle 28x28 cells are its own. The halo, two cells wide, is stored as
 zeros and filled from the eight neighbours on each visit, which is enough for two generations.
 
-A leaf is 16x16 cells: one 16-bit word a row, dealt out likewise, to four bands of four.
+A leaf is 16x16 cells: one 16-bit word a row, dealt out likewise, to four bands of four, in order.
 
 Under a multi-state rule, a tile has its squares once for each of the bit planes of `cells.planes`,
 and a leaf is 4x4 cells: a byte for each, row by row.
@@ -17,6 +20,9 @@ and a leaf is 4x4 cells: a byte for each, row by row.
 SIDE = 32
 BANDS = 4
 LANES = SIDE // BANDS
+VECTORS = 2
+VECTOR_LANES = SIDE // VECTORS
+ROWS = [row for band in (0, 2, 1, 3) for row in range(band, SIDE, BANDS)]  # of each word
 
 HALO = 2
 TILE_SIDE = SIDE - 2 * HALO

@@ -8,19 +8,20 @@ from llvmlite import ir
 
 from sparselife.cells.planes import weight
 from sparselife.engines.fast.kernel.function import (
-    BAND,
     BYTE,
     LONG,
+    VECTOR,
     WORD,
     Function,
     Square,
     Value,
 )
-from sparselife.engines.fast.kernel.layout import BANDS, LANES, LEAF4_SIDE, SIDE
+from sparselife.engines.fast.kernel.layout import LEAF4_SIDE, ROWS, SIDE, VECTOR_LANES, VECTORS
 from sparselife.rules.trees import Tree
 
 _ROW = ir.VectorType(BYTE, SIDE)
 _FLAGS = ir.VectorType(ir.IntType(1), SIDE)
+_WORD_OF_ROW = ir.Constant(_ROW, [ROWS.index(row) for row in range(SIDE)])
 _INNER_COLUMNS = (1 << SIDE - 1) - 2
 
 
@@ -49,14 +50,14 @@ class ByTree:
 
     def step(self, f: Function, square: Square, generation: Value) -> Square:
         """Spread the planes into bytes, walk the tree for each candidate, and gather them again."""
-        code, planes = f.code, len(square) // BANDS
+        code, planes = f.code, len(square) // VECTORS
         words, now, later = f.scratch(4 * SIDE * planes), *(f.scratch(SIDE**2) for _ in "ab")
-        for band, cells in enumerate(square):
-            f.store(cells, words, band * LANES)
+        for vector, cells in enumerate(square):
+            f.store(cells, words, vector * VECTOR_LANES)
 
         def word(row: Value, plane: int) -> Value:
-            band, lane = code.urem(row, LONG(BANDS)), code.udiv(row, LONG(BANDS))
-            return code.add(code.add(code.mul(band, LONG(LANES)), lane), LONG(plane * SIDE))
+            place = code.zext(code.extract_element(_WORD_OF_ROW, row), LONG)
+            return code.add(place, LONG(plane * SIDE))
 
         with f.repeat(LONG(SIDE), []) as row:
             flags = [code.bitcast(f.load(WORD, words, word(row, n)), _FLAGS) for n in range(planes)]
@@ -84,7 +85,7 @@ class ByTree:
                 bits = code.and_(digits, _row_of(weight(plane))) if plane else states
                 flags = code.icmp_unsigned("!=", bits, _row_of(0))
                 f.store(code.bitcast(flags, WORD), words, word(row, plane))
-        return [f.load(BAND, words, band * LANES) for band in range(len(square))]
+        return [f.load(VECTOR, words, n * VECTOR_LANES) for n in range(len(square))]
 
     def step_leaves(self, f: Function) -> None:
         """Four leaves of 4x4 bytes, advanced one generation or two."""

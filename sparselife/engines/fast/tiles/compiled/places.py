@@ -1,6 +1,15 @@
 """Where tiles lie along one axis of a grid, `size` cells long or 0 for infinite."""
 
-from sparselife.engines.fast.kernel.layout import BANDS, HALO, LANES, SIDE, TILE_SIDE, TILE_WORDS, E
+from sparselife.engines.fast.kernel.layout import (
+    BANDS,
+    HALO,
+    LANES,
+    SIDE,
+    TILE_SIDE,
+    TILE_WORDS,
+    VECTOR_LANES,
+    E,
+)
 from sparselife.engines.fast.tiles.arrays import Tiles
 from sparselife.engines.jit.dialect import compiled
 
@@ -67,4 +76,4 @@ def earlier_square(tiles: Tiles) -> int:
 @compiled
 def word_of(row: int) -> int:
     """Where in a square a row is kept."""
-    return row % BANDS * LANES + row // BANDS
+    return row % 2 * VECTOR_LANES + row // 2 % 2 * LANES + row // BANDS
