@@ -52,7 +52,7 @@ def outcome(module, text, max_cells=MAX_CELLS):
     if data.population(cells) > max_cells:
         return facts, module.render(document, "mc")
     written = module.render(document, "rle"), module.render(document, "mc")
-    return facts, attrs.evolve(document, cells=data.as_cells(cells)), written
+    return facts, attrs.evolve(document, cells=data.as_contents(cells)), written
 
 
 def is_packed(text):
