@@ -24,7 +24,7 @@ from sparselife.engines.jit.struct import BYTE, FLOAT, LONG, WORD, Bytes, Words,
 
 ROW_BYTES = 4 * ROW_WORDS + 1 + 4 * SLOTS_PER_ROW
 
-_FIRST_ROWS = 1 << 12
+_FIRST_ROWS = 1 << 15  # a smaller table would have narrow frames, and soon have to grow
 _FEWEST_ROWS = 4 * HEADROOM
 _MOST_ROWS = 1 << 30
 _RESERVE_FROM_ROWS = 1 << 16
