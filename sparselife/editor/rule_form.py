@@ -5,7 +5,7 @@ import re
 from sparselife.editor.messages import Message, Refusal
 from sparselife.errors import RuleError
 from sparselife.geometry import Box
-from sparselife.rule import LIFE, Rule, grid_of, on_grid
+from sparselife.rule import LIFE, Rule, grid_of, on_grid, transitions_of
 from sparselife.rules.grids import MAX_SIDE, PLANE, TORUS, UNBOUNDED, Grid
 from sparselife.support.numerals import parse_count
 
@@ -37,7 +37,8 @@ def read_rule(form: Message, present: Rule) -> Rule:
 def _parse(text: str, present: Rule) -> Rule:
     """The present rule may have come with a pattern, and then its name is known nowhere else."""
     name, colon, grid = text.partition(":")
-    if name.strip() != str(on_grid(present, UNBOUNDED)):
+    own = transitions_of(present).name
+    if not own or name.strip().lower() != own.lower():
         return Rule.parse(text)
     return on_grid(present, grid_of(Rule.parse(LIFE + colon + grid)))
 

@@ -46,6 +46,7 @@ _STRAY = regex(r"[^0-9bo$.xyzA-X](?<![p-w](?=[A-X]))")
 _WHITE_SPACE = dict.fromkeys(map(ord, " \t\n\v\f\x85\u2028\u2029"))
 # A line of cells that ends in a live run, and a next one that starts with a run.
 _LINE_BREAK = regex(r"[oA-X][ \t]*+\n(?:\s*+#.*+)*\s*+(?=[0-9]*+([bo.A-Xp-y]))")
+_DRAWN_LINES = regex(r"^[ \t]*+[.oA-X]++[ \t]*+\n\s*+[.oA-X]", re.MULTILINE)
 _LOST_END = (
     "a second pattern may start here, and is read as part of the first; "
     "if so, end the first with '!'"
@@ -109,12 +110,12 @@ def read(source: Source, start: int) -> Document:
     counted = text.rstrip("0123456789")
     locate = runs.locator(source, cells_start, _NOT_CELLS)
     cells = _expand(source, locate, counted, stated)
-    if end is None and (counted != text or runs.rows_begun(counted) < height):
+    if "." in text and "$" not in text and _is_several_rows(source, cells_start, end, height):
+        source.warn("the cells are read as one row; end each row with '$', or remove the header")
+    elif end is None and (counted != text or runs.rows_begun(counted) < height):
         source.warn("the pattern may be cut short: it stops early, with no closing '!'")
     elif not text and width and height:
         source.warn(NO_ROWS)
-    elif height > 1 and "." in text and "$" not in text:
-        source.warn("the cells are read as one row; end each row with '$', or remove the header")
     elif (joint := _lost_end(source, cells_start, end, cells, width, height)) is not None:
         source.warn(_LOST_END, joint)
     if start == cells_start:
@@ -158,6 +159,11 @@ def _read_runs(source: Source, start: int, tags: _Tags) -> tuple[str, int | None
             end = text.find("!", start)
     parts.append(text[start : None if end < 0 else end])
     return "".join(parts).translate(_WHITE_SPACE), None if end < 0 else end + 1
+
+
+def _is_several_rows(source: Source, start: int, end: int | None, height: int) -> bool:
+    """By the header. If that gives no size, by lines that have no counts, as a drawing's do."""
+    return height > 1 if height else bool(_DRAWN_LINES.search(source.text[start:end]))
 
 
 def _lost_end(

@@ -84,6 +84,11 @@ def check_still_path(path: Destination) -> str:
 
 def check_destination(path: Destination, what: str, kinds: tuple[str, ...]) -> str:
     """Which of these kinds of file a path asks for, or the error that saving would meet."""
+    if not isinstance(path, str | bytes | os.PathLike):
+        raise TypeError(
+            f"the second argument is the path of a file to save {what} in, not {path!r:.60}; "
+            "give any other by name, such as scale=4"
+        )
     name = os.fsdecode(path)
     kind = os.path.splitext(name)[1].lower().removeprefix(".")
     if kind not in kinds:

@@ -111,7 +111,7 @@ def test_identifying_a_selection_knows_its_states():
 def test_a_rule_that_came_with_a_pattern_survives_the_form_the_clipboard_and_a_restart():
     editor = editor_on()
     editor.do("file", f"x = 2, y = 1, rule = Swap\nAB!\n{SWAP}".encode(), name="a.rle")
-    editor.do("rule", rule="Swap:T8,8")
+    editor.do("rule", rule="swap:T8,8")
     editor.do("paste", editor.do("copy", box=[0, 0, 2, 1])["text"].encode(), at=[0, 1])
     restored = editor_on(text=editor.latest["copy"]["text"])
     restored.do("step")

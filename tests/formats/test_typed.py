@@ -357,6 +357,8 @@ def test_an_empty_pattern_brings_none(format):
         ("!\n2k@!", "no cells"),
         ("#Life 1.05\n#P\n.X.", "line 3: unexpected character 'X'"),
         ("xs6_33", "holds 4 cells"),
+        ("  .BA.\n  C..C\n  .CC.\n", "drawing of states.*from_rows"),
+        ("#R WireWorld\n0210\n3003\n0330", "drawing of states.*from_rows"),
     ],
 )
 def test_refusal_says_why(text, cause):
@@ -364,9 +366,17 @@ def test_refusal_says_why(text, cause):
         sl.loads(text)
 
 
-def test_a_drawing_under_an_rle_header_brings_a_warning():
+@pytest.mark.parametrize("end", ["!", ""])
+@pytest.mark.parametrize(
+    "text", [HEADER + ".o.\n..o\nooo", "x = 0, y = 0, rule = WireWorld\n.BA.\nC..C\n.CC."]
+)
+def test_a_drawing_under_an_rle_header_brings_a_warning(text, end):
     with pytest.warns(sl.SparseLifeWarning, match="read as one row"):
-        sl.loads(HEADER + ".o.\n..o\nooo!")
+        sl.loads(text + end)
+
+
+def test_a_wrapped_row_of_states_brings_no_warning():
+    assert quietly("x = 0, y = 0, rule = WireWorld\nBA2.\n3C!").to_rows() == [[2, 1, 0, 0, 3, 3, 3]]
 
 
 def test_a_numbered_table_below_a_spreadsheets_title():

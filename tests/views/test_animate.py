@@ -101,6 +101,7 @@ def test_a_notebook_gets_the_gif_inline():
         ({"frames": 0}, ValueError, "frames"),
         ({"frames": 2.5}, TypeError, "frames"),
         ({"step": 0}, ValueError, "step"),
+        ({"path": 100}, TypeError, "path of a file .* not 100; give any other by name"),
         ({"frames": 10**30}, sl.LimitError, "too many frames"),
         ({"frames": 10_000, "box": sl.Box(0, 0, 800, 600)}, sl.LimitError, "fewer frames"),
         ({"path": "a.png"}, sl.FormatError, r"\.gif"),

@@ -49,6 +49,10 @@ _LIKELY_TEXTS = {
     r"(?s:.{0,4096}?)[\0-\x08]": BINARY_DATA,
     r'\{\s*+["}]|\[\s*+[\[{"]': "JSON, not a pattern file: it holds no list of rows or of pairs",
     r"https?://\S++\Z": "a web address, not a pattern file; download the file first",
+    r"(?:#R .*+\n)?(?-i:(?=[A-X\s]*+\.)[.A-X\s]++|(?:\s*+[.0-9]{3,}+ *+$){2,}+\s*+)\Z": (
+        "not a pattern file; if it is a drawing of states, give it to Pattern.from_rows() with "
+        "its rule, or write it as RLE"
+    ),
     rf"(?s:.{{0,4096}}?){signs.ROW}": (
         "not a pattern file; if it is a drawing, remove the labels and numbers beside its rows"
     ),
