@@ -10,6 +10,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+import matplotlib
 import pytest
 
 from tests.cli.processes import PATIENCE
@@ -55,6 +56,7 @@ def run_session(text):
 def test_examples_run(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "patterns", tmp_path / "patterns")
     monkeypatch.chdir(tmp_path)
+    matplotlib.use("agg")  # so that the tutorial's plot needs no window
     names = {}
     for kind, text in BLOCK.findall(page.read_text("utf-8")):
         if kind == "console":
