@@ -14,6 +14,7 @@ import attrs
 
 from sparselife.cli.progress import progress_bar
 from sparselife.errors import FormatError, SparseLifeError
+from sparselife.geometry import Box
 from sparselife.rule import LIFE, Rule, grid_of, on_grid
 from sparselife.support.limits import MAX_LISTED_CELLS, MAX_PATTERN_CELLS
 from sparselife.support.numerals import parse_count, parse_size
@@ -96,6 +97,27 @@ def add_generations_argument(parser: argparse.ArgumentParser, required: bool = T
         default=0,
         help=f"{purpose}, such as 5206, 1e9, 2^30 or 1_000",
     )
+
+
+def add_box_argument(parser: argparse.ArgumentParser, meaning: str, default: str) -> None:
+    parser.add_argument(
+        "--box",
+        metavar="X,Y,W,H",
+        type=_box,
+        help=f"{meaning}, such as -10,-10,80,40 (default: {default})",
+    )
+    # Before Python 3.14, argparse would take the value in `--box -5,-5,9,9` for an option.
+    parser._negative_number_matcher = re.compile(r"-\d")  # noqa: SLF001
+
+
+def _box(text: str) -> Box:
+    parts = text.replace(",", " ").split()
+    if len(parts) != 4:
+        raise argparse.ArgumentTypeError(
+            f"expected X,Y,WIDTH,HEIGHT, such as -10,-10,80,40, not {text!r:.60}"
+        )
+    x, y = (-count(part[1:]) if part.startswith("-") else count(part) for part in parts[:2])
+    return Box(x, y, positive_count(parts[2]), positive_count(parts[3]))
 
 
 def add_question_arguments(parser: argparse.ArgumentParser, limit: int, meaning: str) -> None:

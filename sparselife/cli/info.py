@@ -14,11 +14,16 @@ _PACKAGES = (
     "numba",
     "llvmlite",
     "numpy",
+    "platformdirs",
     "pillow",
     "matplotlib",
     "fastapi",
+    "uvicorn",
+    "websockets",
+    "pydantic",
     "distributed",
     "python-sat",
+    "anywidget",
 )
 
 

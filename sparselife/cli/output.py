@@ -5,8 +5,17 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
+from sparselife.support.limits import Advice, without_advice
+
 PROGRAM = "sparselife"
 ERASE_LINE = "\r\x1b[K"
+
+_COMMAND_TERMS = {
+    "keep_states=True": "--keep-states",
+    "settle()": "a census",
+    "predecessor()": "a predecessor search",
+    Advice.MEMORY: "allow more with --max-memory",
+}
 
 
 def printable(text: str) -> str:
@@ -39,7 +48,14 @@ def describe(error: BaseException) -> str:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     if isinstance(error, MemoryError):
         return "out of memory"
-    return str(error) or type(error).__name__
+    return in_command_terms(str(error)) or type(error).__name__
+
+
+def in_command_terms(message: str) -> str:
+    """A message of the library's, without the functions and arguments that only a program has."""
+    for in_python, in_command in _COMMAND_TERMS.items():
+        message = message.replace(in_python, in_command)
+    return without_advice(message)
 
 
 def in_columns(heading: Sequence[str], rows: Sequence[Sequence[str]], *, numbers: int) -> str:

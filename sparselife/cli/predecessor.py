@@ -4,22 +4,15 @@ import argparse
 import json
 import math
 
-from sparselife.cli.arguments import add_pattern_arguments, open_pattern
+from sparselife.cli.arguments import add_box_argument, add_pattern_arguments, open_pattern
 from sparselife.cli.destination import STANDARD_OUTPUT
-from sparselife.geometry import Box
 
 HELP = "find a pattern whose next generation is this one, or prove that a box holds none"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_pattern_arguments(parser)
-    parser.add_argument(
-        "--box",
-        metavar=("X", "Y", "WIDTH", "HEIGHT"),
-        nargs=4,
-        type=int,
-        help="where its cells may lie (default: the bounds and 2 more each way)",
-    )
+    add_box_argument(parser, "where its cells may lie", "the bounds and 2 more each way")
     parser.add_argument(
         "--timeout", metavar="SECONDS", type=_seconds, help="give up after this long"
     )
@@ -49,7 +42,7 @@ def execute(args: argparse.Namespace) -> None:
         args.output = None
     if args.output is not None:
         check_writable(args.output, pattern.rule)
-    found = predecessor(pattern, box=args.box and Box(*args.box), timeout=args.timeout)
+    found = predecessor(pattern, box=args.box, timeout=args.timeout)
     if found is not None and args.output is not None:
         save(found, args.output)
     if args.json:

@@ -4,9 +4,14 @@ import argparse
 import re
 from fractions import Fraction
 
-from sparselife.cli.arguments import add_view_arguments, advance, count, open_world, positive_count
+from sparselife.cli.arguments import (
+    add_box_argument,
+    add_view_arguments,
+    advance,
+    open_world,
+    positive_count,
+)
 from sparselife.cli.progress import progress_bar
-from sparselife.geometry import Box
 
 HELP = "write a picture as PNG or SVG, or an animation as GIF"
 
@@ -15,12 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", metavar="FILE", required=True, help="a .png, .svg or .gif file"
     )
-    parser.add_argument(
-        "--box",
-        metavar="X,Y,W,H",
-        type=_box,
-        help="the cells to show, such as -10,-10,80,40 (default: all of them)",
-    )
+    add_box_argument(parser, "the cells to show", "all of them")
     parser.add_argument(
         "--scale",
         metavar="S",
@@ -36,10 +36,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--step", metavar="N", type=positive_count, help="generations a GIF frame (default: 1)"
     )
+    parser.add_argument(
+        "--fps",
+        metavar="N",
+        type=float,
+        help="frames a second of a GIF, from 0.01 to 50 (default: 3 to 17, by its length)",
+    )
     add_view_arguments(parser)
     parser.set_defaults(wrong_usage=parser.error)
-    # Before Python 3.14, argparse would take the value in `--box -5,-5,9,9` for an option.
-    parser._negative_number_matcher = re.compile(r"-\d")  # noqa: SLF001
 
 
 def execute(args: argparse.Namespace) -> None:
@@ -47,12 +51,12 @@ def execute(args: argparse.Namespace) -> None:
     from sparselife.views.picture import check_destination, check_still_path, draw_world
 
     if check_destination(args.output, "a picture", ("png", "svg", "gif")) != "gif":
-        if args.frames or args.step:
-            args.wrong_usage("--frames and --step are for an animation: name a .gif file")
+        if args.frames or args.step or args.fps is not None:
+            args.wrong_usage("--frames, --step and --fps are for an animation: name a .gif file")
         check_still_path(args.output)
         draw_world(advance(open_world(args), args.generations), args.output, args.box, args.scale)
         return
-    check_animation(args.output, args.frames)
+    check_animation(args.output, args.frames, args.fps)
     world = advance(open_world(args), args.generations)
     with progress_bar(100, "percent drawn") as show:
         animate_world(
@@ -62,18 +66,9 @@ def execute(args: argparse.Namespace) -> None:
             step=args.step or 1,
             box=args.box,
             scale=args.scale,
+            fps=args.fps,
             progress=show,
         )
-
-
-def _box(text: str) -> Box:
-    parts = text.replace(",", " ").split()
-    if len(parts) != 4:
-        raise argparse.ArgumentTypeError(
-            f"expected X,Y,WIDTH,HEIGHT, such as -10,-10,80,40, not {text!r:.60}"
-        )
-    x, y = (-count(part[1:]) if part.startswith("-") else count(part) for part in parts[:2])
-    return Box(x, y, positive_count(parts[2]), positive_count(parts[3]))
 
 
 def _scale(text: str) -> Fraction:

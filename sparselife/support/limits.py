@@ -37,7 +37,7 @@ class Advice(StrEnum):
     )
     UNIVERSE_LOAD = "open the file with Universe.load(), which takes more"
     MACROCELL = "only a macrocell (.mc) file, opened with Universe.load(), can hold so many"
-    MEMORY = "allow more memory or run fewer generations"
+    MEMORY = "allow more memory"
 
 
 def without_advice(message: str) -> str:

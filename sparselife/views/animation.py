@@ -93,22 +93,22 @@ def animate_world(
     """`animate`, with `progress` told the percentage of frames drawn."""
     step = integer(step, "step", minimum=1)
     check_view(box, scale)
-    chosen_milliseconds = None if fps is None else _frame_milliseconds(fps)
-    check_animation(path, frames)
+    check_animation(path, frames, fps)
     from sparselife.render.raster import gif
 
     plan = _loop(world, step, box) if frames is None else _Plan(world, int(frames), step, box)
     layout = plan.layout(scale)
     _check_length(plan.frames, layout)
-    milliseconds = min(max(_LOOP_MILLISECONDS // plan.frames, _QUICKEST_FRAME), _SLOWEST_FRAME)
-    data = gif(plan.density_maps(layout, progress), layout, chosen_milliseconds or milliseconds)
+    data = gif(plan.density_maps(layout, progress), layout, _frame_milliseconds(plan.frames, fps))
     picture = Picture(data, GIF, layout.size)
     if path is not None:
         save([bytes(picture)], path)
     return picture
 
 
-def check_animation(path: Destination | None, frames: int | None) -> None:
+def check_animation(path: Destination | None, frames: int | None, fps: float | None) -> None:
+    if fps is not None:
+        _check_fps(fps)
     if frames is not None and integer(frames, "frames", minimum=1) > MAX_FRAMES:
         raise LimitError(
             f"too many frames: {brief(frames)}, and the limit is {brief(MAX_FRAMES)}; "
@@ -119,8 +119,7 @@ def check_animation(path: Destination | None, frames: int | None) -> None:
     require("viz", "animation", "PIL")
 
 
-def _frame_milliseconds(fps: object) -> int:
-    """A GIF counts time in hundredths of a second."""
+def _check_fps(fps: object) -> None:
     if isinstance(fps, bool) or not isinstance(fps, Real):
         raise TypeError(f"fps must be a number of frames a second, not {fps!r:.60}")
     if not (fps <= _MOST_FPS and float(fps) >= _LEAST_FPS):
@@ -128,7 +127,12 @@ def _frame_milliseconds(fps: object) -> int:
             f"fps must be from {_LEAST_FPS} to {_MOST_FPS}, not {fps!r:.60}; "
             "a larger step makes an animation quicker"
         )
-    return 10 * round(100 / float(fps))
+
+
+def _frame_milliseconds(frames: int, fps: float | None) -> int:
+    if fps is None:
+        return min(max(_LOOP_MILLISECONDS // frames, _QUICKEST_FRAME), _SLOWEST_FRAME)
+    return 10 * round(100 / float(fps))  # a GIF counts time in hundredths of a second
 
 
 def _check_length(frames: int, layout: Layout) -> None:

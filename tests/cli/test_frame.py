@@ -245,3 +245,17 @@ def test_a_soup_lies_where_its_bounded_grid_does(capsys):
 def test_a_count_that_must_be_positive(capsys):
     assert main(["run", "glider", "-g", "1", "--threads", "0"]) == 2
     assert "at least 1" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("line", "ending"),
+    [
+        ("census glider --rule /2/3", "a census needs a two-state rule, and /2/3 has 3 states"),
+        ("run pulsar -g 0 --engine sets --max-memory 99", "engine; allow more with --max-memory"),
+        ("identify long.rle", "and the limit is 20,000,000"),
+    ],
+)
+def test_an_error_offers_only_what_a_command_can_do(capsys, tmp_path, line, ending):
+    (tmp_path / "long.rle").write_text("x = 30000000, y = 1\n30000000o!")
+    assert main(line.split()) == 1
+    assert capsys.readouterr().err.endswith(f"{ending}\n")

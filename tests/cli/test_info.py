@@ -1,3 +1,7 @@
+import re
+import tomllib
+from pathlib import Path
+
 import attrs
 
 from sparselife import __version__
@@ -15,6 +19,18 @@ def test_versions_engines_and_the_cache(capsys):
     assert (report["sparselife"], report["attrs"]) == (__version__, attrs.__version__)
     assert {report[name] for name in ("sets", "pyhashlife", "tiles", "hashlife")} == {"ready"}
     assert "KiB" in report["cache"]
+
+
+def test_every_package_of_every_extra_is_listed(capsys):
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    extras = project["optional-dependencies"]
+    needed = {
+        re.match(r"[\w-]+", requirement)[0]
+        for extra in extras.keys() - {"all", "dev"}
+        for requirement in extras[extra]
+    }
+    assert main(["info"]) == 0
+    assert {"numba", "anywidget"} <= needed <= rows(capsys.readouterr().out).keys()
 
 
 def test_the_base_install_says_what_the_fast_engines_need(tmp_path):

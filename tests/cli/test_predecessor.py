@@ -5,7 +5,7 @@ import pytest
 import sparselife as sl
 from sparselife.cli import main
 
-TOO_SMALL = ["--box", "-1", "-1", "2", "2"]
+TOO_SMALL = ["--box", "-1,-1,2,2"]
 
 
 def output(capsys, *arguments):
@@ -36,7 +36,8 @@ def test_that_there_is_none_is_a_result(capsys, tmp_path):
         (["--timeout", "0"], 1, "timeout"),
         (["--timeout", "soon"], 2, "number of seconds"),
         (["--timeout", "-1"], 2, "number of seconds"),
-        (["--box", "0", "0", "-1", "1"], 1, "width"),
+        (["--box", "0,0,-1,1"], 2, "--box"),
+        (["--rule", "/2/3"], 1, "error: a predecessor search needs a two-state rule"),
         (["--timeout", "0", "-o", "parent.doc"], 1, ".doc"),
     ],
 )

@@ -42,6 +42,13 @@ def test_render_gif(tmp_path):
     assert [lit_cells(frame, 2, (-5, -5)) for frame in frames] == expected
 
 
+@pytest.mark.parametrize(("fps", "milliseconds"), [("25", 40), ("0.5", 2000)])
+def test_render_gif_at_a_frame_rate(fps, milliseconds):
+    assert command(f"render blinker --fps {fps} -o a.gif") == 0
+    with Image.open("a.gif") as image:
+        assert image.info["duration"] == milliseconds
+
+
 @pytest.mark.parametrize(
     ("line", "status", "words"),
     [
@@ -50,6 +57,8 @@ def test_render_gif(tmp_path):
         ("render glider -o a.png --scale 1/0", 2, "--scale"),
         ("render glider -o a.png --scale 0.0", 2, "--scale"),
         ("render glider -o a.png --frames 3", 2, ".gif"),
+        ("render glider -o a.png --fps 0", 2, ".gif"),
+        ("render acorn -g 1e99 --engine sets -o a.gif --fps 60", 1, "from 0.01 to 50"),
         ("render glider -o a.png --scale 1e9", 1, "too large"),
         ("render acorn -g 1e99 --engine sets -o a.bmp", 1, ".png, .svg or .gif"),
         ("render acorn -g 1e99 --engine sets -o nowhere/a.gif", 1, "nowhere"),
