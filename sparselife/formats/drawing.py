@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from sparselife.cells import marks, strips
 from sparselife.cells.document import Document
+from sparselife.formats.plaintext import dead_rows_above
 from sparselife.formats.text import diagrams, skipped
 from sparselife.formats.text.labels import LabelReader
 from sparselife.formats.text.layout import PAIR, Kind, Line
@@ -17,6 +18,7 @@ from sparselife.formats.text.source import Source, excerpt
 from sparselife.formats.text.stated_rules import read_rule, rule_in_tag
 
 _SCALED = regex(r"\bscale\s1:[0-9]|\bscaled down:")  # the captions of our own pictures
+_PLAINTEXT_MARKS = set(".Oo*")
 _JOINED = "the rows around this {} are read as one pattern; if they are two, split the file"
 
 
@@ -51,7 +53,8 @@ def read(source: Source, lines: list[Line]) -> Document | None:
             rule = read_rule(source, offset, spelled).rule
         else:
             labels.add_line(text.lstrip())
-    found = [strip for y, row in enumerate(digits) for strip in strips.from_row(0, y, row)]
+    top = dead_rows_above(source.text, start) if used <= _PLAINTEXT_MARKS else 0
+    found = [strip for y, row in enumerate(digits, top) for strip in strips.from_row(0, y, row)]
     return labels.document(found, rule)
 
 

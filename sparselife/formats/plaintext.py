@@ -38,13 +38,27 @@ def read(source: Source, start: int) -> Document:
     for _, line in source.lines(0, start):
         labels.add_line(line)
     skipped.check_comment_above(source, start)
-    return labels.document(strips_of(source, source.lines(start)), read_rule(source).rule)
+    found = strips_of(source, source.lines(start), dead_rows_above(source.text, start))
+    return labels.document(found, read_rule(source).rule)
 
 
-def strips_of(source: Source, lines: Iterable[tuple[int, str]]) -> list[Strip]:
+def dead_rows_above(text: str, start: int) -> int:
+    """Once a comment has opened the file, a blank line is a dead row, even above the first row."""
+    blanks = dead_rows = 0
+    for line in map(str.lstrip, reversed(text[:start].split("\n")[:-1])):
+        if line.startswith(("!", "#")):
+            dead_rows = blanks
+        elif line:
+            break
+        else:
+            blanks += 1
+    return dead_rows
+
+
+def strips_of(source: Source, lines: Iterable[tuple[int, str]], top: int = 0) -> list[Strip]:
     """The cells of rows of `.` and `O`, among which a blank line is a dead row."""
     found: list[Strip] = []
-    y, previous = 0, None
+    y, previous = top, None
     for offset, line in lines:
         y += 0 if previous is None else source.text.count("\n", previous, offset)
         previous = offset

@@ -377,3 +377,17 @@ def test_wrong_arguments(tmp_path):
 def test_second_pattern_after_the_end_gets_a_warning(second, line):
     with pytest.warns(sl.SparseLifeWarning, match=f"line {line}: a second pattern"):
         assert sl.loads(HEADER + "3o!" + second) == sl.loads("3o!")
+
+
+@pytest.mark.parametrize(
+    ("text", "top"),
+    [
+        ("!Name: a\n\n\nOO\n", 2),
+        ("\n\n!Name: a\n\n!b\n**\n", 1),
+        ("Title\n\n#C a\n\n.o\n.o\n", 1),
+        ("\n\nOO\n", 0),
+        ("! a\n\n1 1 0\n0 1 1\n", 0),
+    ],
+)
+def test_blank_lines_under_plaintext_comments_are_dead_rows(text, top):
+    assert sl.loads(text).bounds.y == top
