@@ -111,6 +111,30 @@ def test_a_file_near_the_pattern_beats_a_name(put, name):
     assert found(pattern) == found(sl.loads(sl.dumps(pattern))) == 8
 
 
+LIFE_WITH_A_MARKER = """@RULE {}
+@TABLE
+n_states:3
+neighborhood:Moore
+symmetries:permute
+var a={{0,1,2}}
+{}
+1,1,1,0,0,0,0,0,0,1
+a,1,1,1,0,0,0,0,0,1
+1,b,c,d,e,f,g,h,i,2
+"""
+
+
+@pytest.mark.parametrize("name", ["LifeHistory", "LifeSuper"])
+def test_a_file_that_only_adds_markers_is_used_only_if_they_are_kept(put, name):
+    variables = "\n".join(f"var {letter}=a" for letter in "bcdefghi")
+    put(f"{name}.rule", LIFE_WITH_A_MARKER.format(name, variables))
+    path = put("p.rle", f"x = 3, y = 1, rule = {name}\nABA!")
+    assert sl.load(path) == sl.Pattern([(0, 0), (2, 0)])
+    assert sl.load(path, keep_states=True).rule.states == 3
+    put(f"{name}.rule", "damaged")
+    assert sl.load(path) == sl.Pattern([(0, 0), (2, 0)])
+
+
 def test_no_other_file_beats_a_name_and_none_a_rule_string(put):
     put("home/.golly/Rules/Frogs.rule", rule_text("Frogs", 8))
     assert sl.load(put("p.rle", rle("Frogs"))).rule == sl.Rule.parse("12/34/3")

@@ -8,8 +8,17 @@ import attrs
 from sparselife.errors import LimitError, RuleError
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Source
-from sparselife.rule import LIFE, Rule, built_in_rule, find_rule, require_table, transitions_of
+from sparselife.rule import (
+    LIFE,
+    Rule,
+    built_in_rule,
+    find_rule,
+    require_table,
+    table_of,
+    transitions_of,
+)
 from sparselife.rules.files import lookup
+from sparselife.rules.neighbourhoods import BIT_AT
 
 # LifeHistory and LifeSuper add marker states to a two-state rule: odd ones are live, even dead.
 _STATE_COUNTS = {"history": 7, "super": 26}
@@ -47,7 +56,7 @@ def read_rule(source: Source, offset: int = 0, text: str = "") -> StatedRule:
     if text:
         source.stated_rules.append(text)
     plain, states = _without_markers(text) or ("", 0)
-    drops_markers = plain and not source.keep_states and not _has_own_file(source, text)
+    drops_markers = plain and not (source.keep_states or _is_redefined(source, text, plain, states))
     try:
         rule = Rule.parse(plain) if drops_markers else find_rule(text or LIFE, source.rule_places)
     except (RuleError, LimitError) as error:
@@ -83,13 +92,24 @@ def _without_markers(text: str) -> tuple[str, int] | None:
     return None
 
 
-def _has_own_file(source: Source, text: str) -> bool:
-    """Whether a file near the pattern gives a name such as LifeHistory another meaning."""
-    name = text.partition(":")[0].strip()
-    own = lookup.nearby(name, source.rule_places)
-    with suppress(RuleError):
-        return bool(own) and own != transitions_of(built_in_rule(name))
-    return bool(own)
+def _is_redefined(source: Source, text: str, plain: str, states: int) -> bool:
+    """Whether a file near the pattern gives a name such as LifeHistory another meaning.
+
+    Many collections hold some version of LifeHistory.rule or LifeSuper.rule, which only adds
+    markers to the plain rule.
+    """
+    try:
+        own = lookup.nearby(text.partition(":")[0].strip(), source.rule_places)
+        table = table_of(built_in_rule(plain))
+    except (RuleError, LimitError):  # the name says enough, unless the states are wanted
+        return False
+    return own is not None and (
+        own.states > states
+        or any(
+            own.tree.outcome(bool(seen & BIT_AT[at]) for at in own.tree.offsets) % 2 != alive
+            for seen, alive in enumerate(table)
+        )
+    )
 
 
 def rule_in_tag(line: str) -> str | None:
