@@ -52,15 +52,15 @@ def _for_terminal(world: RunningWorld, columns: int, lines: int) -> list[str]:
 
 
 def _for_pipe(world: RunningWorld, columns: int, lines: int) -> list[str]:
-    """A picture and its caption, which can be read back as the same cells under the same rule."""
+    """A picture and its caption. Read back, it gives the same cells and rule, or is refused."""
     box, style = subject(world.bounds(), world.grid), PIPED.under(world.rule)
     camera = Camera(style, columns, lines).fitted(box)
     picture = camera.picture(world, box) if world.grid.box or world.population() else []
-    plain = [*picture, *_caption(world, camera, columns)]
-    if camera.cells_per_dot == 1 and _is_read_back(plain, world):
+    is_scaled = camera.cells_per_dot > 1
+    plain = [*picture, *_caption(world, camera, columns, whole_rule=not is_scaled)]
+    if is_shown(text := "\n".join(plain)) and (is_scaled or _is_read_back(text, world)):
         return plain
-    # Scaled down, in letters, on a live background or with its rule cut short, it must not pass
-    # for the pattern, which follows it.
+    # In letters or on a live background, it must not pass for the pattern, which follows it.
     inner = max(columns - len(_COMMENT), 1)
     camera = Camera(style, inner, lines).fitted(box)
     comments = (*camera.picture(world, box), *_caption(world, camera, inner))
@@ -74,14 +74,16 @@ def _for_pipe(world: RunningWorld, columns: int, lines: int) -> list[str]:
         return [_COMMENT + line for line in comments]
 
 
-def _is_read_back(lines: list[str], world: RunningWorld) -> bool:
-    text = "\n".join(lines)
+def _is_read_back(text: str, world: RunningWorld) -> bool:
     try:
-        return is_shown(text) and storage.parse(text, max_cells=len(text)).rule == world.rule
+        return storage.parse(text, max_cells=len(text)).rule == world.rule
     except SparseLifeError:
         return False
 
 
-def _caption(world: RunningWorld, camera: Camera, columns: int) -> list[str]:
-    facts = captions.facts(world, camera.cells_per_dot)
-    return textwrap.wrap(camera.style.separator.join(facts), columns)
+def _caption(
+    world: RunningWorld, camera: Camera, columns: int, *, whole_rule: bool = False
+) -> list[str]:
+    facts = captions.facts(world, camera.cells_per_dot, whole_rule=whole_rule)
+    text = camera.style.separator.join(facts)
+    return textwrap.wrap(text, columns, break_long_words=not whole_rule, break_on_hyphens=False)

@@ -11,7 +11,7 @@ from sparselife.formats.text.stated_rules import read_two_state_rule
 from sparselife.rule import grid_of
 
 # Such as `glider, generation 2, 5 cells, B3/S23`, which may be wrapped at any space.
-CAPTION = r"(?:([^#!\n].{0,39}),\s)?generation\s\S++\s([0-9,]++)\scells?,\s(\S++)$"
+CAPTION = r"(?:([^#!\n].{0,39}),\s)?generation\s\S++\s(\S++)\scells?,\s(scale\s\S++\s)?(\S++)$"
 _PICTURE = regex(rf"\s*+(?:[.O]++\n)*{CAPTION}", re.MULTILINE)
 _LONGEST = 1 << 20  # characters; far more than a screen holds
 
@@ -22,8 +22,11 @@ def is_shown(text: str) -> bool:
 
 def read(source: Source, start: int) -> Document:
     picture = next(_PICTURE.finditer(source.text))
-    name, population, spelled = picture.groups()
-    rule = read_two_state_rule(source, picture.start(3), spelled, "a captioned picture")
+    name, population, scale, spelled = picture.groups()
+    if scale:
+        message = "the picture is scaled down, so its cells are lost; `run -o -` prints them"
+        raise source.error(picture.start(3), message)
+    rule = read_two_state_rule(source, picture.start(4), spelled, "a captioned picture")
     rows = (line for line in source.lines(start) if not line[1].strip(".O"))
     found = plaintext.strips_of(source, rows)
     if f"{strips.population(found):,}" != population:

@@ -14,14 +14,16 @@ def one_line(text: str) -> str:
     return line if len(line) <= _LONGEST_TEXT else line[: _LONGEST_TEXT - 3] + "..."
 
 
-def facts(world: Drawable, cells_per_dot: int, *, named: bool = True) -> list[str]:
+def facts(
+    world: Drawable, cells_per_dot: int, *, named: bool = True, whole_rule: bool = False
+) -> list[str]:
     population = world.population()
     parts = [
         one_line(world.labels.name or "") if named else "",
         f"generation {brief(world.generation)}",
         "1 cell" if population == 1 else f"{brief(population)} cells",
         f"scale 1:{_power(cells_per_dot)}" if cells_per_dot > 1 else "",
-        one_line(str(world.rule)),
+        str(world.rule) if whole_rule else one_line(str(world.rule)),
         "background alive" if has_live_background(world) else "",
     ]
     return [part for part in parts if part]

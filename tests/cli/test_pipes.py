@@ -137,12 +137,13 @@ SHOWN = [
     sl.named("block").with_rule("B2cek3aiqy4cekainyqj5aceijkn6cek7c/S2aei3cekainy4ai5ei6i"),
     sl.named("highlife-replicator"),
     sl.named("glider").with_rule("B3/S23:T8,6"),
-    sl.named("glider").with_rule("B3/S23:T800,0"),
+    sl.named("glider").with_rule("B3/S23:T50,0"),
     sl.Pattern([(0, 0), (0, 5)], "B2/S34H", name="a very long name " * 9),
     sl.Pattern(),
     sl.Pattern(rule="B2/S:P4,4"),
-    sl.soup(200, 9, seed=1, rule="B36/S23"),
-    sl.Pattern([(0, 0), (10**30, 0)]),
+    sl.Pattern([(0, 0)], "MAP" + "ARYX" * 21 + "AA"),
+    sl.soup(9, 9, seed=1, rule="B2/S/3").step().normalize(),
+    sl.Pattern([(0, 0), (10**30, 0)], "AntiLife"),
 ]
 
 
@@ -156,6 +157,23 @@ def test_what_show_prints_is_read_back_singly_or_joined(capsys):
     texts = [shown(capsys, pattern) for pattern in SHOWN]
     assert list(map(sl.loads, texts)) == SHOWN
     assert list(sl.load_all(io.StringIO("".join(texts)))) == SHOWN
+
+
+@pytest.mark.parametrize("columns", [20, 45, 80])
+def test_a_scaled_picture_fits_the_page_and_is_not_read_back(capsys, monkeypatch, columns):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    text = shown(capsys, sl.soup(200, 90, seed=1).with_labels(name="soup"))
+    picture = text[: text.index("soup, ")]
+    assert set(picture) <= set(".O\n")
+    assert max(map(len, text.splitlines())) <= columns
+    with pytest.raises(sl.FormatError, match="scaled down"):
+        sl.loads(text)
+    with pytest.warns(sl.SparseLifeWarning, match="scaled down"):
+        assert list(sl.load_all(io.StringIO(text + "3o!"))) == [sl.loads("3o!")]
+
+
+def test_a_long_rule_leaves_the_picture_plain(capsys):
+    assert shown(capsys, SHOWN[1]).startswith("OO\nOO\nblock, ")
 
 
 def test_a_picture_keeps_its_name_but_not_its_place(capsys):
@@ -177,7 +195,8 @@ def test_a_symmetry_is_for_soups_alone(capsys):
 
 
 def test_a_picture_that_no_file_can_hold_is_never_read_back(capsys):
-    assert main(["show", f"#CXRLE Gen={'9' * 1000}\n2o99b2o$2o99b2o!", "-g", "1"]) == 0
+    text = f"#CXRLE Gen={'9' * 1000}\n2o99b2o$2o99b2o!"
+    assert main(["show", text, "-g", "1", "--rule", "AntiLife"]) == 0
     out, err = capsys.readouterr()
     assert "cannot be read back" in err
     assert out.startswith("#C O.")
