@@ -11,7 +11,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
 from sparselife.cli.arguments import SOUP_PREFIX, count, open_rule, positive_count
-from sparselife.cli.output import in_columns, printable
+from sparselife.cli.output import in_columns, printable, say
 from sparselife.cli.progress import progress_bar
 from sparselife.rule import CONWAY, LIFE, Rule
 
@@ -76,7 +76,11 @@ def execute(args: argparse.Namespace) -> None:
                 progress(tally.soups)
 
             tally = run_search(search, soups, executor, args.output, watch)
-        print(as_json(tally, search) if args.json else _report(tally, search, finds.fates(tally)))
+        if args.json:
+            print(as_json(tally, search))
+        else:
+            _announce_longest(tally)
+            print(_report(tally, search, finds.fates(tally)))
     except KeyboardInterrupt:
         if not (stored := args.output and read_checkpoint(args.output)):
             raise
@@ -115,7 +119,7 @@ def _report(tally: Tally, search: Search, fates: dict[str, str | None]) -> str:
     def command(name: str, soup: str) -> str:
         return f"sparselife {name} {printable(shlex.join([SOUP_PREFIX + soup, *options]))}"
 
-    parts = [title, *_longest(tally)]
+    parts = [title]
     if haul.census:
         rows = [
             (str(n), f"{n / total:.2%}", haul.samples[code][0], common_name(code, rule) or "", code)
@@ -152,11 +156,12 @@ def _some_of(soups: list[str]) -> str:
     return f"{seeds} and {more} more" if more > 0 else seeds
 
 
-def _longest(tally: Tally) -> Iterator[str]:
+def _announce_longest(tally: Tally) -> None:
+    """On stderr with the other finds, since scripts rely on the report's first and last lines."""
     from sparselife.analysis.haul import without_lifespans
 
     if tally.longest:
-        rows = [(str(lifespan), soup) for soup, lifespan in tally.longest]
-        yield in_columns(("lifespan", "longest-lived soups"), rows, numbers=1)
+        soups = ", ".join(f"{soup} ({lifespan})" for soup, lifespan in tally.longest)
+        say(f"longest-lived soups: {soups}")
     if tally.longest_from:
-        yield f"The longest-lived soups leave out {without_lifespans(tally.longest_from)}."
+        say(f"the longest-lived soups leave out {without_lifespans(tally.longest_from)}")

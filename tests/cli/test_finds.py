@@ -32,9 +32,10 @@ def rows_of(text):
 def test_a_symmetry_is_reported_kept_and_passed_on(search, capsys, tmp_path):
     path = tmp_path / "haul.json"
     search(2, "--seed", "s", "--symmetry", "d4_+1", "-o", path)
-    out, haul = search(4, "-o", path).out, sl.soup_search(4, seed="s", symmetry="D4_+1")
+    (out, err), haul = search(4, "-o", path), sl.soup_search(4, seed="s", symmetry="D4_+1")
     assert out.splitlines()[0].endswith("symmetry D4_+1")
-    assert rows_of(out)[3:7] == [[str(lifespan), seed] for seed, lifespan in haul.longest]
+    assert out.splitlines()[2].startswith("count ")
+    assert ", ".join(f"{seed} ({lifespan})" for seed, lifespan in haul.longest) in err
     stored = json.loads(path.read_text())
     assert (stored["symmetry"], list(map(tuple, stored["longest"]))) == ("D4_+1", haul.longest)
     assert main(["census", *shlex.split(out.partition("sparselife play")[2]), "--json"]) == 0
@@ -59,7 +60,7 @@ def test_a_wrong_symmetry_is_refused(capsys, command, cause):
 @pytest.mark.parametrize("count", [12, 14])
 def test_the_report_says_what_an_old_checkpoint_cannot_supply(search, tmp_path, count):
     path = shutil.copy(FOLDER / "checkpoint-v1.json", tmp_path)
-    assert "leave out the first 12 soups" in search(count, "-o", path).out
+    assert "leave out the first 12 soups" in search(count, "-o", path).err
     assert json.loads(search(count, "-o", path, "--json").out)["longest_from"] == 12
 
 
