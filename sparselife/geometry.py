@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from typing import Any, TypeVar
 
@@ -77,6 +78,25 @@ class Box:
         return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
 
 
+def require_cells(cells: Iterable[Any]) -> Cells:
+    if isinstance(cells, str | bytes):
+        raise TypeError("cells must be (x, y) pairs, not text; loads() reads a pattern from text")
+    return frozenset(map(require_cell, cells))
+
+
+def require_cell(cell: Any) -> Cell:
+    try:
+        x, y = cell
+        if type(cell) is tuple and type(x) is int and type(y) is int:
+            return cell
+        # These unpack into two ints too, but are not coordinates in any order one could rely on.
+        if not isinstance(cell, set | frozenset | dict | bytes) and bool not in (type(x), type(y)):
+            return int(operator.index(x)), int(operator.index(y))
+    except (TypeError, ValueError):
+        pass
+    raise TypeError(f"a cell must be an (x, y) pair of integers, not {cell!r:.60}")
+
+
 def require_box(value: object) -> Box:
     if not isinstance(value, Box):
         raise TypeError(f"box must be a Box(x, y, width, height), not {value!r:.60}")
@@ -136,7 +156,7 @@ def reading_order(cells: Collection[Cell]) -> tuple[Cell, list[Cell]]:
     return corner_of(cells)[::-1], sorted(cells)
 
 
-# Each of these keeps the cells' states, if they have any.
+# The rest take Cells or States alike. Where they give cells, those keep their states.
 
 
 def cropped(cells: SomeContents, box: Box) -> SomeContents:
@@ -176,8 +196,13 @@ def normalized(cells: SomeContents) -> SomeContents:
 
 
 def transformed(cells: SomeContents, symmetry: Symmetry) -> SomeContents:
+    return _moved_to(cells, images_of(cells, symmetry))
+
+
+def images_of(cells: Iterable[Cell], symmetry: Symmetry) -> list[Cell]:
+    """Where a symmetry takes each cell, in their order."""
     a, b, c, d = symmetry
-    return _moved_to(cells, [(a * x + b * y, c * x + d * y) for x, y in cells])
+    return [(a * x + b * y, c * x + d * y) for x, y in cells]
 
 
 def _moved_to(cells: SomeContents, places: list[Cell]) -> SomeContents:

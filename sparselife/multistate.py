@@ -5,13 +5,10 @@ byte in each direction, where `step` has a bit, and the rule's decision tree giv
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
-from types import MappingProxyType
 
-import attrs
-
-from sparselife.geometry import Cell, Cells, Contents, SomeContents, States
+from sparselife.geometry import Cell, Contents, SomeContents, States
 from sparselife.rule import Rule, flashes, grid_of, rule_of, transitions_of
 from sparselife.rules.transitions import Transitions
 from sparselife.step import step
@@ -20,7 +17,7 @@ _MOST_OUTCOMES = 100_000
 
 
 def step_any(cells: SomeContents, rule: Rule) -> SomeContents:
-    """One generation under any rule. For one that flashes, `rule_after` gives the next's rule."""
+    """One generation under any rule. If it flashes, it must be as `rule_after` gives it."""
     if isinstance(cells, States):
         return step_states(cells, rule)
     if flashes(rule):
@@ -33,27 +30,6 @@ def contents_under(rule: Rule, cells: Contents) -> Contents:
     if rule.states == 2 or isinstance(cells, States):
         return cells
     return States(dict.fromkeys(cells, 1))
-
-
-@attrs.frozen(eq=False, repr=False)
-class AllInStateOne(Mapping[Cell, int]):
-    """A set of cells seen as a mapping to their states, without copying it."""
-
-    _cells: Cells
-
-    def __getitem__(self, cell: Cell) -> int:
-        if cell not in self._cells:
-            raise KeyError(cell)
-        return 1
-
-    def __iter__(self) -> Iterator[Cell]:
-        return iter(self._cells)
-
-    def __len__(self) -> int:
-        return len(self._cells)
-
-    def __repr__(self) -> str:
-        return repr(MappingProxyType(dict(self)))
 
 
 def step_states(states: States, rule: Rule) -> States:
@@ -85,17 +61,23 @@ def background_period(rule: Rule) -> int:
     return len(transitions_of(rule).backgrounds)
 
 
-class _Outcomes(dict[int, int]):
-    """The next state for each neighbourhood met so far, since patterns use few of the many."""
+class Memo(dict[int, int]):
+    """A function's values, forgotten whenever there are too many."""
 
-    def __init__(self, transitions: Transitions) -> None:
-        self.tree = transitions.tree
+    def __init__(self, function: Callable[[int], int], most: int) -> None:
+        self._function, self._most = function, most
 
-    def __missing__(self, seen: int) -> int:
-        if len(self) > _MOST_OUTCOMES:
+    def __missing__(self, argument: int) -> int:
+        if len(self) >= self._most:
             self.clear()
-        state = self[seen] = self.tree.outcome(seen.to_bytes(len(self.tree.offsets), "little"))
-        return state
+        value = self[argument] = self._function(argument)
+        return value
 
 
-_outcomes = lru_cache(maxsize=8)(_Outcomes)
+@lru_cache(maxsize=8)
+def _outcomes(transitions: Transitions) -> Memo:
+    """Worked out only as they are met, since patterns use few of the many neighbourhoods."""
+    tree = transitions.tree
+    return Memo(
+        lambda seen: tree.outcome(seen.to_bytes(len(tree.offsets), "little")), _MOST_OUTCOMES
+    )

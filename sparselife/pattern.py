@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 import attrs
 
 from sparselife import geometry
 from sparselife.cells import matrices
-from sparselife.cells.data import as_contents
+from sparselife.cells.data import as_contents, as_states
 from sparselife.cells.document import Document, Labels
+from sparselife.cells.states import check_states, read_only, require_states
 from sparselife.errors import FormatError, RuleError
 from sparselife.geometry import Box, Cell, Cells, Contents, States
-from sparselife.multistate import AllInStateOne, contents_under, step_any
+from sparselife.multistate import contents_under, step_any
 from sparselife.rule import (
     LIFE,
     Rule,
+    background_at,
     flashes,
     grid_of,
     require_table,
@@ -68,18 +69,14 @@ class Pattern:
             if not isinstance(text, str):
                 raise TypeError(f"name, author and comments must be text, not {text!r:.60}")
         generation = integer(generation, "generation", minimum=0)
-        self._fill(_checked_cells(cells), Rule.parse(rule), generation, name, author, comments)
+        cells, rule = geometry.require_cells(cells), Rule.parse(rule)
+        self._fill(cells, rule, generation, name, author, comments)
         self._check_on_grid()
 
     @classmethod
     def from_states(cls, states: Mapping[Cell, int], rule: Rule | str) -> Pattern:
         """From a mapping of `(x, y)` cells to their states. Any in state 0 are left out."""
-        if not isinstance(states, Mapping):
-            raise TypeError(f"states must map (x, y) cells to their states, not {states!r:.60}")
-        checked = {
-            _checked_cell(cell): integer(n, "a state", minimum=0) for cell, n in states.items()
-        }
-        return cls(rule=rule)._moved(States({cell: n for cell, n in checked.items() if n}))
+        return cls(rule=rule)._moved(require_states(states))
 
     def _fill(
         self,
@@ -113,14 +110,11 @@ class Pattern:
         return relative
 
     def _moved(self, cells: Contents, rule: Rule | None = None) -> Pattern:
+        """As `_with`, for cells that may lie off the grid or have states that the rule lacks."""
         moved = self._with(cells, rule=rule)
         moved._check_on_grid()
-        if isinstance(cells, States) and max(cells.values(), default=0) >= moved.rule.states:
-            cell = max(cells, key=cells.__getitem__)
-            raise RuleError(
-                f"the cell at ({', '.join(map(brief, cell))}) is in state {brief(cells[cell])}, "
-                f"but the states of {moved.rule} are 0 to {moved.rule.states - 1}"
-            )
+        if isinstance(cells, States):
+            check_states(cells, moved.rule)
         return moved
 
     def __eq__(self, other: object) -> bool:
@@ -162,12 +156,12 @@ class Pattern:
     @property
     def states(self) -> Mapping[Cell, int]:
         """A read-only mapping from each of `cells` to its state, which is 1 in a two-state rule."""
-        return AllInStateOne(self.cells)
+        return read_only(self.cells)
 
     @property
     def background(self) -> int:
         """0, or 1 while a B0 rule's background is alive. `cells` are those that differ from it."""
-        return transitions_of(rule_after(self.rule, self.generation)).backgrounds[0]
+        return background_at(self.rule, self.generation)
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -209,6 +203,7 @@ class Pattern:
 
     def step(self) -> Pattern:
         """The next generation."""
+        cells: Contents
         if transitions_of(self.rule).table:
             cells = step(self.cells, self.rule)
         else:
@@ -258,7 +253,8 @@ class Pattern:
         cells = operation(self.cells, self._cells_of(other, "combine"))
         if self.rule.states == 2:
             return self._with(cells)
-        return self._with(geometry.kept(States(contents_of(other) | contents_of(self)), cells))
+        both = as_states(contents_of(other)) | as_states(contents_of(self))  # the left's states win
+        return self._with(geometry.kept(States(both), cells))
 
     def _cells_of(self, other: Pattern, verb: str) -> Cells:
         if other.rule != self.rule:
@@ -423,16 +419,19 @@ _set_cells, _set_rule, _set_generation, _set_name, _set_author, _set_comments = 
 
 @attrs.frozen(init=False, repr=False, eq=False, getstate_setstate=False)
 class MultiStatePattern(Pattern):  # type: ignore[override]
-    """A Pattern with a cell in a state above 1. It is apart so that no other pays for the slot."""
+    """A Pattern with a cell in a state above 1. It is apart so that no other pays for the slot.
+
+    Pickles name it, so it must stay in this module.
+    """
 
     _states: States
 
     @property
     def states(self) -> Mapping[Cell, int]:
-        return MappingProxyType(self._states)
+        return read_only(self._states)
 
     def __hash__(self) -> int:
-        return hash(self._identity())
+        return hash(self._identity())  # the generations of a circuit differ only in their states
 
     def _identity(self) -> tuple[object, ...]:
         return self._states, self.rule
@@ -446,7 +445,7 @@ class MultiStatePattern(Pattern):  # type: ignore[override]
 
 
 def _blank_for(cells: Contents) -> Pattern:
-    """A Pattern yet to be filled, but for its states."""
+    """A Pattern of the class that these cells need, with only their states filled in."""
     if not isinstance(cells, States) or max(cells.values(), default=1) == 1:
         return object.__new__(Pattern)
     blank = object.__new__(MultiStatePattern)
@@ -454,7 +453,10 @@ def _blank_for(cells: Contents) -> Pattern:
     return blank
 
 
-def contents_of(pattern: Pattern) -> Any:
+# The rest of the package goes to and from a Pattern through these.
+
+
+def contents_of(pattern: Pattern) -> Contents:
     """The cells as Contents: States under a multi-state rule, and otherwise just the set."""
     if isinstance(pattern, MultiStatePattern):
         return pattern._states
@@ -481,22 +483,3 @@ def require_pattern(value: object) -> Pattern:
             "each give one"
         )
     return value
-
-
-def _checked_cells(cells: Iterable[Any]) -> Cells:
-    if isinstance(cells, str | bytes):
-        raise TypeError("cells must be (x, y) pairs, not text; loads() reads a pattern from text")
-    return frozenset(map(_checked_cell, cells))
-
-
-def _checked_cell(cell: Any) -> Cell:
-    try:
-        x, y = cell
-        if type(cell) is tuple and type(x) is int and type(y) is int:
-            return cell
-        # These unpack into two ints too, but are not coordinates in any order one could rely on.
-        if not isinstance(cell, set | frozenset | dict | bytes) and bool not in (type(x), type(y)):
-            return int(operator.index(x)), int(operator.index(y))
-    except (TypeError, ValueError):
-        pass
-    raise TypeError(f"a cell must be an (x, y) pair of integers, not {cell!r:.60}")

@@ -11,7 +11,7 @@ import attrs
 
 from sparselife.errors import RuleError
 from sparselife.geometry import HEXAGONAL_SYMMETRIES, SYMMETRIES, Cell, Symmetry
-from sparselife.rules import notation
+from sparselife.rules import notation, parsing
 from sparselife.rules.grids import UNBOUNDED, Grid, parse_grid
 from sparselife.rules.transitions import Transitions
 
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from sparselife.rules.files.lookup import Place
 
 LIFE = "B3/S23"
-_LONGEST_RULE = 500
 
 
 @attrs.frozen(repr=False, cache_hash=True)
@@ -105,6 +104,11 @@ def rule_after(rule: Rule, generations: int) -> Rule:
     return Rule(rule._transitions.following, rule._grid) if odd else rule
 
 
+def background_at(rule: Rule, generation: int) -> int:
+    backgrounds = rule._transitions.backgrounds
+    return backgrounds[generation % len(backgrounds)]
+
+
 def grid_of(rule: Rule) -> Grid:
     return rule._grid
 
@@ -149,61 +153,20 @@ _spell = lru_cache(maxsize=256)(notation.spell)
 @lru_cache(maxsize=256)
 def built_in_rule(text: str) -> Rule:
     """The rule of a rule string or a built-in name. No file is looked for."""
-    spelling, grid = _split(text)
-    try:
-        if len(spelling) > _LONGEST_RULE:
-            raise RuleError("it is too long")
-        transitions = notation.parse(spelling or LIFE if grid else spelling)
-    except RuleError as error:
-        raise type(error)(f"unsupported rule {text.strip()[:100]!r}: {error}") from None
-    return _on_named_grid(transitions, grid)
+    return Rule(*parsing.built_in(text))
 
 
 def find_rule(text: str, near: Sequence[Place] = ()) -> Rule:
-    """As `Rule.parse`, looking first in the places near a pattern.
-
-    A file there beats a built-in name, but never a rule string.
-    """
-    spelling, grid = _split(text)
-    if _is_built_in(spelling) and not (near and notation.is_name(spelling)):
-        return built_in_rule(text)
-    from sparselife.rules.files import lookup
-
-    found = lookup.nearby(spelling, near)
-    if found or (not _is_built_in(spelling) and (found := lookup.installed(spelling))):
-        return _on_named_grid(found, grid)
-    try:
-        return built_in_rule(text)
-    except notation.UnknownName as error:
-        message = str(error)
-    if file := lookup.file_name(spelling):
-        places = ("in or beside the pattern's file, " if near else "") + lookup.where_installed()
-        message += f", and no {file} with a table or tree is {places}"
-    raise RuleError(message)
-
-
-def _is_built_in(spelling: str) -> bool:
-    try:
-        return bool(built_in_rule(spelling or LIFE))
-    except RuleError:
-        return False
-
-
-def _split(text: str) -> tuple[str, str]:
-    """The rule's spelling, and its grid's with the colon."""
-    spelling, colon, grid = "".join(text.split()).partition(":")
-    return spelling, colon + grid
-
-
-def _on_named_grid(transitions: Transitions, grid: str) -> Rule:
-    return Rule(transitions, parse_grid(grid[1:]) if grid else UNBOUNDED)
+    """As `Rule.parse`, looking first in the places near a pattern."""
+    found = parsing.from_file(text, near)
+    return Rule(*found) if found else built_in_rule(text)
 
 
 def _of_rule_file(text: str, grid: str) -> Rule:
     """Pickles call this, so its name and arguments must stay."""
     from sparselife.rules.files.lookup import RuleFile
 
-    return _on_named_grid(RuleFile("", "<pickle>", text).transitions(), grid)
+    return Rule(RuleFile("", "<pickle>", text).transitions(), parse_grid(grid.removeprefix(":")))
 
 
 CONWAY = Rule.parse(LIFE)

@@ -153,6 +153,14 @@ class TestValue:
         assert (pattern.states, pattern.states.get((1, 0))) == ({(0, 0): 1}, None)
         assert repr(pattern.states) == "mappingproxy({(0, 0): 1})"
 
+    @pytest.mark.parametrize(("state", "rule"), [(1, "B3/S23"), (1, "/2/3"), (2, "/2/3")])
+    def test_states_behave_alike_whatever_they_are(self, state, rule):
+        given = {(0, 0): state}
+        states = sl.Pattern.from_states(given, rule).states
+        assert states | {(0, 0): 0, (1, 0): 1} == {(0, 0): 0, (1, 0): 1}
+        assert {(0, 0): 0, (1, 0): 1} | states == {(0, 0): state, (1, 0): 1}
+        assert (states.copy(), str(states), [*reversed(states)]) == (given, str(given), [(0, 0)])
+
     @pytest.mark.parametrize(
         ("states", "rule", "error", "cause"),
         [

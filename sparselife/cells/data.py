@@ -12,9 +12,8 @@ from sparselife.cells.strips import Strips
 from sparselife.geometry import Box, Cells, Contents, States, bounds_of
 from sparselife.support.limits import check_pattern_size
 
-TwoStateData = Cells | Strips | Quadtree
 MultiStateData = States | Planes | StateTree
-CellData = TwoStateData | MultiStateData
+CellData = Cells | Strips | Quadtree | MultiStateData
 
 
 def population(cells: CellData) -> int:
@@ -33,12 +32,6 @@ def bounds(cells: CellData) -> Box | None:
     return strips.bounds(cells.strips[0] if isinstance(cells, Planes) else cells)
 
 
-def two_state(cells: CellData) -> TwoStateData:
-    """For code that is reached only under a two-state rule."""
-    assert not isinstance(cells, MultiStateData)
-    return cells
-
-
 def as_contents(cells: CellData) -> Contents:
     """The cells as a set or as States, or LimitError if a Pattern could not hold them."""
     return as_states(cells) if isinstance(cells, MultiStateData) else as_cells(cells)
@@ -49,13 +42,12 @@ def as_cells(cells: CellData) -> Cells:
     if isinstance(cells, frozenset):
         return cells
     check_pattern_size(population(cells))
-    cells = two_state(cells)
     return strips.to_cells(cells.strips() if isinstance(cells, Quadtree) else as_strips(cells))
 
 
 def as_strips(cells: CellData) -> Strips:
     """Two-state cells as strips. The caller checks first that a tree's can all be listed."""
-    cells = two_state(cells)
+    assert not isinstance(cells, MultiStateData)
     if isinstance(cells, Quadtree):
         return list(cells.strips())
     return strips.from_cells(cells) if isinstance(cells, frozenset) else cells

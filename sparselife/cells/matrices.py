@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sparselife.cells import marks
 from sparselife.cells.marshalled import CELL_BYTES, HEADER_BYTES, X_BYTE, Y_BYTE, marshalled
+from sparselife.cells.states import LETTERS
 from sparselife.errors import FormatError
 from sparselife.geometry import Box, Cell, Contents, States
 from sparselife.support.extras import require
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # The states that one character can show: as a digit, or as in RLE.
-_DIGITS, _LETTERS = "0123456789", ".ABCDEFGHIJKLMNOPQRSTUVWX"
+_DIGITS, _LETTERS = "0123456789", "." + LETTERS
 
 
 class Matrix(NamedTuple):

@@ -6,6 +6,7 @@ cells are reads plane 0, and a lone plane is a pattern all in state 1.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 import attrs
 
@@ -46,14 +47,19 @@ def from_states(states: States) -> Planes:
     return Planes(tuple(map(strips.from_cells, cells_by_plane(states))))
 
 
-def to_states(planes: Planes) -> States:
-    first, *others = map(strips.to_cells, planes.strips)
-    states = States(dict.fromkeys(first, 1))
-    for plane, cells in enumerate(others, 1):
+def summed(by_plane: Iterable[Iterable[Cell]]) -> States:
+    """The reverse of `cells_by_plane`."""
+    planes = iter(by_plane)
+    states = States(dict.fromkeys(next(planes), 1))
+    for plane, cells in enumerate(planes, 1):
         more = weight(plane)
         for cell in cells:
             states[cell] += more
     return states
+
+
+def to_states(planes: Planes) -> States:
+    return summed(map(strips.to_cells, planes.strips))
 
 
 def translated(planes: Planes, dx: int, dy: int) -> Planes:

@@ -15,6 +15,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
+from typing import Any
 
 import attrs
 
@@ -178,17 +179,22 @@ def _leaf_margins(rows: Sequence[int]) -> tuple[int, int, int, int]:
     )
 
 
+class Builder(dict[Any, int]):
+    """Numbers each distinct square that is not empty. Its keys, in order, are the tree's nodes."""
+
+    def leaf(self, bits: int) -> int:
+        return bits and self.setdefault(bits, len(self) + 1)
+
+    def join(self, level: int, nw: int, ne: int, sw: int, se: int) -> int:
+        return (nw or ne or sw or se) and self.setdefault((level, nw, ne, sw, se), len(self) + 1)
+
+
 def from_strips(strips: Iterable[Strip]) -> Quadtree:
     """Build the tree, with equal squares shared. Its root, if it has one, is never a leaf."""
-    numbers: dict[Node, int] = {}
-
-    def number(node: Node) -> int:
-        return numbers.setdefault(node, len(numbers) + 1)
-
-    squares = {place: number(leaf) for place, leaf in _leaves(strips).items()}
-    if squares:
-        assemble(squares, LEAF_LEVEL, lambda level, nw, ne, sw, se: number((level, nw, ne, sw, se)))
-    return Quadtree(list(numbers))
+    builder = Builder()
+    squares = {place: builder.leaf(bits) for place, bits in _leaves(strips).items()}
+    assemble(squares, LEAF_LEVEL, builder.join)
+    return Quadtree(list(builder))
 
 
 def assemble(

@@ -1,10 +1,13 @@
 """The form of Quadtree for cells that have states, as a multi-state macrocell file lists it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from operator import itemgetter
 
 import attrs
 
-from sparselife.cells.quadtree import root_corner, tree_bounds
+from sparselife.cells import quadtree, strips
+from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Node, root_corner, tree_bounds
 from sparselife.geometry import Box, Cell
 
 StateNode = tuple[int, int, int, int, int]
@@ -51,3 +54,47 @@ class StateTree:
                     yield (left, top), quarter
                 elif quarter:
                     pending.append((quarter, left, top))
+
+
+class Builder(quadtree.Builder):
+    """It also cuts up the leaves of states that files and engines have."""
+
+    def __init__(self) -> None:
+        self._squares: dict[bytes, int] = {}
+
+    def square(self, level: int, states: bytes) -> int:
+        """The node for a square's states in reading order."""
+        if level == 1:
+            return self.join(level, *states)
+        if (node := self._squares.get(states)) is None:
+            quarters = (self.square(level - 1, bytes(pick(states))) for pick in _quarters(level))
+            node = self._squares[states] = self.join(level, *quarters)
+        return node
+
+
+@cache
+def _quarters(level: int) -> list[Callable[[bytes], tuple[int, ...]]]:
+    """For each quarter of a square, a function that picks out its states."""
+    side, half = 1 << level, 1 << level - 1
+    places = [y * side + x for y in range(half) for x in range(half)]
+    corners = (0, half, half * side, half * side + half)
+    return [itemgetter(*(corner + place for place in places)) for corner in corners]
+
+
+def from_nodes(nodes: Sequence[Node]) -> StateTree:
+    """From a file's or a Quadtree's. Any may be empty or unused. A leaf's cells are in state 1."""
+    reached = bytearray(len(nodes)) + b"\1"
+    for number in range(len(nodes), 0, -1):
+        node = nodes[number - 1]
+        if reached[number] and not isinstance(node, int) and node[0] > 1:
+            reached[node[1]] = reached[node[2]] = reached[node[3]] = reached[node[4]] = True
+    builder, new = Builder(), [0] * len(reached)
+    for number, node in enumerate(nodes, 1):
+        if not reached[number]:
+            continue
+        if isinstance(node, int):
+            new[number] = builder.square(LEAF_LEVEL, strips.as_bytes(node, LEAF_SIDE**2))
+        else:
+            level, *quarters = node
+            new[number] = builder.join(level, *(q if level == 1 else new[q] for q in quarters))
+    return StateTree(list(builder))

@@ -16,6 +16,7 @@ Strip = tuple[int, int, int]
 STRIP_WIDTH = 4096
 
 _WORD = 64
+_DIGITS_AS_BYTES = bytes.maketrans(b"01", b"\0\1")
 _SET_BITS = [[bit for bit in range(8) if byte >> bit & 1] for byte in range(256)]
 
 
@@ -89,6 +90,11 @@ def bounds(strips: Strips) -> Box | None:
         max(x + bits.bit_length() - 1 for x, _, bits in strips),
         max(y for _, y, _ in strips),
     )
+
+
+def as_bytes(bits: int, length: int = 1) -> bytes:
+    """A byte of 0 or 1 for each bit, lowest first, and at least `length` of them."""
+    return f"{bits:0{length}b}"[::-1].encode().translate(_DIGITS_AS_BYTES)
 
 
 def lowest_bit(bits: int) -> int:

@@ -14,6 +14,7 @@ from sparselife.engines import create_engine, settings_for
 from sparselife.engines.contract import Engine, toggled
 from sparselife.errors import LimitError
 from sparselife.geometry import Box, Contents, bounds_of
+from sparselife.multistate import contents_under
 from sparselife.rule import flashes, grid_of, rule_after
 from sparselife.support.limits import brief, integer
 
@@ -97,9 +98,10 @@ class RunningWorld:
         self.grid.check_holds(bounds_of(cells))
         if not cells:
             return
+        cells = contents_under(self.rule, cells)
         with self._lock:
             engine, generation = self._engine, self.generation
-            if flashes(self.rule):  # generation 0 may now be an odd one
+            if flashes(self.rule):  # an engine keeps the rule of its generation 0, which now moves
                 engine = self._new_engine(toggled(as_contents(engine.export()), cells), generation)
             else:
                 engine = engine.toggled(cells, settings_for(self.rule, *self._settings[1:]))

@@ -1,7 +1,5 @@
 """The `sets` engine: a frozenset of cells and the candidate-set step. Any rule, grid or place."""
 
-from typing import Any
-
 from sparselife.cells import matrices
 from sparselife.cells.data import CellData, as_contents, population
 from sparselife.engines.contract import Engine, Settings, out_of_memory
@@ -22,7 +20,7 @@ class SetsEngine(Engine):
         if count > MAX_PATTERN_CELLS:
             raise _too_many(count)
         self._check_room(count * _BYTES_PER_CELL)
-        self._state: tuple[int, Any] = (0, contents_under(self._rule, as_contents(cells)))
+        self._state = (0, contents_under(self._rule, as_contents(cells)))
 
     def _check_room(self, size: int) -> None:
         if size > self.max_memory:
@@ -50,8 +48,7 @@ class SetsEngine(Engine):
         return frozenset(self.contents(box))
 
     def contents(self, box: Box | None = None) -> Contents:
-        cells: Contents = self._state[1] if box is None else cropped(self._state[1], box)
-        return cells
+        return self._state[1] if box is None else cropped(self._state[1], box)
 
     def unpack(self, box: Box, matrix: memoryview) -> None:
         matrices.unpack(self._state[1], box, matrix)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from sparselife.cells import data as cell_data
-from sparselife.cells import quadtree
+from sparselife.cells import quadtree, state_tree
 from sparselife.cells.accelerator import FindAccelerator
 from sparselife.cells.data import CellData
 from sparselife.cells.document import Document
@@ -152,7 +152,7 @@ class _TreeReader:
         if not all(self._used[1:-1]):
             self._source.warn("the pattern may be cut short: its last node leaves others unused")
         if not self._two_state:
-            return state_nodes.from_nodes(self._nodes)
+            return state_tree.from_nodes(self._nodes)
         level = self._levels[-1]
         if 0 < level < LEAF_LEVEL:
             margin = (LEAF_SIDE - (1 << level)) // 2

@@ -9,6 +9,7 @@ import attrs
 from sparselife.cells import data as cell_data
 from sparselife.cells.document import Document
 from sparselife.cells.planes import Planes
+from sparselife.cells.states import LETTERS
 from sparselife.cells.strips import Strips
 from sparselife.errors import RuleError
 from sparselife.formats.text import letters, runs
@@ -31,7 +32,7 @@ _HISTORY_TABLE = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,
 _AS_LIFE_HISTORY = str.maketrans("CEH", "ECD")
 _STRAY = regex(r"[^0-9.$A-X](?<![a-j](?=[A-X]))")
 # In a two-state game the states above 1 are only the colours of live cells.
-_AS_RUNS = str.maketrans("." + letters.LETTERS, "b" + "o" * 24, letters.MCELL_PREFIXES)
+_AS_RUNS = str.maketrans("." + LETTERS, "b" + "o" * 24, letters.MCELL_PREFIXES)
 
 _LONGEST_RULE = 1_000
 

@@ -12,6 +12,7 @@ from sparselife.cells.accelerator import FindAccelerator
 from sparselife.cells.data import CellData
 from sparselife.cells.document import Document
 from sparselife.cells.planes import Planes
+from sparselife.cells.states import PREFIXES, SYMBOLS
 from sparselife.cells.strips import Strips
 from sparselife.formats.text import embedded, letters, rows, runs, skipped
 from sparselife.formats.text.labels import LabelReader, label_lines
@@ -198,7 +199,7 @@ def _expand(source: Source, locate: runs.Locate, text: str, stated: StatedRule) 
     if stray := _STRAY.search(text):
         offset = locate(stray.start())
         raise source.error(offset, _stray_message(source, offset, stray[0]))
-    return letters.expand(source, locate, text, stated, letters.RLE_PREFIXES)
+    return letters.expand(source, locate, text, stated, PREFIXES)
 
 
 def _stray_message(source: Source, offset: int, character: str) -> str:
@@ -259,7 +260,7 @@ def _state_items(cells: CellData, box: Box) -> Iterator[str]:
     at_x, at_y = box.x, box.y
     for x, y, length, state in _state_runs(cells):
         lead = _run(y - at_y, "$") + _run(x - (at_x if y == at_y else box.x), ".")
-        yield lead + _run(length, letters.symbol_of(state))
+        yield lead + _run(length, SYMBOLS[state])
         at_x, at_y = x + length, y
 
 

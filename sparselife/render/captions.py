@@ -1,7 +1,7 @@
 """The line of facts that goes with a picture."""
 
 from sparselife.render.canvas import Drawable
-from sparselife.rule import rule_after, transitions_of
+from sparselife.rule import background_at
 from sparselife.support.limits import brief
 
 _LONGEST_TEXT = 40
@@ -31,7 +31,7 @@ def facts(
 
 def has_live_background(world: Drawable) -> bool:
     """If so, the cells that are drawn and counted are the dead ones."""
-    return transitions_of(rule_after(world.rule, world.generation)).backgrounds[0] == 1
+    return background_at(world.rule, world.generation) == 1
 
 
 def _power(number: int) -> str:

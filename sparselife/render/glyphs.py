@@ -9,6 +9,7 @@ import attrs
 
 from sparselife.cells.density import DensityMap, density_map_of
 from sparselife.cells.matrices import unpack
+from sparselife.cells.states import SYMBOLS
 from sparselife.geometry import Contents, bounds_of
 from sparselife.render.canvas import cells_per_dot_to_fit, rows
 from sparselife.render.palette import palette_of, tone_table
@@ -28,9 +29,6 @@ _ANSI_TABLE = (
 )
 _FIRST_IN_TABLE = 16
 _NEGATED = bytes(-state % 256 for state in range(256))
-
-_ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWX"
-_LETTERS = (".", *(prefix + letter for prefix in ("", *"pqrstuvwxy") for letter in _ALPHABET))
 
 
 @attrs.frozen
@@ -59,7 +57,7 @@ class Glyphs:
             codes = [_ansi_code(each) for each in palette_of(rule).colours]
             return [self._line_of_states(band, codes) for band in bands]
         if rule is not None:
-            letters = [letter.ljust(self.columns) for letter in _LETTERS]
+            letters = [letter.ljust(self.columns) for letter in SYMBOLS]
             return ["".join(letters[state] for state in row) for row in dots]
         lines = map(self._glyphs, bands)
         return [_shaded(glyphs, most) if colour else "".join(glyphs) for glyphs, most in lines]
@@ -126,7 +124,7 @@ def lettered(rule: Rule) -> tuple[Glyphs, ...]:
     return tuple(
         glyphs
         for glyphs in (PLAIN_SQUARES, PLAIN)
-        if glyphs.columns >= len(_LETTERS[rule.states - 1])
+        if glyphs.columns >= len(SYMBOLS[rule.states - 1])
     )
 
 

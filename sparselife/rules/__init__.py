@@ -1,1 +1,1 @@
-"""What a Rule is made of: its notation, its neighbourhood, its grid, and its logic gates."""
+"""What a Rule is made of: its transitions and its grid, their notation, and its logic gates."""

@@ -13,14 +13,14 @@ _EMPTY, _HEAD, _TAIL, _WIRE = range(4)
 _WIREWORLD_COLOURS = {_HEAD: (64, 160, 255), _TAIL: (255, 255, 255), _WIRE: (255, 140, 26)}
 
 # Odd states are alive. A marked cell stays marked, and the wall never changes.
-_ALIVE, _ONCE_ALIVE, _MARKED_ALIVE, _MARKED_DEAD, _FIRST_ALIVE, WALL = range(1, 7)
+_ALIVE, _ONCE_ALIVE, _MARKED_ALIVE, _MARKED_DEAD, _FIRST_ALIVE, _WALL = range(1, 7)
 _HISTORY_COLOURS = {
     _ALIVE: (134, 255, 200),
     _ONCE_ALIVE: (40, 62, 150),
     _MARKED_ALIVE: (255, 255, 255),
     _MARKED_DEAD: (235, 60, 60),
     _FIRST_ALIVE: (255, 230, 60),
-    WALL: (120, 124, 134),
+    _WALL: (120, 124, 134),
 }
 
 
@@ -48,17 +48,17 @@ def with_history(table: bytes, name: str) -> Transitions:
     def ask(seen: Seen, offset: Cell) -> list[Seen]:
         centre, live, walled = seen
         return [
-            (centre if any(offset) else s, live | s % 2 * BIT_AT[offset], walled or s == WALL)
-            for s in range(WALL + 1)
+            (centre if any(offset) else s, live | s % 2 * BIT_AT[offset], walled or s == _WALL)
+            for s in range(_WALL + 1)
         ]
 
     def outcome(seen: Seen) -> int:
         centre, live, walled = seen
         if centre % 2 and (walled or not table[live]):
             return _ONCE_ALIVE if centre == _ALIVE else _MARKED_DEAD
-        if centre % 2 or centre == WALL or not table[live]:
+        if centre % 2 or centre == _WALL or not table[live]:
             return centre
         return _MARKED_ALIVE if centre == _MARKED_DEAD else _ALIVE
 
-    rule = Transitions.of_tree(grow(WALL + 1, (0, 0, False), ask, outcome))
+    rule = Transitions.of_tree(grow(_WALL + 1, (0, 0, False), ask, outcome))
     return attrs.evolve(rule, name=name, colours=_HISTORY_COLOURS)

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from sparselife.geometry import Symmetry
+from sparselife.geometry import Symmetry, images_of
 
 NW, N, NE, W, CENTRE, E, SW, S, SE = (1 << bit for bit in reversed(range(9)))
 ARRANGEMENTS = 512
@@ -32,9 +32,8 @@ def turned(arrangement: int, symmetry: Symmetry) -> int:
 
 @cache
 def _all_turned(symmetry: Symmetry) -> list[int]:
-    a, b, c, d = symmetry
     images = [0]
-    for x, y, _ in reversed(NEIGHBOURHOOD):  # from the lowest bit, each doubling the list
-        bit = BIT_AT.get((a * x + b * y, c * x + d * y), 0)
+    for offset in images_of(reversed(BIT_AT), symmetry):  # from the lowest bit, doubling the list
+        bit = BIT_AT.get(offset, 0)
         images += [image | bit for image in images]
     return images

@@ -28,6 +28,7 @@ from sparselife.rules.neighbourhoods import (
     turned,
 )
 from sparselife.rules.transitions import Transitions
+from sparselife.support.limits import MAX_STATES
 
 _NEIGHBOURS_BY_SUFFIX = {"": MOORE, "V": VON_NEUMANN, "H": HEXAGONAL}
 # The cells that make up an index into a MAP of each length, highest bit first, as Golly has them.
@@ -150,7 +151,6 @@ _GENERATIONS = (
     r"[cg](?P<states>[0-9]{1,9})/?(?P<rule>b.*)(?P<suffix>)",
 )
 _MAP = r"(?P<cells>[A-Za-z0-9+/]{86}|[A-Za-z0-9+/]{22}|[A-Za-z0-9+/]{6})(?:==)?(?:/([0-9]{1,9}))?"
-_MOST_STATES = 256
 _OTHER_FAMILIES = {
     r"r[0-9]+[,b].*": "Larger than Life and other long-range",
     r"jvn29|nobili32|hutton32": "Golly's built-in von Neumann constructor",
@@ -176,8 +176,8 @@ def parse(text: str) -> Transitions:
     if name.endswith("history") and len(name) > len("history"):
         return _with_history(parse(text[: -len("history")].rstrip("_-")))
     table, states = _parse_table(_NAMES.get(name, text))
-    if not 2 <= states <= _MOST_STATES:
-        raise RuleError(f"a Generations rule has from 2 to {_MOST_STATES} states, not {states}")
+    if not 2 <= states <= MAX_STATES:
+        raise RuleError(f"a Generations rule has from 2 to {MAX_STATES} states, not {states}")
     if table[0] and states > 2:
         raise RuleError("a Generations rule cannot have B0, which is birth on no neighbours")
     return Transitions.of_table(table, states)
@@ -289,9 +289,7 @@ def _parse_map(text: str) -> tuple[bytes, int]:
 
 
 def spell(transitions: Transitions) -> str:
-    """The rule's name, or the first of B/S, V, H, Hensel, Wn and MAP that gives its table."""
-    if transitions.name:
-        return transitions.name
+    """The first of B/S, V, H, Hensel, Wn and MAP that gives the table of a rule that has one."""
     table, states = transitions.stated_table, transitions.states
     sides = [
         (_counts(table, 0, neighbours), _counts(table, CENTRE, neighbours), suffix)

@@ -15,9 +15,9 @@ from typing import Any, TypeVar
 
 import attrs
 
-from sparselife.geometry import Cell, Symmetry
+from sparselife.geometry import Cell, Symmetry, images_of
+from sparselife.support.limits import MAX_STATES
 
-MAX_STATES = 256
 _MOST_EXAMPLES = 2_000
 # The centre comes first, since it usually decides the most. The rest are in Golly's order.
 ORDER = ((0, 0), (-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1))
@@ -46,8 +46,7 @@ class Tree:
         return node
 
     def has_symmetry(self, symmetry: Symmetry) -> bool:
-        a, b, c, d = symmetry
-        turned = tuple((a * x + b * y, c * x + d * y) for x, y in self.offsets)
+        turned = tuple(images_of(self.offsets, symmetry))
         if set(turned) != set(self.offsets):
             return False
         if turned == self.offsets or symmetry in self.known_symmetries:

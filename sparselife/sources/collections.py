@@ -122,7 +122,7 @@ def stem_of(file_name: str) -> str:
 
 
 def _fellow_rule(file: File, wanted: str) -> lookup.RuleFile | None:
-    found = file.fellows.nearest(file.path, wanted) if file.fellows else None
+    found = file.siblings.nearest(file.path, wanted) if file.siblings else None
     return lookup.at_path(found.path, found.read()) if found else None
 
 

@@ -32,7 +32,7 @@ class File:
     read: Callable[[], bytes | str]
     member: bool = True  # found in a folder or archive, and not asked for by itself
     listed: bool = True
-    fellows: "Fellows | None" = None  # the other members
+    siblings: "Members | None" = None  # all that lies in the same folder or archive
 
     @property
     def name(self) -> str:
@@ -51,7 +51,7 @@ class File:
         return attrs.evolve(self, read=lambda: data)
 
 
-class Fellows:
+class Members:
     """The members of one folder or archive, which can be asked for during a walk or after it."""
 
     def __init__(self, walk: Callable[[], Iterator[File]]) -> None:
@@ -59,7 +59,7 @@ class Fellows:
         self._kept = lru_cache(maxsize=8)(self._keep)
 
     def __iter__(self) -> Iterator[File]:
-        return (attrs.evolve(file, fellows=self) for file in self._walk())
+        return (attrs.evolve(file, siblings=self) for file in self._walk())
 
     def nearest(self, path: str, name: str) -> File | None:
         """Of the members of this name, the one that shares the most folders with a path."""
@@ -84,11 +84,11 @@ class Fellows:
 def files_at(path: str) -> Iterator[File]:
     """The files of a folder by name, those of an archive in its order, or else the file itself."""
     if os.path.isdir(path):
-        yield from Fellows(partial(_in_folder, path))
+        yield from Members(partial(_in_folder, path))
         return
     with open(path, "rb") as file:
         if file.seekable() and file.peek().startswith(_ZIP_MAGIC):
-            yield from Fellows(partial(_in_archive, path, path))
+            yield from Members(partial(_in_archive, path, path))
         else:
             yield from files_in(file, path)
 
@@ -102,7 +102,7 @@ def files_in(file: IO[bytes] | IO[str], path: str) -> Iterator[File]:
         yield attrs.evolve(whole, read=partial(_fail, error))
         return
     if isinstance(data, bytes) and data.startswith(_ZIP_MAGIC):
-        yield from Fellows(lambda: _in_archive(io.BytesIO(data), path))
+        yield from Members(lambda: _in_archive(io.BytesIO(data), path))
     else:
         yield attrs.evolve(whole, read=lambda: data)
 

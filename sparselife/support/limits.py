@@ -19,6 +19,7 @@ MAX_HISTORY_FRAMES = 1_000_000
 MAX_HISTORY_CELLS = 2_000_000_000  # live or dead, over all frames
 MAX_FILE_BYTES = 1 << 30  # gzipped or inflated
 FILE_LIMIT = f"{MAX_FILE_BYTES >> 30} GiB"
+MAX_STATES = 256  # of a rule, so that a state is a byte
 MAX_RULE_BYTES = 16 << 20  # of a rule file
 MAX_RULE_LINES = 200_000
 MAX_RULE_BRANCHES = 32_000_000  # in all the nodes made on the way to its tree

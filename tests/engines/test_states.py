@@ -8,6 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sparselife as sl
+from sparselife.cells.document import Document
+from sparselife.cells.quadtree import Quadtree
+from sparselife.engines.running import RunningWorld
 from sparselife.geometry import States
 from sparselife.universe import world_of
 from tests.engines.strategies import ENGINES, assert_shows, offsets, steps
@@ -106,6 +109,23 @@ def test_edits_between_runs(engine, pattern, plan):
         }
         pattern = universe.pattern()
     advance(universe, pattern, 3)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_plain_cells_toggle_as_state_1(engine):
+    universe = sl.Universe(sl.Pattern.from_rows([[1, 2, 3]], "WireWorld"), engine=engine)
+    world_of(universe).toggle(frozenset((x, 0) for x in range(4)))
+    assert universe.pattern().states == {(1, 0): 3, (2, 0): 2, (3, 0): 1}
+
+
+@pytest.mark.parametrize("engine", ["pyhashlife", "hashlife", "auto"])
+def test_a_vast_two_state_tree_takes_a_multi_state_rule_without_being_listed(engine):
+    solid = Quadtree([2**64 - 1, *((level, *[level - 3] * 4) for level in range(4, 41))])
+    world = RunningWorld(Document(solid, sl.Rule.parse("/2/3")), engine)
+    world.advance(1)
+    # All of it starts to die, and a cell is born beside each end of each side.
+    assert world.population() == 4**40 + 8
+    assert world.window(sl.Box(0, 0, 1, 1)).cells == {(0, 0): 2}
 
 
 @pytest.mark.parametrize("engine", ["pyhashlife", "hashlife", "auto"])

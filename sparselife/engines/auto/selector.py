@@ -24,7 +24,8 @@ from sparselife.engines.registry import HASHLIFE, PYHASHLIFE, SETS, TILES
 from sparselife.engines.sets import SetsEngine, memory_for_a_step
 from sparselife.errors import LimitError, SparseLifeWarning
 from sparselife.geometry import Box, Cells, Contents
-from sparselife.rule import Rule, flashes, grid_of, rule_after, transitions_of
+from sparselife.multistate import background_period
+from sparselife.rule import Rule, grid_of, rule_after, transitions_of
 from sparselife.rules.transitions import Transitions
 from sparselife.support.extras import install_hint
 
@@ -136,7 +137,8 @@ class EngineSelector(Engine):
             if recurrence.cycle and goal - before >= recurrence.cycle.period:
                 turn.offset += goal - before - (goal - before) % recurrence.cycle.period
                 return
-            stride = 1 + flashes(self._settings.rule) if turn.name == SETS else _BOUNDED_STRIDE
+            on_sets = turn.name == SETS
+            stride = background_period(self._settings.rule) if on_sets else _BOUNDED_STRIDE
             goal = min(goal, before - before % stride + stride)
         if turn.seconds >= turn.next_review or 0 < 2 * turn.reviewed_request < self._requested:
             self._review(target - self.generation)
@@ -278,9 +280,8 @@ class EngineSelector(Engine):
 
 def small_run(cells: Cells, rule: Rule, generations: int) -> Cells | None:
     """The cells so much later, if tiles is ready and can give them at once."""
-    if generations > _LONGEST_SMALL_RUN or registry.startup_seconds(TILES, rule):
-        return None
-    if transitions_of(rule).table is None:
+    suitable = transitions_of(rule).table and generations <= _LONGEST_SMALL_RUN
+    if not suitable or registry.startup_seconds(TILES, rule):
         return None
     from sparselife.engines.fast.tiles.small_runs import advance
 

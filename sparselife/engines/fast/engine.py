@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Self
 
 from sparselife.cells.data import CellData
-from sparselife.cells.planes import plane_count, weight
+from sparselife.cells.planes import plane_count, summed
 from sparselife.engines.contract import Engine, Settings, toggled
 from sparselife.engines.fast.batches import Batch, pack
 from sparselife.engines.fast.kernel import kernel_for
@@ -50,15 +50,10 @@ class CompiledEngine(Engine):
     def contents(self, box: Box | None = None) -> Contents:
         if self._planes == 1:
             return self.cells(box)
-        states = States(dict.fromkeys(self._cells_of(box, 0), 1))
-        for plane in range(1, self._planes):
-            more = weight(plane)
-            for cell in self._cells_of(box, plane):
-                states[cell] += more
-        return states
+        return summed(self._cells_of(box, plane) for plane in range(self._planes))
 
     def _batches_to_toggle(self, changes: Contents) -> list[Batch]:
-        """States are changed by toggling away the planes of the old, and then those of the new."""
+        """To change states, toggle off the planes of the old ones, and on those of the new."""
         if not isinstance(changes, States):
             return list(pack(changes))
         around = self.contents(bounds_of(changes))

@@ -4,11 +4,12 @@ Such a rule is a decision tree, which is slow to ask. But a pattern uses few of 
 blocks, so each block's middle 2x2, a generation on, is found once and then looked up.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import product
 
 from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE
 from sparselife.engines.pyhashlife.leaves import Evolve, Leaves
+from sparselife.multistate import Memo
 from sparselife.rules.trees import Tree
 
 _STRIDE = 2 * LEAF_SIDE * 8  # bits from one row to the next
@@ -16,19 +17,6 @@ _FOUR_ROWS = (1 << 4 * _STRIDE) - 1
 _MEMO_BYTES = 200  # what Python spends on a block and its outcome
 _MOST_BLOCKS = 200_000
 _AS_DIGITS = b"0" + b"1" * 255
-
-
-class _Memo(dict[int, int]):
-    """A function's values, forgotten whenever there are too many."""
-
-    def __init__(self, function: Callable[[int], int], most: int) -> None:
-        self._function, self._most = function, most
-
-    def __missing__(self, argument: int) -> int:
-        if len(self) >= self._most:
-            self.clear()
-        value = self[argument] = self._function(argument)
-        return value
 
 
 def _evolver(tree: Tree, most: int) -> Evolve:
@@ -66,7 +54,7 @@ def _evolver(tree: Tree, most: int) -> Evolve:
             square = following
         return square
 
-    states, middles = _Memo(next_state, most), _Memo(next_middle, most)
+    states, middles = Memo(next_state, most), Memo(next_middle, most)
     return evolve
 
 

@@ -10,7 +10,8 @@ from sparselife.engines.contract import Engine, Settings, out_of_memory
 from sparselife.engines.pyhashlife.algorithm import Jump
 from sparselife.engines.pyhashlife.bitwise import bit_leaves
 from sparselife.engines.pyhashlife.bytewise import ByteLeaves
-from sparselife.engines.pyhashlife.transfer import Tree, load, toggled
+from sparselife.engines.pyhashlife.loading import load, toggled
+from sparselife.engines.pyhashlife.queries import Tree
 from sparselife.geometry import Box, Cells, Contents
 from sparselife.rule import transitions_of
 
@@ -84,7 +85,7 @@ class PyHashLifeEngine(Engine):
         # If the background flashes, results hold only from even generations. So single steps lead
         # to the first of those, and on from the last.
         odd = generation % len(evolvers)
-        remaining = 1 if odd else remaining - remaining % len(evolvers) or 1
+        remaining = 1 if odd else max(remaining - remaining % len(evolvers), 1)
         time = remaining % middle_time or min(remaining & -remaining, self._longest_jump)
         room = self.max_memory - self.memory
         if room < _MOST_BYTES_FOR_A_RESULT:
@@ -126,7 +127,7 @@ class PyHashLifeEngine(Engine):
 
     def export(self) -> Quadtree | StateTree:
         tree = self._state.tree
-        return tree.state_tree() if self._has_states else tree.plain()
+        return tree.state_tree() if self._has_states else tree.plain_tree()
 
     def unpack(self, box: Box, matrix: memoryview) -> None:
         if self._has_states:

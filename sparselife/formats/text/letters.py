@@ -2,28 +2,20 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
 
 from sparselife.cells import planes, strips
 from sparselife.cells.planes import Planes
+from sparselife.cells.states import LETTERS
 from sparselife.cells.strips import Strips
 from sparselife.formats.text import runs
 from sparselife.formats.text.source import Source
 from sparselife.formats.text.stated_rules import StatedRule
 
-LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"
-RLE_PREFIXES, MCELL_PREFIXES = "pqrstuvwxy", "abcdefghij"
+MCELL_PREFIXES = "abcdefghij"  # in place of RLE's
 
 # Old collections use x, y and z for live cells of other colours.
 _UNLETTERED = {".": 0, "b": 0, "o": 1, "x": 1, "y": 1, "z": 1}
 _STAND_IN = 0x100  # plus its state, the one character that stands in for a prefix and a letter
-
-
-@cache
-def symbol_of(state: int) -> str:
-    """A state other than 0, as RLE spells it."""
-    prefix, letter = divmod(state - 1, len(LETTERS))
-    return ("", *RLE_PREFIXES)[prefix] + LETTERS[letter]
 
 
 def expand(

@@ -8,7 +8,7 @@ from sparselife.cells import planes
 from sparselife.cells.data import CellData
 from sparselife.cells.quadtree import Quadtree
 from sparselife.cells.state_tree import StateTree
-from sparselife.cells.strips import Strip
+from sparselife.cells.strips import Strip, as_bytes
 from sparselife.errors import LimitError
 from sparselife.formats.text.source import NUMBER_TOO_LONG
 from sparselife.geometry import Box, States
@@ -19,7 +19,6 @@ USE_MACROCELL = "save it as macrocell (.mc), which takes any size"
 _WORD = 256
 _WORD_MASK = (1 << _WORD) - 1
 _TOO_LONG = 10**MAX_DIGITS
-_DIGITS_AS_BYTES = bytes.maketrans(b"01", b"\0\1")
 
 
 def listable_bounds(cells: CellData) -> Box:
@@ -72,11 +71,6 @@ def state_words(cells: CellData) -> Iterator[tuple[int, int, bytes]]:
             for plane, found in enumerate(words)
         )
         yield column * _WORD, y, states.to_bytes(_WORD)
-
-
-def as_bytes(bits: int, length: int) -> bytes:
-    """A byte of 0 or 1 for each bit, lowest first."""
-    return f"{bits:0{length}b}"[::-1].encode().translate(_DIGITS_AS_BYTES)
 
 
 def _words(strips: Iterable[Strip]) -> dict[tuple[int, int], int]:

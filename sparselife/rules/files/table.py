@@ -9,12 +9,13 @@ from operator import itemgetter
 
 import attrs
 
-from sparselife.geometry import HEXAGONAL_SYMMETRIES, SYMMETRIES, Cell, Symmetry
+from sparselife.geometry import HEXAGONAL_SYMMETRIES, SYMMETRIES, Cell, Symmetry, images_of
 from sparselife.rules.files.matching import Choice, Line, tree_of_lines
 from sparselife.rules.files.section import Section, is_number
-from sparselife.rules.trees import MAX_STATES, ORDER, Tree
+from sparselife.rules.trees import ORDER, Tree
+from sparselife.support.limits import MAX_STATES
 
-_CENTRE, _NW, _NE, _SW, _SE, _N, _W, _E, _S = ORDER
+_NW, _NE, _SW, _SE, _N, _W, _E, _S = ORDER[1:]
 _SQUARE = ("rotate4", "rotate4reflect", "reflect_horizontal")
 # The neighbours in the order of a line, and the symmetries besides none and permute.
 _NEIGHBOURHOODS = {
@@ -82,8 +83,7 @@ class _Table:
         return attrs.evolve(tree, known_symmetries=frozenset(known))
 
     def _is_declared(self, symmetry: Symmetry) -> bool:
-        a, b, c, d = symmetry
-        turned = [(a * x + b * y, c * x + d * y) for x, y in self.neighbours]
+        turned = images_of(self.neighbours, symmetry)
         if set(turned) != set(self.neighbours):
             return False
         image = list(map(self.neighbours.index, turned))

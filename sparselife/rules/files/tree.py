@@ -3,8 +3,8 @@
 import re
 
 from sparselife.rules.files.section import Section
-from sparselife.rules.trees import MAX_STATES, ORDER, Nodes, Tree
-from sparselife.support.limits import MAX_RULE_LINES
+from sparselife.rules.trees import ORDER, Nodes, Tree
+from sparselife.support.limits import MAX_RULE_LINES, MAX_STATES
 
 _RANGES = {"num_states": (2, MAX_STATES), "num_neighbors": (4, 8), "num_nodes": (1, MAX_RULE_LINES)}
 _PARAMETER = re.compile(rf"({'|'.join(_RANGES)})\s*+=\s*+(.*)")

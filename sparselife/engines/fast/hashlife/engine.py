@@ -98,7 +98,7 @@ class HashLifeEngine(CompiledEngine):
         if not tree.depth:
             if self._flashes:  # long jumps all start from a dead background, and share results
                 tree.phase = (self._phase + self.generation) % 2
-                remaining = 1 if tree.phase else remaining & -2 or 1
+                remaining = 1 if tree.phase else max(remaining - remaining % 2, 1)
             tree.step = min(lowest_bit(remaining), self._longest_step)
             self._start = _JumpStart(self.generation, tree.jumps, tree.step)
             self._strained = False

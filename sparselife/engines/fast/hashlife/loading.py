@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Iterable, Iterator
 
-from sparselife.cells import quadtree
+from sparselife.cells import quadtree, state_tree
 from sparselife.cells.data import CellData
 from sparselife.cells.quadtree import Quadtree
 from sparselife.cells.state_tree import StateTree
@@ -30,6 +30,9 @@ def load(store: Store, cells: CellData | Iterator[Batch]) -> None:
     """A tree is taken node by node, unless its leaves are of the other kind or it is too small."""
     leaf_level = store.tree.leaf_level
     kind = StateTree if leaf_level == LEAF4_LEVEL else Quadtree
+    # Listing cells is quicker than remaking nodes, but shared nodes may stand for any number.
+    if kind is StateTree and isinstance(cells, Quadtree) and _is_mostly_shared(cells):
+        cells = state_tree.from_nodes(list(cells.nodes))
     if not isinstance(cells, kind) or cells.level <= leaf_level:
         _load_batches(store, pack(cells))
         return
@@ -41,6 +44,10 @@ def load(store: Store, cells: CellData | Iterator[Batch]) -> None:
     store.tree.level = cells.level
     _enter(store, builder)
     _finish(store)
+
+
+def _is_mostly_shared(plain: Quadtree) -> bool:
+    return plain.population() > quadtree.LEAF_SIDE**2 * len(plain.nodes)
 
 
 def _builder_rows(plain: StateTree) -> "array[int]":

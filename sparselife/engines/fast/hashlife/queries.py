@@ -9,10 +9,10 @@ from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple
 
-from sparselife.cells import quadtree
+from sparselife.cells import quadtree, state_tree
 from sparselife.cells.density import DensityMap
 from sparselife.cells.quadtree import NODE_WORDS, PackedNodes, Quadtree
-from sparselife.cells.state_tree import StateNode, StateTree
+from sparselife.cells.state_tree import StateTree
 from sparselife.engines.fast.batches import REACH_LEVEL, Batch
 from sparselife.engines.fast.hashlife.store import Store
 from sparselife.engines.fast.hashlife.tree import (
@@ -71,8 +71,8 @@ class Reader:
             return tuple(bits >> LEAF4_SIDE * y & (1 << LEAF4_SIDE) - 1 for y in range(LEAF4_SIDE))
         return tuple(_rows_in_order(_read_leaf(self._words, leaf * _ROW_BYTES)))
 
-    def _states(self, leaf: int) -> tuple[int, ...]:
-        return struct.unpack_from(f"{LEAF4_SIDE**2}B", self._words, leaf * _ROW_BYTES)
+    def _states(self, leaf: int) -> bytes:
+        return self._words[leaf * ROW_WORDS : (leaf + 1) * ROW_WORDS].tobytes()[: LEAF4_SIDE**2]
 
     def _quarters(self, leaves: list[int]) -> Iterator[tuple[int, ...]]:
         """The four 8x8 leaves of a plain quadtree that make up each of these."""
@@ -188,22 +188,14 @@ class Reader:
         yield self._tree.leaf_level, nodes
 
     def state_tree(self) -> StateTree:
-        numbers: dict[StateNode, int] = {}
-
-        def join(level: int, nw: int, ne: int, sw: int, se: int) -> int:
-            node = level, nw, ne, sw, se
-            return (nw or ne or sw or se) and numbers.setdefault(node, len(numbers) + 1)
-
-        def quarters(node: int, level: int) -> Iterable[int]:
-            if level > LEAF4_LEVEL:
-                return map(new.__getitem__, self._quadrants(node))
-            states = self._states(node)
-            return [join(1, *states[n : n + 2], *states[n + 4 : n + 6]) for n in (0, 2, 8, 10)]
-
-        new = {0: 0}
+        builder, new = state_tree.Builder(), {0: 0}
         for level, nodes in reversed(list(self._levels())):
-            new |= {node: join(level, *quarters(node, level)) for node in nodes}
-        return StateTree(list(numbers))
+            for node in nodes:
+                if level == LEAF4_LEVEL:
+                    new[node] = builder.square(level, self._states(node))
+                else:
+                    new[node] = builder.join(level, *map(new.__getitem__, self._quadrants(node)))
+        return StateTree(list(builder))
 
     def plain_tree(self) -> Quadtree:
         if not self._tree.root:
@@ -231,6 +223,5 @@ def _distinct(quadrants: Iterable[Sequence[int]]) -> list[int]:
 
 
 def _meets(box: Box, x: int, y: int, side: int) -> bool:
-    return max(x, box.x) < min(x + side, box.x + box.width) and max(y, box.y) < min(
-        y + side, box.y + box.height
-    )
+    across = max(x, box.x) < min(x + side, box.x + box.width)
+    return across and max(y, box.y) < min(y + side, box.y + box.height)

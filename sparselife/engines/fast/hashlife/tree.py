@@ -40,8 +40,8 @@ IDLE, UNMARK, MARK, MARK_RESULTS, COUNT, RENUMBER, SLIDE, CLEAR_SLOTS, FILL_SLOT
 KEEP_THIRD, KEEP_TENTH, KEEP_RESULTS, KEEP_NOTHING = range(4)
 
 # A Builder holds cells being loaded, in a tree that can be changed as nothing in it is shared.
-# A row is a level and
-# four bands of cells, or four links: each an earlier row, or the negated number of a node.
+# A row is a level and then a leaf's cells, or four links: each an earlier row, or the negated
+# number of a node.
 BUILDER_LONGS = 5
 NEAR_LEVELS = 61  # enough for a batch of strips, which spans at most 2**60 either way
 
@@ -67,7 +67,7 @@ class Tree(Struct):
 
     # The jump under way, of 2**step generations, from a padded copy of the root.
     step: int
-    phase: int  # the kernel's `first`. If it is 1, the jump is of one generation.
+    phase: int  # 1 if a flashing background is alive, and then the jump is of one generation
     top_level: int
     frames: Words
     depth: int

@@ -12,7 +12,7 @@ _MOST_KERNELS = 256
 class Kernel:
     """The addresses of three C functions.
 
-    `generations` is at least 1 in each, and `first` is 1 if the background is flashing and alive.
+    `generations` is at least 1 in each, and `first` is odd if a flashing background starts alive.
 
     step_tiles(current, following, earlier, links, tiles, count, reports, generations, first)
         Advances the listed tiles from one of their squares into the other, and reports how

@@ -51,7 +51,7 @@ class ByTree:
     def step(self, f: Function, square: Square, generation: Value) -> Square:
         """Spread the planes into bytes, walk the tree for each candidate, and gather them again."""
         code, planes = f.code, len(square) // VECTORS
-        words, now, later = f.scratch(4 * SIDE * planes), *(f.scratch(SIDE**2) for _ in "ab")
+        words, now, later = f.scratch(4 * SIDE * planes), f.scratch(SIDE**2), f.scratch(SIDE**2)
         for vector, cells in enumerate(square):
             f.store(cells, words, vector * VECTOR_LANES)
 

@@ -46,7 +46,7 @@ class Tiles(Struct):
 
     current: int  # which square, 0 or 1
     elapsed: int  # generations run
-    phase: int  # the kernel's `first` before any had been
+    phase: int  # 1 if a flashing background was alive when `elapsed` was 0
     remaining: int  # generations to go
     stride: int  # generations in the step under way, or else in the last one
     all_awake: int  # whether every tile near a live cell is awake

@@ -104,6 +104,7 @@ class TilesEngine(CompiledEngine):
     def _load(self, batches: Iterable[Batch]) -> None:
         try:
             for batch in batches:
+                assert batch.plane < self._planes  # compiled code checks no index
                 self._add(Window(strips=batch.absolute(), plane=batch.plane))
         except OverflowError:
             raise _too_far() from None

@@ -53,7 +53,11 @@ def build_strips(tree: Tree, builder: Builder, source: Placement, first: int, la
 
 @compiled
 def _toggle_states(builder: Builder, at: int, cells: int, plane: int) -> None:
-    """A negated state is the complement of the state less one, so in it each plane is one XOR."""
+    """Toggle some of a long's eight states in one plane.
+
+    Planes 1 and up are the bits of `state - 1`, which is `~(-state)`. So on `-state` each of them
+    is one XOR. So is plane 0, which exchanges states 0 and 1, whose negations are 0x00 and 0xFF.
+    """
     while cells:
         shift, cells = 8 * lowest_bit(cells), cells & cells - 1
         state = builder.rows[at] >> shift & _BYTE

@@ -62,9 +62,8 @@ def _take_steps(tiles: Tiles, budget: int, helped: int) -> int:
         if not tiles.remaining or budget <= 0:
             return PAUSED
         if _sleep_is_unsafe(tiles) and not tiles.all_awake:
-            if (
-                tiles.seams and not tiles.elapsed
-            ):  # the first step needs an earlier generation to compare with
+            # The first step needs an earlier generation to compare with.
+            if tiles.seams and not tiles.elapsed:
                 copy_squares(tiles)
             wake_all(tiles)
             continue

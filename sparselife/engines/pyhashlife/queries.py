@@ -1,25 +1,19 @@
-"""Cells into a table, and answers out of one. A tree may be very deep, so nothing here recurses."""
+"""Answering questions from a tree. It may be very deep, so no walk of its nodes recurses."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
-from sparselife.cells import planes, quadtree, strips
-from sparselife.cells.data import CellData, as_planes, as_strips
+from sparselife.cells import quadtree, state_tree, strips
 from sparselife.cells.density import DensityMap, density_map_of_counts, pixel_size
-from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Y_OFFSET, Quadtree
+from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Quadtree
 from sparselife.cells.state_tree import StateTree
 from sparselife.cells.strips import Strip, lowest_bit
 from sparselife.engines.pyhashlife.algorithm import Table
-from sparselife.engines.pyhashlife.leaves import Leaves
-from sparselife.geometry import Box, Cell, Cells, States
+from sparselife.geometry import Box, Cells, States
 from sparselife.support.limits import MAX_PATTERN_CELLS, check_pattern_size
-
-_DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")
-
-CheckRoom = Callable[[int, int], None]  # raises if so many leaves and other nodes are too many
 
 
 class Tree(NamedTuple):
@@ -55,42 +49,32 @@ class Tree(NamedTuple):
         root = self._fold(table.__getitem__, lambda _, *four: table[four], {0: 0})
         return Tree(table, root, self.level, {0: 0})
 
-    def plain(self) -> Quadtree:
-        numbers: dict[Any, int] = {}
-        row_bytes = self.table.leaves.stride // 8
-
-        def eight_by_eight(data: bytes, first: int) -> int:
-            bits = int.from_bytes(data[first : first + LEAF_SIDE * row_bytes : row_bytes], "little")
-            return bits and numbers.setdefault(bits, len(numbers) + 1)
-
-        self._number_nodes(numbers, LEAF_LEVEL, eight_by_eight)
-        return Quadtree(list(numbers))
-
-    def state_tree(self) -> StateTree:
-        numbers: dict[Any, int] = {}
-        self._number_nodes(numbers, 0, bytes.__getitem__)
-        return StateTree(list(numbers))
-
-    def _number_nodes(
-        self, numbers: dict[Any, int], lowest_level: int, lowest: Callable[[bytes, int], int]
-    ) -> None:
-        """As a macrocell file does. Leaves are cut up, into squares that are one byte wide."""
-        leaves = self.table.leaves
+    def plain_tree(self) -> Quadtree:
+        builder, leaves = quadtree.Builder(), self.table.leaves
         row_bytes = leaves.stride // 8
 
-        def branch(level: int, nw: int, ne: int, sw: int, se: int) -> int:
-            node = level, nw, ne, sw, se
-            return (nw or ne or sw or se) and numbers.setdefault(node, len(numbers) + 1)
-
         def part(data: bytes, level: int, first: int) -> int:
-            """The square of a leaf that starts at this byte."""
-            east, south = 1 << level - 1 - lowest_level, row_bytes << level - 1
+            """The square of a leaf that starts at this byte. An 8x8 one is a byte wide."""
+            if level == LEAF_LEVEL:
+                rows = data[first : first + LEAF_SIDE * row_bytes : row_bytes]
+                return builder.leaf(int.from_bytes(rows, "little"))
+            east, south = 1 << level - 1 - LEAF_LEVEL, row_bytes << level - 1
             starts = (first, first + east, first + south, first + south + east)
-            if level - 1 == lowest_level:
-                return branch(level, *[lowest(data, start) for start in starts])
-            return branch(level, *[part(data, level - 1, start) for start in starts])
+            return builder.join(level, *[part(data, level - 1, start) for start in starts])
 
-        self._fold(lambda bits: part(leaves.as_bytes(bits), leaves.level, 0), branch, {0: 0})
+        self._fold(lambda bits: part(leaves.as_bytes(bits), leaves.level, 0), builder.join, {0: 0})
+        return Quadtree(list(builder))
+
+    def state_tree(self) -> StateTree:
+        builder, leaves = state_tree.Builder(), self.table.leaves
+
+        def square(bits: int) -> int:
+            data, side = leaves.as_bytes(bits), leaves.side
+            rows = [data[start : start + side] for start in range(0, len(data), 2 * side)]
+            return builder.square(leaves.level, b"".join(rows))
+
+        self._fold(square, builder.join, {0: 0})
+        return StateTree(list(builder))
 
     def _rows(self, leaf: int) -> Sequence[int]:
         return self.table.leaves.live_rows(self.table.bits[leaf])
@@ -200,88 +184,3 @@ class Tree(NamedTuple):
                     )
                     bits ^= in_pixel
         return density_map_of_counts(counts, box, cells_per_pixel)
-
-
-def load(cells: CellData, leaves: Leaves, check_room: CheckRoom) -> Tree:
-    table = Table(leaves)
-
-    def join(level: int, nw: int, ne: int, sw: int, se: int) -> int:
-        check_room(len(table.bits), len(table.quarters))
-        return table[nw, ne, sw, se]
-
-    if isinstance(cells, Quadtree | StateTree) and cells.level >= table.base_level:
-        return Tree(table, _load_plain(cells, table, join), cells.level, {0: 0})
-    placed = {place: table[bits] for place, bits in _placed(cells, leaves, check_room).items()}
-    return Tree(table, *quadtree.assemble(placed, leaves.level, join), {0: 0})
-
-
-def toggled(tree: Tree, cells: CellData, check_room: CheckRoom) -> Tree:
-    """Only the nodes above a changed leaf are made anew. The rest keep their results."""
-    table, root, level, populations = tree
-    for (column, row), bits in _placed(cells, table.leaves, check_room).items():
-        while max(column, ~column, row, ~row).bit_length() > level - table.base_level:
-            root, level = table.padded(root), level + 1
-        half = 1 << level - table.base_level  # of the root, in leaves
-        node, path = root, []
-        for bit in reversed(range(level - table.leaves.level)):
-            four = list(table.quarters[node])
-            quarter = 2 * (row + half >> bit & 1) + (column + half >> bit & 1)
-            path.append((four, quarter))
-            node = four[quarter]
-        root = table[table.bits[node] ^ bits]
-        for four, quarter in reversed(path):
-            four[quarter] = root
-            root = table[four[0], four[1], four[2], four[3]]
-    return Tree(table, root, level, populations)
-
-
-def _placed(cells: CellData, leaves: Leaves, check_room: CheckRoom) -> dict[Cell, int]:
-    """The bits of each leaf, by its column and row."""
-    side, cell_bits, stride = leaves.side, leaves.cell_bits, leaves.stride
-    width = side * cell_bits
-    one_row = (1 << width) - 1
-    placed: dict[Cell, int] = defaultdict(int)
-    for x, y, bits in _stretches(cells, leaves):
-        (column, dx), (row, dy) = divmod(x, side), divmod(y - Y_OFFSET, side)
-        bits <<= dx * cell_bits
-        while bits:
-            if bits & one_row:
-                if (column, row) not in placed:
-                    check_room(len(placed), len(placed))
-                placed[column, row] += (bits & one_row) << stride * dy
-            column, bits = column + 1, bits >> width
-    return placed
-
-
-def _stretches(cells: CellData, leaves: Leaves) -> Iterable[Strip]:
-    """Strips, with as many bits for a cell as the leaves have. Any that overlap add up."""
-    if isinstance(cells, frozenset):
-        return ((x, y, 1) for x, y in cells)
-    if isinstance(cells, States):
-        return ((x, y, state) for (x, y), state in cells.items())
-    if leaves.cell_bits == 1:
-        return cells.strips() if isinstance(cells, Quadtree) else as_strips(cells)
-    return (
-        (x, y, planes.weight(plane) * int.from_bytes(f"{bits:b}".encode().translate(_DIGIT_VALUES)))
-        for plane, listed in enumerate(as_planes(cells).strips)
-        for x, y, bits in listed
-    )
-
-
-def _load_plain(plain: Quadtree | StateTree, table: Table, join: Callable[..., int]) -> int:
-    """Each listed node becomes bits while it is smaller than a leaf, and otherwise a number."""
-    leaves, made = table.leaves, [0]
-    for node in plain.nodes:
-        if isinstance(node, int):
-            level, bits = LEAF_LEVEL, leaves.from_live_rows(node.to_bytes(LEAF_SIDE, "little"))
-        else:
-            level, nw, ne, sw, se = node
-            if level > 1:  # otherwise they are states
-                nw, ne, sw, se = made[nw], made[ne], made[sw], made[se]
-            if level > leaves.level:
-                made.append(join(level, nw, ne, sw, se))
-                continue
-            east, south = leaves.cell_bits << level - 1, leaves.stride << level - 1
-            bits = nw | ne << east | (sw | se << east) << south
-        made.append(table[bits] if level == leaves.level else bits)
-    return made[-1]
