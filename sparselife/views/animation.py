@@ -36,6 +36,8 @@ _LEAST_FPS, _MOST_FPS = 0.01, 50  # browsers play a GIF that is any quicker at 1
 # The search for a period is kept short: the more cells, the fewer generations it tries.
 _SEARCH_EFFORT = 4_000_000  # cells times generations
 _SHORTEST_SEARCH, _LONGEST_SEARCH = 8, 2_000
+_GROWTH_EFFORT = 50_000  # with more than two states: cells gained times generations
+_GROWTH_STEP = 16  # generations between counts of the cells gained
 _SHIPS_IN_VIEW = 60  # generations for which a gun's ships stay in the picture
 _LONGEST_WAIT = 20_000  # generations, for those ships to reach the edge of the picture
 
@@ -156,6 +158,8 @@ def _loop(world: RunningWorld, step: int, box: Box | None) -> _Plan:
     limit = min(_SEARCH_EFFORT // population, _LONGEST_SEARCH)
     if limit < _SHORTEST_SEARCH:
         return first_frames
+    if world.rule.states > 2:
+        limit = _until_grown(world, limit)
     identity = identify(pattern_of(world.window(None)), limit=limit)
     period = identity.period
     if period is None:
@@ -168,6 +172,16 @@ def _loop(world: RunningWorld, step: int, box: Box | None) -> _Plan:
     if box:  # a box that the user chose stays put, and the ship flies through it
         return first_frames
     return attrs.evolve(loop, displacement=identity.displacement, period=period)
+
+
+def _until_grown(world: RunningWorld, limit: int) -> int:
+    """Cut a search short where the cells multiply, since in pure Python states are slow to run."""
+    first, effort = world.population(), 0
+    for count, now in enumerate(sample(world.copy(), limit // _GROWTH_STEP, _GROWTH_STEP)):
+        effort += max(now.population() - first, 0) * _GROWTH_STEP
+        if effort > _GROWTH_EFFORT:
+            return count * _GROWTH_STEP
+    return limit
 
 
 def _gun_loop(loop: _Plan, period: int) -> _Plan | None:

@@ -7,6 +7,7 @@ import pytest
 
 import sparselife as sl
 from sparselife.rule import transitions_of
+from tests.analysis.cases import FOLDER
 from tests.views.pixels import SVG, frames_of, opened, svg_dots
 from tests.views.swap import SWAP
 
@@ -80,6 +81,12 @@ def test_every_frame_of_an_animation_has_every_state_right(states):
 def test_a_loop_lasts_until_the_states_repeat():
     ring = {(1, 0): 1, (0, 1): 2, (1, 2): 3, (2, 1): 3}
     assert len(frames_of(sl.animate(sl.Pattern.from_states(ring, "WireWorld"), scale=1))) == 4
+
+
+def test_a_gun_with_states_loops_although_it_grows():
+    cells = dict.fromkeys(sl.named("gosper-glider-gun"), 2)
+    gun = sl.Pattern.from_states(cells, sl.Rule.load(FOLDER / "RedLife.rule"))
+    assert len(frames_of(sl.animate(gun, step=10, scale=1))) == 3
 
 
 @pytest.mark.parametrize("box", [None, sl.Box(0, -3, 2, 5)])
