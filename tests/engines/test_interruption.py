@@ -11,6 +11,8 @@ from functools import partial
 import pytest
 
 import sparselife as sl
+from sparselife.engines.jit.struct import BYTE, zeros
+from sparselife.support.machine import default_max_memory
 from tests.engines.strategies import ENGINES, assert_shows
 
 CHAOS = sl.soup(100, 100, seed=1, rule="B37/S23")  # grows for ever, but slowly
@@ -139,6 +141,15 @@ def test_a_pool_can_be_forked_after_a_run():
     expected = list(map(final_population, JOBS))
     with multiprocessing.get_context("fork").Pool(2) as pool:
         assert pool.map_async(final_population, JOBS).get(timeout=120) == expected
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_process_can_fork_beside_many_worlds_that_reserved_their_memory():
+    reserved = [zeros(default_max_memory() >> 21 << 21, BYTE) for _ in range(8)]
+    child = multiprocessing.get_context("fork").Process(target=len, args=[reserved])
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0
 
 
 @pytest.mark.parametrize("engine", COMPILED)

@@ -28,6 +28,7 @@ _SYNONYMS = {"L": WORD, "l": LONG}
 _CACHE_LINE = 64
 _SMALL = 1 << 18
 _HUGE_PAGE = 1 << 21
+_VAST = 1 << 27
 
 
 def zeros(count: int, item: Any) -> "memoryview[Any]":
@@ -47,7 +48,10 @@ def zeros(count: int, item: Any) -> "memoryview[Any]":
         raise MemoryError(f"could not allocate {size:,} bytes") from error
     if size >= _HUGE_PAGE:
         with contextlib.suppress(AttributeError, OSError):
-            pages.madvise(mmap.MADV_HUGEPAGE)
+            # Linux joins neighbouring mappings that are alike, and cannot fork if one outgrows the
+            # machine's memory. An ordinary last page keeps the vast ones apart.
+            advised = size - mmap.PAGESIZE if size >= _VAST else size
+            pages.madvise(mmap.MADV_HUGEPAGE, 0, advised)
     return memoryview(pages).cast(item)
 
 
