@@ -1,6 +1,7 @@
-"""What a release pickled opens whole. These files are never rewritten."""
+"""What a release stored opens whole. These files are never rewritten."""
 
 import pickle
+from fractions import Fraction
 from io import BytesIO
 from pathlib import Path
 from xml.etree import ElementTree
@@ -12,6 +13,7 @@ from PIL import Image
 import sparselife as sl
 
 FOLDER = Path(__file__).with_name("pickles-0.1.0")
+FOLDER_2 = FOLDER.with_name("pickles-0.2.0")
 RULES = [
     "B3/S23",
     "B2-a/S12",
@@ -61,8 +63,8 @@ VALUES = {
 }
 
 
-def stored(name):
-    return pickle.loads((FOLDER / f"{name}.pickle").read_bytes())
+def stored(name, folder=FOLDER):
+    return pickle.loads((folder / f"{name}.pickle").read_bytes())
 
 
 @pytest.mark.parametrize("name", PATTERNS)
@@ -72,7 +74,7 @@ def test_a_pattern_opens_with_its_labels(name):
 
 
 def test_patterns_open_with_their_states_and_backgrounds():
-    wire, brain, flashing = pickle.loads(FOLDER.with_name("states-0.2.0.pickle").read_bytes())
+    wire, brain, flashing = stored("states", FOLDER_2)
     assert wire == sl.Pattern.from_rows(["213"], "Wireworld")
     assert (wire.name, wire.generation) == ("wire", 7)
     assert brain == sl.Pattern([(0, 0)], "/2/3:T8,8")
@@ -121,7 +123,27 @@ def test_a_pattern_of_an_unknown_version_is_refused(version):
 
 
 def test_a_pattern_opens_with_its_rule_file():
-    path = FOLDER.with_name("pickles-0.2.0") / "pattern-under-rule-file.pickle"
-    pattern = pickle.loads(path.read_bytes())
+    pattern = stored("pattern-under-rule-file", FOLDER_2)
     assert (str(pattern.rule), pattern.states) == ("Swap:T6,4", {(-1, 0): 1, (0, 0): 2})
     assert pattern.step().states == {(-1, 0): 2, (0, 0): 1}
+
+
+@pytest.mark.parametrize("suffix", ["rle", "mc"])
+def test_a_file_opens_with_the_rule_file_inside_it(suffix):
+    pattern = sl.load(FOLDER.with_name("files-0.2.0") / f"under-rule-file.{suffix}")
+    assert pattern == stored("pattern-under-rule-file", FOLDER_2)
+
+
+def test_results_open_with_their_later_fields():
+    fate, identity, ash, haul = stored("results", FOLDER_2)
+    assert (fate.kind, fate.period, fate.emits) == (sl.Kind.GUN, 30, {"xq4_153": 1})
+    assert fate.growth == Fraction(1, 6)
+    assert (identity.name, identity.stator, identity.mod) == ("blinker", sl.Pattern([(1, 0)]), 1)
+    assert ash.objects == [sl.named("block")]
+    assert haul.longest == [("a0", 183), ("a1", 174)]
+
+
+def test_a_pattern_with_states_of_an_unknown_version_is_refused():
+    data = (FOLDER_2 / "pattern-under-rule-file.pickle").read_bytes()
+    with pytest.raises(sl.FormatError, match="version 2"):
+        pickle.loads(data.replace(b"(K\x01", b"(K\x02", 1))

@@ -22,7 +22,7 @@ _LARGEST_PROVED_GUN = 1_000  # cells
 
 
 @attrs.frozen
-class Fate:
+class Fate:  # pickles name it, so it must stay in this module
     """What a pattern becomes. A field that does not apply is None.
 
     `start` is the first generation of a bounded kind, and for a growing one a generation from which

@@ -1,0 +1,16 @@
+[M2] (sparselife)
+#R Swap:T6,4
+1 0 0 0 1
+2 0 0 0 1
+3 0 0 0 2
+1 0 0 2 0
+2 0 0 4 0
+3 0 0 5 0
+4 3 6 0 0
+#@ @RULE Swap
+#@ @TABLE
+#@ n_states:3
+#@ neighborhood:oneDimensional
+#@ symmetries:reflect
+#@ 1202
+#@ 2101
