@@ -9,9 +9,6 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from sparselife import geometry
-from sparselife.cells import matrices
-from sparselife.cells.data import as_contents, as_states
-from sparselife.cells.document import Document, Labels
 from sparselife.cells.states import check_states, read_only, require_states
 from sparselife.errors import FormatError, RuleError
 from sparselife.geometry import Box, Cell, Cells, Contents, States
@@ -34,6 +31,7 @@ if TYPE_CHECKING:
     from numpy import uint8
     from numpy.typing import DTypeLike, NDArray
 
+    from sparselife.cells.document import Document
     from sparselife.render.notebook import Portrait
 
 _PICKLE_VERSION = 1
@@ -49,10 +47,11 @@ class Pattern:
 
     cells: Cells
     rule: Rule
-    generation: int
-    name: str | None
-    author: str | None
-    comments: tuple[str, ...]
+    # A subclass's equality, if attrs writes it, follows these.
+    generation: int = attrs.field(eq=False)
+    name: str | None = attrs.field(eq=False)
+    author: str | None = attrs.field(eq=False)
+    comments: tuple[str, ...] = attrs.field(eq=False)
 
     def __init__(
         self,
@@ -117,17 +116,17 @@ class Pattern:
             check_states(cells, moved.rule)
         return moved
 
-    def __eq__(self, other: object) -> bool:
+    def __eq__(self, other: Any) -> bool:
         if other.__class__ is not self.__class__:
             return NotImplemented
-        assert isinstance(other, Pattern)
-        return self._identity() == other._identity()
+        return bool(
+            self.cells == other.cells
+            and (self.rule is other.rule or self.rule == other.rule)
+            and not ((self.generation - other.generation) % 2 and flashes(self.rule))
+        )
 
     def __hash__(self) -> int:
         return hash((self.cells, self.rule))
-
-    def _identity(self) -> tuple[object, ...]:
-        return self.cells, rule_after(self.rule, self.generation)
 
     def __getstate__(self) -> tuple[object, ...]:
         return (_PICKLE_VERSION, *(getattr(self, field) for field in _FIELDS))
@@ -253,11 +252,11 @@ class Pattern:
         cells = operation(self.cells, self._cells_of(other, "combine"))
         if self.rule.states == 2:
             return self._with(cells)
-        both = as_states(contents_of(other)) | as_states(contents_of(self))  # the left's states win
-        return self._with(geometry.kept(States(both), cells))
+        both = States({**other.states, **self.states})  # the left's states win
+        return self._with(geometry.kept(both, cells))
 
     def _cells_of(self, other: Pattern, verb: str) -> Cells:
-        if other.rule != self.rule:
+        if other.rule is not self.rule and other.rule != self.rule:
             raise RuleError(
                 f"cannot {verb} patterns under different rules, {self.rule} and {other.rule}; "
                 "change one with with_rule()"
@@ -379,6 +378,8 @@ class Pattern:
         The rows hold the rule's states, such as 0 and 1, or they are strings in two marks, such as
         `".O."`. With more states, a string may be digits or RLE's letters: `"0120"` or `".AB."`.
         """
+        from sparselife.cells import matrices
+
         empty = cls(rule=rule)
         grid = grid_of(empty.rule)
         cells, width, height = matrices.read_rows_or_drawing(rows, grid.corner, empty.rule.states)
@@ -387,10 +388,14 @@ class Pattern:
 
     def to_rows(self, box: Box | None = None) -> list[list[int]]:
         """Lists of states over `box`; by default the whole grid if finite, else the bounds."""
+        from sparselife.cells import matrices
+
         return matrices.to_rows(contents_of(self), self._frame(box))
 
     def to_array(self, box: Box | None = None) -> NDArray[uint8]:
         """Like `to_rows`, as a NumPy array of `uint8`."""
+        from sparselife.cells import matrices
+
         return matrices.to_array(contents_of(self), self._frame(box))
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
@@ -430,11 +435,13 @@ class MultiStatePattern(Pattern):  # type: ignore[override]
     def states(self) -> Mapping[Cell, int]:
         return read_only(self._states)
 
-    def __hash__(self) -> int:
-        return hash(self._identity())  # the generations of a circuit differ only in their states
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, MultiStatePattern):
+            return NotImplemented
+        return (self._states, self.rule) == (other._states, other.rule)
 
-    def _identity(self) -> tuple[object, ...]:
-        return self._states, self.rule
+    def __hash__(self) -> int:
+        return hash((self._states, self.rule))  # a circuit's generations differ only in states
 
     def __getstate__(self) -> tuple[object, ...]:
         return (*Pattern.__getstate__(self), dict(self._states))
@@ -464,12 +471,16 @@ def contents_of(pattern: Pattern) -> Contents:
 
 
 def document_of(pattern: Pattern) -> Document:
+    from sparselife.cells.document import Document, Labels
+
     labels = Labels(pattern.name, pattern.author, pattern.comments)
     return Document(contents_of(pattern), pattern.rule, pattern.generation, labels)
 
 
 def pattern_of(document: Document) -> Pattern:
     """LimitError if it has too many cells. They are trusted to lie on the rule's grid."""
+    from sparselife.cells.data import as_contents
+
     cells, labels = as_contents(document.cells), document.labels
     pattern, rule, generation = _blank_for(cells), document.rule, document.generation
     pattern._fill(frozenset(cells), rule, generation, labels.name, labels.author, labels.comments)

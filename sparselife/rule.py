@@ -42,6 +42,10 @@ class Rule:
             return text
         if not isinstance(text, str):
             raise TypeError(f"a rule must be a string such as 'B3/S23', not {text!r:.60}")
+        try:
+            return built_in_rule(text)  # cached, since every new Pattern comes this way
+        except RuleError:
+            pass
         return find_rule(text)
 
     @staticmethod

@@ -3,6 +3,7 @@ import operator
 import pickle
 from itertools import islice
 
+import attrs
 import numpy as np
 import pytest
 from hypothesis import given
@@ -292,3 +293,11 @@ class TestMatrices:
             convert(GLIDER | GLIDER.translate(FAR, 0))
         with pytest.raises(sl.LimitError, match="smaller"):
             convert(GLIDER, sl.Box(0, 0, 0, FAR))
+
+
+def test_a_subclass_made_with_attrs_ignores_labels_too():
+    @attrs.frozen(init=False)
+    class Mine(sl.Pattern):
+        pass
+
+    assert len({Mine([(0, 0)], name="a"), Mine([(0, 0)], generation=3)}) == 1

@@ -77,6 +77,13 @@ def map_rule(table):
     return "MAP" + base64.b64encode(table).decode().rstrip("=")
 
 
+def test_a_map_that_equals_a_wolfram_rule_is_still_spelled_as_a_map():
+    text = map_rule(bytes([0, 0, 255, 255] * 2 + [255] * 24 + [0, 0, 255, 255] * 8))
+    assert sl.Rule.parse(text) == sl.Rule.parse("W14")
+    for spelling in (text, "W14", "W14History"):
+        assert str(sl.Rule.parse(spelling)) == spelling
+
+
 def is_born(rule, neighbours):
     return (0, 0) in sl.Pattern([COMPASS[name] for name in neighbours], rule).step()
 

@@ -175,6 +175,8 @@ def parse(text: str) -> Transitions:
         return wireworld()
     if name.endswith("history") and len(name) > len("history"):
         return _with_history(parse(text[: -len("history")].rstrip("_-")))
+    if re.fullmatch(r"[Ww][0-9]{1,9}", text):
+        return _wolfram(int(text[1:]))
     table, states = _parse_table(_NAMES.get(name, text))
     if not 2 <= states <= MAX_STATES:
         raise RuleError(f"a Generations rule has from 2 to {MAX_STATES} states, not {states}")
@@ -198,7 +200,7 @@ def _with_history(base: Transitions) -> Transitions:
 
     if base.table is None or base.backgrounds != (0,):
         raise RuleError("History can be added only to a two-state rule without B0")
-    spelling = spell(base)
+    spelling = base.name or spell(base)
     return with_history(base.table, f"{'Life' if spelling == _NAMES['life'] else spelling}History")
 
 
@@ -207,15 +209,8 @@ def _parse_table(text: str) -> tuple[bytes, int]:
     if text[:3].upper() == "MAP":
         return _parse_map(text[3:])
     text, states = text.lower(), 2
-    for spelling, family in _OTHER_FAMILIES.items():
-        if re.fullmatch(spelling, text):
-            raise RuleError(f"{family} rules are not supported")
-    if re.fullmatch(r"w[0-9]{1,9}", text):
-        return _wolfram(int(text[1:])), states
-    for spelling in _GENERATIONS:
-        if match := re.fullmatch(spelling, text):
-            text, states = match["rule"] + match["suffix"], int(match["states"])
-            break
+    if not re.fullmatch(_SPELLINGS[0], text):  # Life is read on import, so spare it these regexes
+        text, states = _split_states(text)
     suffix = text[-1].upper() if text.endswith(("v", "h")) else ""
     for spelling in _SPELLINGS:
         if match := re.fullmatch(spelling, text.removesuffix(suffix.lower())):
@@ -229,11 +224,24 @@ def _parse_table(text: str) -> tuple[bytes, int]:
     raise UnknownName("it is neither a rule such as B3/S23 nor a known name such as HighLife")
 
 
-def _wolfram(number: int) -> bytes:
+def _split_states(text: str) -> tuple[str, int]:
+    """The two-state rule in the text, and the number of states. Other families are refused."""
+    for spelling, family in _OTHER_FAMILIES.items():
+        if re.fullmatch(spelling, text):
+            raise RuleError(f"{family} rules are not supported")
+    for spelling in _GENERATIONS:
+        if match := re.fullmatch(spelling, text):
+            return match["rule"] + match["suffix"], int(match["states"])
+    return text, 2
+
+
+def _wolfram(number: int) -> Transitions:
     """Each row is born from the one above it, and stays: a one-dimensional rule's history."""
     if number % 2 or number > 254:
         raise RuleError("a one-dimensional rule is W and an even number up to 254")
-    return bytes(bool(index & CENTRE or number >> index // NE & 1) for index in range(ARRANGEMENTS))
+    table = bytes(bool(seen & CENTRE or number >> seen // NE & 1) for seen in range(ARRANGEMENTS))
+    # Wn is kept as a name, since the same table given as a MAP has always been spelled as one.
+    return Transitions(2, (table,), name=f"W{number}" if number else None)
 
 
 def _arrangements(terms: str, neighbours: int) -> set[int]:
@@ -289,7 +297,7 @@ def _parse_map(text: str) -> tuple[bytes, int]:
 
 
 def spell(transitions: Transitions) -> str:
-    """The first of B/S, V, H, Hensel, Wn and MAP that gives the table of a rule that has one."""
+    """The first of B/S, V, H, Hensel and MAP that gives the table of a rule that has one."""
     table, states = transitions.stated_table, transitions.states
     sides = [
         (_counts(table, 0, neighbours), _counts(table, CENTRE, neighbours), suffix)
@@ -300,7 +308,6 @@ def spell(transitions: Transitions) -> str:
         f"B{birth}/S{survival}{suffix}" if states == 2 else f"{survival}/{birth}/{states}{suffix}"
         for birth, survival, suffix in sides
     ]
-    candidates.append(f"W{sum(table[above * NE] << above for above in range(1, 8))}")
     for candidate in candidates:
         if _parse_table(candidate) == (table, states):
             return candidate

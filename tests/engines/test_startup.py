@@ -82,6 +82,11 @@ def wait_for_compiler(folder):
         time.sleep(0.1)
 
 
+def test_importing_loads_none_of_the_forms_that_only_files_and_engines_need():
+    code = "import sys, sparselife; print([m for m in sys.modules if 'sparselife.cells.' in m])"
+    assert output(python(code)) == "['sparselife.cells.states']"
+
+
 def test_a_small_job_imports_nothing_heavy():
     code = """
 import itertools, sys, time
