@@ -7,13 +7,13 @@ from sparselife.analysis.growth.emission import prime_factors
 from sparselife.analysis.growth.kinds import Fate, growing_fate
 from sparselife.analysis.growth.law import Forecast, extent_of, forecast
 from sparselife.analysis.identify import Kind, speed_of
+from sparselife.analysis.objects.circuits import fingerprint, steps_and_leaps
 from sparselife.analysis.objects.encounters import together
 from sparselife.analysis.settle import final_objects
-from sparselife.cells.data import as_states
 from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import advanced, create_engine
 from sparselife.errors import LimitError
-from sparselife.geometry import Cell, Contents, States, bounds_of, corner_of, translated
+from sparselife.geometry import Cell, Contents, bounds_of, corner_of, translated
 from sparselife.multistate import background_period
 from sparselife.pattern import Pattern, contents_of, require_pattern
 from sparselife.rule import Rule, grid_of, rule_after
@@ -66,29 +66,20 @@ def _of_board(cells: Contents, rule: Rule, limit: int) -> Fate | None:
 
 
 def _of_circuit(cells: Contents, rule: Rule, limit: int) -> Fate | None:
-    """The fate of what repeats in place, with no help from the population, which may never change.
-
-    Listing the cells is costly, so this is the baby-step giant-step method: n generations in a row
-    are remembered, and n leaps of n generations then meet one if the period is at most n squared.
-    """
+    """The fate of what repeats in place, with no help from a population that may never change."""
     engine, leap, listed = create_engine("auto", cells, rule), _FIRST_LEAP, 0
     while leap * leap < 4 * max(limit, _LEAST_REACH):
         engine.run(max(min(leap * leap, limit) - engine.generation, 0))
         seen: dict[int, int] = {}
-        for generations in [1] * (leap - 1) + [leap] * (leap + 1):
+        for generations in steps_and_leaps(leap):
             if (listed := listed + engine.population()) > _MOST_CELLS_LISTED:
                 return None
-            then = seen.setdefault(_hash_of(as_states(engine.contents())), engine.generation)
+            then = seen.setdefault(fingerprint(engine), engine.generation)
             if then < engine.generation:  # unless only the hashes match, which this would show
                 return _repeating(cells, rule, engine.generation - then, min(then, limit))
             engine.run(generations)
         leap *= 2
     return None
-
-
-def _hash_of(states: States) -> int:
-    """Python gives -1 the hash of -2, so the coordinates are doubled."""
-    return hash(frozenset([(2 * x, 2 * y, state) for (x, y), state in states.items()]))
 
 
 def _of_cycle(cells: Contents, rule: Rule, found: Forecast, limit: int) -> Fate | None:

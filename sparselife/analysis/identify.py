@@ -15,6 +15,7 @@ import attrs
 from sparselife.analysis.infobox import Infobox, infobox_of
 from sparselife.analysis.objects import codes
 from sparselife.analysis.objects.ash import quick_ash
+from sparselife.analysis.objects.circuits import is_circuit_without_period
 from sparselife.analysis.objects.guns import is_gun
 from sparselife.analysis.pickling import pickling_also
 from sparselife.cells.recurrence import Recurrence
@@ -40,7 +41,7 @@ from sparselife.support.limits import integer
 # A pattern that outgrows this is taken to be exploding, which would make the wait endless.
 _MOST_GROWTH, _MOST_NEW_CELLS = 10, 5_000
 _MOST_NEW_CELLS_ON_A_BOARD = 70_000  # where filling the grid is no sign of exploding
-_FIRST_ASH_CHECK = 64  # generations
+_CIRCUIT_CHECK, _FIRST_ASH_CHECK = 32, 64  # generations
 _GUN_PROOFS = 8  # attempts, each at a generation that holds the whole first one
 _PERIODS_TO_CLEAR = 3  # after which a catalogued gun's first shot is an ordinary spaceship
 _CYCLE_STRIDE = 60  # generations between looks for a cycle that leaves the first one out
@@ -218,6 +219,11 @@ def find_repeat(cells: Contents, rule: Rule, limit: int) -> Repeat | None:
             proofs = 0 if fires is None else proofs - 1
         sampled = generation % _CYCLE_STRIDE == 0
         if sampled and of_any.observe(generation, population, engine.export):
+            return None
+        maybe_circuit = (
+            generation == _CIRCUIT_CHECK and rule.states > 2 and population == len(cells)
+        )
+        if maybe_circuit and is_circuit_without_period(cells, rule, limit):
             return None
         due = generation >= _FIRST_ASH_CHECK and generation.bit_count() == 1
         if due and not bounded and _cannot_return(engine, rule):

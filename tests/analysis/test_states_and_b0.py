@@ -128,6 +128,12 @@ class TestFate:
         monkeypatch.setattr(module, "_LARGEST_MULTI_STATE_ASH", 50)
         assert sl.fate(clock(100)) == UNKNOWN
 
+    @pytest.mark.parametrize("distance", [9, 9_000])
+    def test_a_circuit_is_identified_up_to_the_limit(self, distance):
+        circuit = clock(48) | drawn("CC", "Wireworld").translate(0, distance)
+        assert sl.identify(circuit, limit=48).period == sl.fate(circuit).period == 48
+        assert {sl.identify(circuit, limit=limit).kind for limit in (35, 47)} == {"unknown"}
+
     def test_a_wire_too_long_to_follow_alone_still_repeats(self):
         wire = drawn("C" * 600, "Wireworld").translate(0, 9)
         assert sl.identify(wire | clock(70)).period == sl.fate(wire | clock(70)).period == 70
