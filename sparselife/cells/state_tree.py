@@ -12,6 +12,8 @@ from sparselife.geometry import Box, Cell
 
 StateNode = tuple[int, int, int, int, int]
 
+_SQUARE_LEVEL = 5  # squares this small are spelled out once, however often they occur
+
 
 @attrs.frozen
 class StateTree:
@@ -42,18 +44,46 @@ class StateTree:
             len(self.nodes), self.level, 0, lambda node: self.nodes[node - 1][1:], lambda _: [1]
         )
 
-    def items(self) -> Iterator[tuple[Cell, int]]:
-        """List every cell. Check `population()` first: a tiny tree can hold a vast pattern."""
+    def rows(self) -> Iterator[tuple[int, int, bytes]]:
+        """Every cell, in parts of rows `(x, y, states)`, with x a multiple of the length.
+
+        Check `population()` first: a tiny tree can hold a vast pattern.
+        """
+        lowest = min(self.level - 1, _SQUARE_LEVEL)
+        side, squares = 1 << lowest, self._squares(lowest)
+
+        @cache
+        def rows_of(node: int) -> list[tuple[int, bytes]]:
+            states = (squares[node] if lowest else node).to_bytes(side * side, "little")
+            rows = (states[start : start + side] for start in range(0, len(states), side))
+            return [(dy, row) for dy, row in enumerate(rows) if any(row)]
+
         pending = [(len(self.nodes), *root_corner(self.level))] if self.nodes else []
         while pending:
             node, x, y = pending.pop()
             level, *quarters = self.nodes[node - 1]
             for quadrant, quarter in enumerate(quarters):
                 left, top = x + (quadrant % 2 << level - 1), y + (quadrant // 2 << level - 1)
-                if quarter and level == 1:
-                    yield (left, top), quarter
+                if quarter and level - 1 == lowest:
+                    yield from [(left, top + dy, row) for dy, row in rows_of(quarter)]
                 elif quarter:
                     pending.append((quarter, left, top))
+
+    def _squares(self, highest: int) -> list[int]:
+        """Each node up to this level as an int, with a byte for a cell in rows of that width."""
+        squares = [0]
+        for level, nw, ne, sw, se in self.nodes:
+            if level > highest:
+                squares.append(0)
+                continue
+            if level > 1:
+                nw, ne, sw, se = squares[nw], squares[ne], squares[sw], squares[se]
+            east = 8 << level - 1
+            squares.append(nw | ne << east | (sw | se << east) << (east << highest))
+        return squares
+
+    def items(self) -> Iterator[tuple[Cell, int]]:
+        return (((x, y), s) for left, y, row in self.rows() for x, s in enumerate(row, left) if s)
 
 
 class Builder(quadtree.Builder):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby
 
 import attrs
 
@@ -12,7 +11,7 @@ from sparselife.cells.accelerator import FindAccelerator
 from sparselife.cells.data import CellData
 from sparselife.cells.document import Document
 from sparselife.cells.planes import Planes
-from sparselife.cells.states import PREFIXES, SYMBOLS
+from sparselife.cells.states import PREFIXES
 from sparselife.cells.strips import Strips
 from sparselife.formats.text import embedded, letters, rows, runs, skipped
 from sparselife.formats.text.labels import LabelReader, label_lines
@@ -256,28 +255,12 @@ def _items(document: Document, box: Box) -> Iterator[str]:
 
 
 def _state_items(cells: CellData, box: Box) -> Iterator[str]:
-    """Each run of a state other than 0, with the row ends and dead cells that lead up to it."""
+    """As `_items`, with letters for the states."""
     at_x, at_y = box.x, box.y
-    for x, y, length, state in _state_runs(cells):
+    for x, y, states in rows.state_segments(cells):
         lead = _run(y - at_y, "$") + _run(x - (at_x if y == at_y else box.x), ".")
-        yield lead + _run(length, SYMBOLS[state])
-        at_x, at_y = x + length, y
-
-
-def _state_runs(cells: CellData) -> Iterator[tuple[int, int, int, int]]:
-    """Each as `(x, y, length, state)`, joined up where it goes on from one word to the next."""
-    start = row = length = held = 0
-    for left, y, states in rows.state_words(cells):
-        x = left + len(states) - len(states.lstrip(b"\0"))
-        for state, alike in groupby(states.strip(b"\0")):
-            count = len(bytes(alike))
-            if (x, y, state) != (start + length, row, held):
-                if held:
-                    yield start, row, length, held
-                start, row, length, held = x, y, 0, state
-            x, length = x + count, length + count
-    if held:
-        yield start, row, length, held
+        yield lead + letters.spell(states)
+        at_x, at_y = x + len(states), y
 
 
 def _run(count: int, tag: str) -> str:

@@ -12,7 +12,7 @@ from sparselife.geometry import Cell
 def from_cells(cells: CellData) -> StateTree:
     """Its root is larger than a leaf, since Golly 3.3 cannot run the smallest trees."""
     if isinstance(cells, Quadtree | StateTree) and cells.level > LEAF_LEVEL:
-        return from_nodes(list(cells.nodes))
+        return cells if isinstance(cells, StateTree) else from_nodes(list(cells.nodes))
     leaves: dict[Cell, bytearray] = defaultdict(lambda: bytearray(LEAF_SIDE**2))
     for x, y, states in rows.state_words(cells):
         row, dy = divmod(y - Y_OFFSET, LEAF_SIDE)

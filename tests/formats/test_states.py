@@ -213,6 +213,14 @@ def test_rle_joins_long_runs_and_wraps_between_them():
     assert sl.loads("\n".join(lines)) == pattern
 
 
+@pytest.mark.parametrize("length", [1, 2, 8, 9, 10, 11, 19, 255, 256, 257])
+def test_rle_counts_runs_of_any_length(length):
+    row = [255] * length + [0] * length + [24] * length + [48] * length
+    count = str(length) if length > 1 else ""
+    text = sl.dumps(sl.Pattern.from_rows([row], "/2/256"))
+    assert text.endswith(f"\n{count}yO{count}.{count}X{count}pX!\n")
+
+
 def test_compiled_code_reads_the_same_states():
     text = "x = 0, y = 0, rule = /2/60\n" + "2A.3qB120.B$" * 4000 + "!"
     plain, compiled = (reader.parse(text, max_cells=24_000) for reader in (formats, storage))

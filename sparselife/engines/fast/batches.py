@@ -50,11 +50,14 @@ class Batch(NamedTuple):
     plane: int = 0
 
     def cells(self) -> Iterable[Cell]:
-        native, conversion = library.either(), _conversion(self.strips)
+        try:
+            strips = self.absolute() if any(self.origin) else self.strips
+        except OverflowError:
+            return translated(frozenset(Batch(self.strips).cells()), *self.origin)
+        native, conversion = library.either(), _conversion(strips)
         conversion.target = zeros(2 * native.count_bits(conversion), LONG)
         native.list_cells(conversion)
-        cells = struct.iter_unpack(2 * LONG, conversion.target)
-        return translated(frozenset(cells), *self.origin) if any(self.origin) else cells
+        return struct.iter_unpack(2 * LONG, conversion.target)
 
     def farthest(self) -> int:
         """The least n for which every x and y is in `range(-n, n)`."""

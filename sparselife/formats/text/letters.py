@@ -5,9 +5,10 @@ from collections.abc import Mapping
 
 from sparselife.cells import planes, strips
 from sparselife.cells.planes import Planes
-from sparselife.cells.states import LETTERS
+from sparselife.cells.states import LETTERS, SYMBOLS
 from sparselife.cells.strips import Strips
 from sparselife.formats.text import runs
+from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Source
 from sparselife.formats.text.stated_rules import StatedRule
 
@@ -16,6 +17,34 @@ MCELL_PREFIXES = "abcdefghij"  # in place of RLE's
 # Old collections use x, y and z for live cells of other colours.
 _UNLETTERED = {".": 0, "b": 0, "o": 1, "x": 1, "y": 1, "z": 1}
 _STAND_IN = 0x100  # plus its state, the one character that stands in for a prefix and a letter
+
+_LETTER_OF_STATE = "".join(symbol[-1] for symbol in SYMBOLS[:256]).encode()
+_PREFIX_OF_STATE = "".join(symbol[:-1] or "\0" for symbol in SYMBOLS[:256]).encode()
+_ALL_BITS_UNLESS_ZERO = b"\0" + b"\xff" * 255
+_LONG_BLANK = regex("_" * 9 + "+")
+
+
+def spell(states: bytes) -> str:
+    """A byte for each cell's state, as runs.
+
+    As in reading, it is all done to whole strings. A cell like the next becomes a blank, so that
+    `AAA` is `__A`, and the blanks are then counted.
+    """
+    row = int.from_bytes(states)
+    differences = (row ^ row << 8).to_bytes(len(states) + 1)[1:-1] + b"\1"
+    ends = int.from_bytes(differences.translate(_ALL_BITS_UNLESS_ZERO))
+
+    def at_ends(table: bytes) -> bytes:
+        return (int.from_bytes(states.translate(table)) & ends).to_bytes(len(states))
+
+    spelled = bytearray(2 * len(states))
+    spelled[0::2] = at_ends(_PREFIX_OF_STATE)
+    spelled[1::2] = at_ends(_LETTER_OF_STATE).replace(b"\0", b"_")
+    text = spelled.translate(None, b"\0").decode()
+    text = _LONG_BLANK.sub(lambda blanks: str(len(blanks[0]) + 1), text)
+    for count in range(9, 1, -1):
+        text = text.replace("_" * (count - 1), str(count))
+    return text
 
 
 def expand(

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from sparselife.cells import data as cell_data
 from sparselife.cells import planes
@@ -58,8 +59,12 @@ def state_words(cells: CellData) -> Iterator[tuple[int, int, bytes]]:
     """Parts of rows as `(x, y, states)`, in reading order. Each is one aligned word."""
     if isinstance(cells, States | StateTree):
         filled: dict[tuple[int, int], bytearray] = defaultdict(lambda: bytearray(_WORD))
-        for (x, y), state in cells.items():
-            filled[y, x // _WORD][x % _WORD] = state
+        if isinstance(cells, States):
+            for (x, y), state in cells.items():
+                filled[y, x // _WORD][x % _WORD] = state
+        else:
+            for x, y, row in cells.rows():
+                filled[y, x // _WORD][x % _WORD : x % _WORD + len(row)] = row
         for y, column in sorted(filled):
             yield column * _WORD, y, bytes(filled[y, column])
         return
@@ -71,6 +76,16 @@ def state_words(cells: CellData) -> Iterator[tuple[int, int, bytes]]:
             for plane, found in enumerate(words)
         )
         yield column * _WORD, y, states.to_bytes(_WORD)
+
+
+def state_segments(cells: CellData) -> Iterator[tuple[int, int, bytes]]:
+    """As `segments`, with a byte for each cell's state."""
+    # Words that follow one another in a row are all as far from their place in the list.
+    words = enumerate(state_words(cells))
+    for _, adjacent in groupby(words, lambda word: (word[1][0] - word[0] * _WORD, word[1][1])):
+        xs, ys, parts = zip(*(word for _, word in adjacent), strict=True)
+        states = b"".join(parts).lstrip(b"\0")
+        yield xs[-1] + _WORD - len(states), ys[0], states.rstrip(b"\0")
 
 
 def _words(strips: Iterable[Strip]) -> dict[tuple[int, int], int]:
