@@ -125,6 +125,6 @@ class RunningWorld:
                 finally:
                     if progress is not None:
                         progress(self.generation)
-        except (KeyboardInterrupt, LimitError) as error:
+        except (KeyboardInterrupt, LimitError, MemoryError) as error:
             error.add_note(f"The Universe is intact, at generation {brief(self.generation)}.")
             raise

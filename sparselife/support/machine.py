@@ -25,7 +25,17 @@ def default_max_memory() -> int:
     for path in _CONTAINER_LIMITS:
         with contextlib.suppress(OSError, ValueError), open(path, "rb") as limit:
             memory = min(memory, int(limit.read()))
-    return memory // 2
+    return min([memory, *_process_limits()]) // 2
+
+
+def _process_limits() -> list[int]:
+    """Those of `ulimit -v` and `ulimit -d`. A run that reached one would leave no room to save."""
+    if sys.platform == "win32":
+        return []
+    import resource
+
+    limits = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
+    return [limit for limit in limits if limit != resource.RLIM_INFINITY]
 
 
 def _physical_memory() -> int:

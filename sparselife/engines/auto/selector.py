@@ -208,7 +208,7 @@ class EngineSelector(Engine):
 
     def _try_moving(self, name: str, *, wait: bool = False) -> bool:
         if registry.prepare(name, self._settings.rule, wait=wait):
-            with suppress(LimitError):
+            with suppress(LimitError, MemoryError):
                 self.switch_to(name)
                 return True
             self._rule_out(name)
