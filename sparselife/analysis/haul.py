@@ -1,31 +1,21 @@
-"""The result of a soup search, and its checkpoint file."""
+"""The result of a soup search, and the tallies of which it is the sum."""
 
 from __future__ import annotations
 
-import json
-import os
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import attrs
 
 from sparselife.analysis.objects.ash import commonest_first
-from sparselife.analysis.objects.codes import canonical
 from sparselife.analysis.pickling import pickling_also
-from sparselife.errors import FormatError, SparseLifeError, SparseLifeWarning
-from sparselife.rule import Rule, is_hexagonal
-from sparselife.sources.symmetries import ASYMMETRIC, checked_symmetry
-from sparselife.support.atomic import atomic_write, check_destination
-from sparselife.support.locks import try_lock
+from sparselife.errors import SparseLifeWarning
+from sparselife.rule import Rule
 
 SAMPLES_KEPT = LONGEST_KEPT = 10
-
-_FORMAT, _VERSION = "sparselife search", 2
-_LONGEST_FILE_NAME = 255  # bytes
 
 
 class Search(NamedTuple):
@@ -146,153 +136,3 @@ class Tally:
         longest = None if 0 < self.longest_from == self.soups else list(self.longest)
         object.__setattr__(haul, "_longest", (longest, self.longest_from))
         return haul
-
-
-def as_json(tally: Tally, search: Search) -> str:
-    heading = {"format": _FORMAT, "version": _VERSION}
-    settings = search._asdict() | {"rule": str(search.rule)}
-    found = attrs.asdict(tally.haul(), recurse=False)
-    longest = {"longest_from": tally.longest_from, "longest": tally.longest}
-    return json.dumps(heading | settings | found | longest, indent=1)
-
-
-@contextmanager
-def claim_checkpoint(path: str | os.PathLike[str]) -> Iterator[None]:
-    """Keep other searches off a checkpoint, which each would overwrite with its own count."""
-    _refuse_stream(path)
-    check_destination(path)
-    # Every save replaces the checkpoint, so the lock has to be on another file.
-    folder, name = os.path.split(os.path.realpath(path))
-    while len(os.fsencode(lock := f".{name}.lock")) > _LONGEST_FILE_NAME:
-        name = name[1:]
-    with try_lock(os.path.join(folder, lock)) as held:
-        if not held:
-            raise SparseLifeError(
-                f"{os.fspath(path)}: another search is using this checkpoint; "
-                "wait for it to end, or choose another file"
-            )
-        yield
-
-
-def save_checkpoint(path: str | os.PathLike[str], tally: Tally, search: Search) -> None:
-    with atomic_write(path) as file:
-        file.write(as_json(tally, search).encode() + b"\n")
-
-
-def load_checkpoint(path: str | os.PathLike[str], search: Search) -> Tally:
-    """The search so far: nothing, if there is no such file yet."""
-    stored, tally = read_checkpoint(path) or (search, Tally())
-    if stored != search:
-        raise FormatError(
-            f"{os.fspath(path)}: this checkpoint is of a search with {stored}, not {search}; "
-            "choose another file"
-        )
-    return _recoded(tally, search) if is_hexagonal(search.rule) else tally
-
-
-def _recoded(tally: Tally, search: Search) -> Tally:
-    """Merge the codes of one object: 0.1.0 gave a hexagonal one as many as three."""
-    census: Counter[str] = Counter()
-    soups: dict[str, set[str]] = defaultdict(set)
-    for stored, count in tally.census.items():
-        code = canonical(stored, search.rule)
-        census[code] += count
-        soups[code].update(tally.samples[stored])
-    samples = {
-        code: tuple(sorted(seeds, key=search.number_of)[:SAMPLES_KEPT])
-        for code, seeds in soups.items()
-    }
-    return attrs.evolve(tally, census=census, samples=samples)
-
-
-def _refuse_stream(path: str | os.PathLike[str]) -> None:
-    if os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path)):
-        raise FormatError(f"{os.fspath(path)}: a checkpoint must be a file, not a pipe or device")
-
-
-def read_checkpoint(path: str | os.PathLike[str]) -> tuple[Search, Tally] | None:
-    _refuse_stream(path)
-    try:
-        with open(path, "rb") as file:
-            content = file.read()
-    except FileNotFoundError:
-        return None
-    if not content:  # as made by mktemp or touch
-        return None
-    try:
-        return _parse(json.loads(content))
-    except (ValueError, RecursionError) as error:
-        raise FormatError(f"{os.fspath(path)}: not a usable search checkpoint: {error}") from None
-
-
-def _parse(data: Any) -> tuple[Search, Tally]:
-    if not isinstance(data, dict) or data.get("format") != _FORMAT:
-        raise ValueError(f'it lacks "format": "{_FORMAT}"')
-    version: Any = data.get("version")
-    if not _is_count(version) or not 1 <= version <= _VERSION:
-        raise ValueError(
-            f"its version is {version!r:.20}, and this sparselife reads versions 1 to {_VERSION}"
-        )
-    if version == 1:
-        data = data | {"symmetry": ASYMMETRIC, "longest_from": data.get("soups"), "longest": []}
-    census, samples, longest = data.get("census"), data.get("samples"), data.get("longest")
-    checks = {
-        "seed": isinstance(data.get("seed"), str),
-        "rule": isinstance(data.get("rule"), str),
-        "symmetry": isinstance(data.get("symmetry"), str),
-        "soups": _is_count(data.get("soups")),
-        "census": isinstance(census, dict) and all(map(_is_count, census.values())),
-        "samples": isinstance(samples, dict) and all(map(_is_seeds, samples.values())),
-        "unsettled": _is_seeds(data.get("unsettled")),
-        "longest_from": _is_count(data.get("longest_from")),
-        "longest": isinstance(longest, list) and all(map(_is_lifespan, longest)),
-    }
-    for field, sound in checks.items():
-        if not sound:
-            raise ValueError(f'"{field}" is missing or damaged')
-    samples = {code: tuple(seeds) for code, seeds in data["samples"].items()}
-    unsettled, longest = tuple(data["unsettled"]), tuple(map(tuple, data["longest"]))
-    tally = Tally(data["soups"], data["census"], samples, unsettled, longest, data["longest_from"])
-    rule = Rule.parse(data["rule"])
-    search = Search(data["seed"], rule, checked_symmetry(data["symmetry"], rule))
-    _check_consistent(tally, search.seed)
-    _check_longest(tally, search)
-    return search, tally
-
-
-def _check_consistent(tally: Tally, seed: str) -> None:
-    if tally.census.keys() != tally.samples.keys():
-        raise ValueError('"census" and "samples" list different objects')
-    for code, seeds in tally.samples.items():
-        if not 0 < len(seeds) <= min(tally.census[code], SAMPLES_KEPT):
-            raise ValueError(f"the samples of {code!r:.60} do not fit its count")
-    for seeds in (tally.unsettled, tuple(dict(tally.longest)), *tally.samples.values()):
-        for soup in seeds:
-            number = soup[len(seed) :]
-            if not (soup.startswith(seed) and number.isdecimal() and int(number) < tally.soups):
-                raise ValueError(f"{soup!r:.60} is not one of its {tally.soups:,} soups")
-
-
-def _check_longest(tally: Tally, search: Search) -> None:
-    """It must hold ten of the soups that it covers, or all that settled, in order."""
-    covered = range(tally.longest_from, tally.soups)
-    unsettled = {number for number in map(search.number_of, tally.unsettled) if number in covered}
-    ranks = [(-lifespan, search.number_of(soup)) for soup, lifespan in tally.longest]
-    listed = {number for _, number in ranks if number in covered} - unsettled
-    due = min(tally.soups - tally.longest_from - len(unsettled), LONGEST_KEPT)
-    if not (len(ranks) == len(listed) == due and ranks == sorted(ranks)):
-        raise ValueError('"longest" does not fit its soups')
-
-
-def _is_lifespan(value: object) -> bool:
-    return (
-        isinstance(value, list) and len(value) == 2 and _is_seeds(value[:1]) and _is_count(value[1])
-    )
-
-
-def _is_count(value: object) -> bool:
-    return type(value) is int and value >= 0
-
-
-def _is_seeds(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(seed, str) for seed in value)

@@ -17,16 +17,8 @@ from time import monotonic
 
 import attrs
 
-from sparselife.analysis.haul import (
-    LONGEST_KEPT,
-    Haul,
-    Search,
-    Tally,
-    claim_checkpoint,
-    load_checkpoint,
-    longest_of,
-    save_checkpoint,
-)
+from sparselife.analysis.checkpoint import claim_checkpoint, load_checkpoint, save_checkpoint
+from sparselife.analysis.haul import LONGEST_KEPT, Haul, Search, Tally, longest_of
 from sparselife.analysis.objects.ash import Settled, run_until_settled
 from sparselife.analysis.objects.codes import require_unbounded
 from sparselife.analysis.objects.endings import codes_of

@@ -52,7 +52,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> None:
-    from sparselife.analysis.haul import Tally, as_json, read_checkpoint
+    from sparselife.analysis.checkpoint import as_json, read_checkpoint
+    from sparselife.analysis.haul import Tally
     from sparselife.analysis.search import checked_search, run_search
     from sparselife.cli.finds import Finds
     from sparselife.sources.symmetries import ASYMMETRIC
