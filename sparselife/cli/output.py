@@ -14,7 +14,10 @@ _COMMAND_TERMS = {
     "keep_states=True": "--keep-states",
     "settle()": "a census",
     "predecessor()": "a predecessor search",
+}
+_COMMAND_ADVICE = {
     Advice.MEMORY: "allow more with --max-memory",
+    Advice.KEEP_STATES: "to keep them, pass --keep-states",
 }
 
 
@@ -53,9 +56,10 @@ def describe(error: BaseException) -> str:
 
 def in_command_terms(message: str) -> str:
     """A message of the library's, without the functions and arguments that only a program has."""
+    message = without_advice(message, _COMMAND_ADVICE)
     for in_python, in_command in _COMMAND_TERMS.items():
         message = message.replace(in_python, in_command)
-    return without_advice(message)
+    return message
 
 
 def in_columns(heading: Sequence[str], rows: Sequence[Sequence[str]], *, numbers: int) -> str:

@@ -56,15 +56,16 @@ def floating(command: Message, world: RunningWorld) -> Message:
     else:
         document, notes = transfers.read_into(world, command.payload, PASTED)
     has_rule = not document.rule_is_assumed
+    generation = document.generation if has_rule else world.generation
     if has_rule and transitions_of(document.rule) != transitions_of(world.rule):
         notes.append(f"It was made for {document.rule}, and the rule here stays as it is.")
-    elif has_rule and flashes(world.rule) and (document.generation - world.generation) % 2:
+    elif flashes(world.rule) and (generation - world.generation) % 2:
         notes.append("It was made for the other background, so Step once before placing it.")
     cells, box, losses = cells_of(document, world.rule)
     cells, box = turned(cells, box, read_turn(command))
     return Message(
         {
-            "text": transfers.clipping(cells, world),
+            "text": transfers.clipping(cells, world.rule, generation),
             "box": spell_box(box),
             "picture": _picture(cells, box, _FLOATING_SIDE),
             "note": " ".join(notes + losses),

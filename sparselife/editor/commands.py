@@ -185,7 +185,9 @@ def delete(session: Session, command: Message) -> None:
 def copy(session: Session, command: Message) -> Message:
     if not (cells := cells_in(session.world, command.box("box"))):
         raise Refusal("the selection holds no live cells")
-    return Message({"text": transfers.clipping(cells, session.world)})
+    return Message(
+        {"text": transfers.clipping(cells, session.world.rule, session.world.generation)}
+    )
 
 
 def cut(session: Session, command: Message) -> Message:
@@ -226,7 +228,7 @@ def _note(text: str) -> Message:
     return Message({"note": text})
 
 
-# These leave a job under way to go on.
+# These change no cells, so they do not end a job that is under way.
 ASIDES: dict[str, Command] = {
     "tick": lambda session, command: None,
     "look": lambda session, command: None,

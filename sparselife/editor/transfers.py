@@ -20,14 +20,15 @@ from sparselife.engines.running import RunningWorld
 from sparselife.errors import LimitError, RuleError, SparseLifeWarning
 from sparselife.formats.text.stated_rules import has_markers
 from sparselife.geometry import Contents, normalized
-from sparselife.rule import flashes, on_grid
+from sparselife.rule import Rule, flashes, on_grid
 from sparselife.rules.grids import UNBOUNDED
 from sparselife.sources import storage
 from sparselife.sources.collections import stem_of
-from sparselife.support.limits import brief
+from sparselife.support.limits import Advice, brief, without_advice
 
 _LONGEST_NAME = 60
 _MOST_WARNINGS = 3
+_EDITOR_ADVICE = {Advice.KEEP_STATES: "to keep them, choose the rule LifeHistory first"}
 
 # Parsing takes many times a file's size in memory, and warnings are caught process-wide.
 _one_at_a_time = threading.Lock()
@@ -59,8 +60,7 @@ def read_into(world: RunningWorld, data: bytes, name: str) -> tuple[Document, li
         with suppress(RuleError):  # such as LifeSuper, which can still be read as Life
             return read(data, name, keep_states=True)
     document, notes = read(data, name)
-    advice = "choose the rule LifeHistory first"
-    return document, [note.replace("pass keep_states=True", advice) for note in notes]
+    return document, [without_advice(note, _EDITOR_ADVICE) for note in notes]
 
 
 def named_after(document: Document, file_name: str) -> Document:
@@ -87,11 +87,11 @@ def write_as(document: Document, suffix: str) -> tuple[str, bytes]:
     return f"{stem}.{suffix}", storage.render(document, suffix).encode()
 
 
-def clipping(cells: Contents, world: RunningWorld) -> str:
-    """A world's cells as RLE with no place and no board, as other programs and forums take them.
+def clipping(cells: Contents, rule: Rule, generation: int) -> str:
+    """Cells as RLE with no place and no board, as other programs and forums take them.
 
     Where the background flashes, an odd generation is kept as generation 1.
     """
-    odd = world.generation % 2 if flashes(world.rule) else 0
-    text = storage.render(Document(normalized(cells), on_grid(world.rule, UNBOUNDED), odd), "rle")
+    odd = generation % 2 if flashes(rule) else 0
+    text = storage.render(Document(normalized(cells), on_grid(rule, UNBOUNDED), odd), "rle")
     return text if odd else text[text.index("x = ") :]

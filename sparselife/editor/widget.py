@@ -10,12 +10,12 @@ from typing import Any
 from anywidget import AnyWidget
 from traitlets import Bunch
 
-from sparselife.cells.document import Document
 from sparselife.editor.controller import Controller
 from sparselife.editor.messages import Message
-from sparselife.pattern import Pattern, document_of, pattern_of, require_pattern
+from sparselife.pattern import Pattern, pattern_of
+from sparselife.sources.files import snapshot_of
 from sparselife.support.limits import brief
-from sparselife.universe import Universe, world_of
+from sparselife.universe import Universe
 
 _STATIC = Path(__file__).with_name("static")
 
@@ -35,7 +35,7 @@ class Editor(AnyWidget):  # type: ignore[misc]
     _esm = _script()
 
     def __init__(self, world: Pattern | Universe) -> None:
-        self._controller = Controller(_document_of(world))
+        self._controller = Controller(snapshot_of(world))
         # JupyterLab may deliver messages on a thread of their own while a cell runs.
         self._lock = threading.RLock()
         self._observed: tuple[tuple[int, int], Pattern] | None = None
@@ -51,7 +51,7 @@ class Editor(AnyWidget):  # type: ignore[misc]
     @pattern.setter
     def pattern(self, world: Pattern | Universe) -> None:
         with self._lock:
-            self._controller.load(_document_of(world))
+            self._controller.load(snapshot_of(world))
         self.send({"changed": True})
         self._tell_observers()
 
@@ -91,9 +91,3 @@ class Editor(AnyWidget):  # type: ignore[misc]
             old, new = self._observed[1], self.pattern
             self._observed = version, new
         self.notify_change(Bunch(name="pattern", old=old, new=new, owner=self, type="change"))
-
-
-def _document_of(world: Pattern | Universe) -> Document:
-    if isinstance(world, Universe):
-        return world_of(world).snapshot()
-    return document_of(require_pattern(world))

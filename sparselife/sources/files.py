@@ -47,15 +47,15 @@ def save(pattern: Pattern | Universe, path: str | PathLike[str]) -> None:
     The suffixes are `.rle`, `.cells`, `.lif` or `.life` (Life 1.06) and `.mc`, each also with
     `.gz`. RLE and macrocell keep everything; the others take only unbounded B3/S23.
     """
-    storage.write(_snapshot(pattern), path)
+    storage.write(snapshot_of(pattern), path)
 
 
 def dumps(pattern: Pattern | Universe, format: str = "rle") -> str:
     """The text that `save` would write: `format` is "rle", "cells", "life106" or "mc"."""
-    return storage.render(_snapshot(pattern), format)
+    return storage.render(snapshot_of(pattern), format)
 
 
-def _snapshot(pattern: Pattern | Universe) -> Document:
+def snapshot_of(pattern: Pattern | Universe) -> Document:
     if isinstance(pattern, Universe):
         return world_of(pattern).snapshot()
     if not isinstance(pattern, Pattern):

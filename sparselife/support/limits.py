@@ -2,6 +2,7 @@
 
 import math
 import operator
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import SupportsIndex, cast
 
@@ -39,11 +40,14 @@ class Advice(StrEnum):
     UNIVERSE_LOAD = "open the file with Universe.load(), which takes more"
     MACROCELL = "only a macrocell (.mc) file, opened with Universe.load(), can hold so many"
     MEMORY = "allow more memory"
+    KEEP_STATES = "to keep them, read the pattern with load() or loads() and keep_states=True"
 
 
-def without_advice(message: str) -> str:
-    """A message for someone who is not writing a program."""
+def without_advice(message: str, instead: Mapping[Advice, str] | None = None) -> str:
+    """A message for someone who is not writing a program, who may have another way `instead`."""
     cause, _, ending = message.rpartition("; ")
+    if instead and ending in instead:
+        return f"{cause}; {instead[Advice(ending)]}"
     return cause if ending in set(Advice) else message
 
 

@@ -164,4 +164,7 @@ def test_a_copy_knows_its_background():
     assert sl.loads(text) == FLASHING.step().normalize()
     assert editor.do("float", text.encode(), turn="none")["note"] == ""
     editor.do("step")
-    assert "other background" in editor.do("float", text.encode(), turn="none")["note"]
+    floating = editor.do("float", text.encode(), turn="none")
+    assert "other background" in floating["note"]
+    editor.do("step")
+    assert editor.do("float", floating["text"].encode(), turn="left")["note"] == ""

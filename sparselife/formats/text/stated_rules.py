@@ -19,6 +19,7 @@ from sparselife.rule import (
 )
 from sparselife.rules.files import lookup
 from sparselife.rules.neighbourhoods import BIT_AT
+from sparselife.support.limits import Advice
 
 # LifeHistory and LifeSuper add marker states to a two-state rule: odd ones are live, even dead.
 _STATE_COUNTS = {"history": 7, "super": 26}
@@ -44,10 +45,11 @@ class StatedRule:
 
     def warn_of_walls(self, source: Source, states_used: set[int]) -> None:
         if _WALL in states_used and self.states > self.rule.states:
+            # Only History is built in, so no argument would keep the states of Super.
+            advice = f"; {Advice.KEEP_STATES}" if self.states == _STATE_COUNTS["history"] else ""
             source.warn(
                 f"cells in state {_WALL} are walls, which {self.rule} does not have; they are "
-                "read as dead, so the pattern may evolve differently; to keep them, pass "
-                "keep_states=True"
+                f"read as dead, so the pattern may evolve differently{advice}"
             )
 
 
