@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from sparselife.cells import strips
 from sparselife.cells.document import Document
-from sparselife.formats.life106 import Preamble
+from sparselife.formats.life106 import NOT_A_PAIR, Preamble
 from sparselife.formats.text import skipped, tables
 from sparselife.formats.text.layout import PAIR, Kind, Line
 from sparselife.formats.text.regex import regex
@@ -18,7 +18,7 @@ _HEADING = regex(rf"\b(?:{_X}\W++{_Y}|({_Y})\W++{_X})\b|^#[AR]$", re.IGNORECASE)
 _COLUMNS = regex(rf'[\s|]*+"?{_X}"? *+[,;|\t] *+"?{_Y}\b', re.IGNORECASE)
 # It starts with a number, ends in two, or is a word and a number.
 _LIKE_A_PAIR = regex(r"^\W*+\d|\d[\s,;]++-?\d++\W*+$|^[^\s,;]*+[\s,;]++-?\d++$")
-_NOT_A_PAIR = "expected two integers, x and y, not {}"
+_LEADING_ZERO = regex(r"[\s,;|]0[01]{2}")
 _SAY_SO = "if they are the x and y of live cells, put a line 'x,y' or '#Life 1.06' above them"
 
 
@@ -46,7 +46,7 @@ def read(source: Source, lines: list[Line]) -> Document | None:
     source.check_population(None, len(pairs))
     cells = [_cell(source, line) for line in pairs]
     if heading is None and not pairs[0].text.lstrip("\"'").startswith("x"):
-        _check_plausible(source, pairs[0].offset, cells)
+        _check_plausible(source, pairs, cells)
     elif heading and heading[1]:
         cells = [(x, y) for y, x in cells]
     preamble = Preamble(source, 0)
@@ -60,7 +60,7 @@ def _cell(source: Source, line: Line) -> Cell:
     numbers = PAIR.findall(line.text.strip())[0]
     if any("e" in number.lower() for number in numbers):
         if any(Decimal(number) != Decimal(number).to_integral_value() for number in numbers):
-            raise source.error(line.offset, _NOT_A_PAIR.format(excerpt(line.text.strip())))
+            raise source.error(line.offset, NOT_A_PAIR.format(excerpt(line.text.strip())))
         numbers = [f"{Decimal(number):.0f}" for number in numbers]
     return source.integer(line.offset, numbers[0]), source.integer(line.offset, numbers[1])
 
@@ -74,7 +74,7 @@ def _check_other_lines(source: Source, lines: list[Line], pairs: list[Line]) -> 
         if line in listed or is_comment or not text.strip(",;") or text == str(len(pairs)):
             continue
         if start < line.offset < end or _LIKE_A_PAIR.search(text):
-            raise source.error(line.offset, _NOT_A_PAIR.format(excerpt(text)))
+            raise source.error(line.offset, NOT_A_PAIR.format(excerpt(text)))
         if line.kind is Kind.ROW:
             skipped.warn_of_cells(source, line.offset, text)
             return
@@ -89,8 +89,12 @@ def _check_not_a_table(source: Source, above: Line) -> None:
         raise source.error(above.offset, message)
 
 
-def _check_plausible(source: Source, offset: int, cells: list[Cell]) -> None:
+def _check_plausible(source: Source, pairs: list[Line], cells: list[Cell]) -> None:
     """With no heading, the numbers themselves must show that they are cells."""
+    offset = pairs[0].offset
+    if padded := next((x for x in pairs if _LEADING_ZERO.search(x.text.lstrip())), None):
+        message = f"ambiguous: {excerpt(padded.text.strip())} could be a numbered row of a matrix"
+        raise source.error(padded.offset, f"{message}; remove the rows' numbers, or {_SAY_SO}")
     if all(x in (0, 1) and y in (0, 1) for x, y in cells):
         raise source.error(
             offset,

@@ -20,6 +20,10 @@ from sparselife.formats.text.stated_rules import read_rule, rule_in_tag
 _SCALED = regex(r"\bscale\s1:[0-9]|\bscaled down:")  # the captions of our own pictures
 _PLAINTEXT_MARKS = set(".Oo*")
 _JOINED = "the rows around this {} are read as one pattern; if they are two, split the file"
+_ROW_OF_ONE = (
+    "{} is read as a comment, but could be a row of one cell with a label; "
+    "start a comment with '#C', and remove a label"
+)
 
 
 def read(source: Source, lines: list[Line]) -> Document | None:
@@ -53,16 +57,20 @@ def read(source: Source, lines: list[Line]) -> Document | None:
             rule = read_rule(source, offset, spelled).rule
         else:
             labels.add_line(text.lstrip())
+    if rule.states > 2 and len(live := marks.live_among(used) - set("▀▄")) > 1:
+        message = f"under {rule}, {min(live)!r} and {max(live)!r} could be different states"
+        raise source.error(start, f"{message}; draw with one live mark, or give the states as RLE")
     top = dead_rows_above(source.text, start) if used <= _PLAINTEXT_MARKS else 0
     found = [strip for y, row in enumerate(digits, top) for strip in strips.from_row(0, y, row)]
     return labels.document(found, rule)
 
 
 def _between(source: Source, above: Line, below: Line) -> list[str]:
-    """The lines between two rows, stripped. In a list of lists, line breaks mean nothing."""
-    if below.offset - above.offset == len(above.text) + 1 or source.text[below.offset] in "[({":
+    """The lines between two rows, stripped. In a list of lists, blank ones mean nothing."""
+    if below.offset - above.offset == len(above.text) + 1:
         return []
-    return [line.strip() for line in source.text[above.offset : below.offset].split("\n")[1:-1]]
+    lines = [line.strip() for line in source.text[above.offset : below.offset].split("\n")[1:-1]]
+    return list(filter(None, lines)) if source.text[below.offset] in "[({" else lines
 
 
 def _digits(source: Source, rows: list[Line]) -> list[str]:
@@ -103,7 +111,7 @@ def _check_gaps(source: Source, rows: list[Line], digits: list[str], used: set[s
 def _check_edges(
     source: Source, rows: list[Line], digits: list[str], used: set[str], others: list[Line]
 ) -> None:
-    """Refuse a drawing if it is unclear where it starts or ends."""
+    """Refuse a drawing, or warn, if it is unclear where it starts or ends."""
     above = [line for line in others if line.offset < rows[0].offset][-1:]
     below = [line for line in others if line.offset > rows[0].offset][:1]
     for line in above + below:
@@ -115,6 +123,11 @@ def _check_edges(
                 f"unexpected character {stray!r} in {excerpt(text.strip())}, which could be a row "
                 "of the drawing; a row holds only cells, and a label needs a '!' line of its own",
             )
+    if "#" in used and not diagrams.is_padded(digits) and len(set(map(len, digits))) > 1:
+        touching = [x for x in above if not _between(source, x, rows[0])]
+        touching += [x for x in below if not _between(source, rows[-1], x)]
+        if line_of_one := next((x for x in touching if x.text.lstrip().startswith("# ")), None):
+            source.warn(_ROW_OF_ONE.format(excerpt(line_of_one.text.strip())), line_of_one.offset)
     has_title = above and not above[0].text.lstrip().startswith("!")
     if has_title and diagrams.is_padded(digits) and set(rows[0].text.strip()) in ({"*"}, {"#"}):
         widths = set(map(len, digits[1:]))

@@ -17,6 +17,7 @@ from sparselife.geometry import Cell
 from sparselife.support.limits import FILE_LIMIT, MAX_FILE_BYTES
 
 OPENER = r"#Life *+1[.,]0"
+NOT_A_PAIR = "expected two integers, x and y, not {}"
 _PAIR = regex(r"([+-]?[0-9]++)(?:\s*+,\s*+|\s++)([+-]?[0-9]++)")
 # XLife's tags that include, define or move cells or set a rule, and cells on the first line.
 _UNREAD_TAG = regex(
@@ -72,7 +73,7 @@ def read(source: Source, start: int) -> Document:
 def read_pair(source: Source, offset: int, text: str) -> Cell:
     pair = _PAIR.fullmatch(text)
     if not pair:
-        raise source.error(offset, f"expected two integers, x and y, not {excerpt(text)}")
+        raise source.error(offset, NOT_A_PAIR.format(excerpt(text)))
     return source.integer(offset, pair[1]), source.integer(offset, pair[2])
 
 

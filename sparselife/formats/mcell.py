@@ -25,8 +25,8 @@ _FIELD = regex(r"#([A-Za-z]*+)\s*+(.*)")
 # The games whose #RULE is an ordinary rule string, whether or not we can run it.
 _GAMES_WITH_RULE_STRINGS = ("life", "generations", "larger than life")
 _VOTE = "vote for life"
-# The tables of the game "Rules table" that Golly knows. HistoricalLife's may go on for more states,
-# and then numbers three of LifeHistory's in its own way.
+# Of the game "Rules table", Golly knows Life and HistoricalLife. The second's table may go on with
+# more states, and then its letters C, E and H mean what E, C and D do in LifeHistory.
 _LIFE_TABLE = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1"
 _HISTORY_TABLE = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2"
 _AS_LIFE_HISTORY = str.maketrans("CEH", "ECD")
@@ -82,6 +82,8 @@ def _rule_of_game(source: Source, fields: dict[str, _Entry]) -> _Entry:
             "the same, name it in a line such as '#GOLLY WireWorld'"
         )
         raise source.error(game_offset, message, RuleError)
+    if not spelling and game.lower() != "life":
+        raise source.error(game_offset, f"the game {excerpt(game)} needs a #RULE line", RuleError)
     return offset, spelling
 
 

@@ -14,7 +14,7 @@ from sparselife.formats.text.decoding import clean, decode, unwrap
 from sparselife.formats.text.detection import read_any
 from sparselife.formats.text.source import Source
 from sparselife.rule import grid_of
-from sparselife.rules.files.lookup import Place, beside
+from sparselife.rules.files.lookup import Place, RuleFile, beside
 from sparselife.support.limits import MAX_FILE_BYTES
 from sparselife.support.reading import Readable, check_size, contents, source_name
 
@@ -53,10 +53,15 @@ def parse(
     find_accelerator: FindAccelerator = no_accelerator,
     first_line: int = 1,
     rule_places: Sequence[Place] = (),
+    rule_files: Sequence[RuleFile] = (),
 ) -> Document:
-    """Read the contents of a file; messages call it `source`, and count lines from `first_line`."""
+    """Read the contents of a file; messages call it `source`, and count lines from `first_line`.
+
+    `rule_files` are any that were taken out of the file before it was split into patterns.
+    """
     check_size(len(data), source)
     data, rules = embedded.taken_out(clean(text_of(data, source, max_inflated)), source, first_line)
+    rules += rule_files
     places = [embedded.place(rules, first_line), *rule_places]
     whole = Source(source, data, max_cells, find_accelerator, first_line, keep_states, places)
     block, rest = unwrap(whole.text)
@@ -65,7 +70,7 @@ def parse(
     skipped.check_lines(whole, len(whole.text) - len(rest), len(whole.text))
     skipped.check_scripts(whole)
     if not text.stated_rules:
-        skipped.check_no_rule_is_named(whole)
+        skipped.check_no_rule_is_named(whole, rules)
         document = attrs.evolve(document, rule_is_assumed=True)
     if grid_of(document.rule).bounded:
         try:

@@ -132,7 +132,7 @@ def locate(name: str) -> Path | File:
 
 
 def _ranking(name: str) -> Callable[[str], int | None]:
-    """How well a file's name fits: the very name, then its spelling, and then its format count."""
+    """Ranks files for a name, lowest first: by exact spelling, and then by the format."""
     from sparselife.sources.collections import may_hold_patterns, stem_of
 
     key = _key(name)

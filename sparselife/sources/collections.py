@@ -142,7 +142,8 @@ def _parse(
         max_cells=max_cells,
         keep_states=keep_states,
         first_line=first_line,
-        rule_places=[embedded.place(rules, first_line), *places, *rule_places],
+        rule_places=[*places, *rule_places],
+        rule_files=rules,
     )
     if document.labels.name is not None or not file.member:
         return document

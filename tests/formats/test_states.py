@@ -1,5 +1,6 @@
 """Files under rules that have more than two states, or a background that is alive."""
 
+import io
 import shutil
 import subprocess
 import warnings
@@ -119,6 +120,50 @@ def test_saved_walls_are_not_dropped_in_silence(format):
         assert len(sl.loads(sl.dumps(STORED["history"], format))) == 3
 
 
+def test_advice_about_walls_can_be_followed():
+    with pytest.warns(sl.SparseLifeWarning, match=r"with load\(\) or loads\(\) and keep_states"):
+        assert len(next(sl.load_all(io.StringIO("#R LifeHistory\nAF2A!")))) == 3
+    with pytest.warns(sl.SparseLifeWarning, match="walls.*differently$"):
+        sl.loads("#R LifeSuper\nAF2A!")
+
+
+WIRES = {
+    "C2B$3C!": [[3, 2, 2], [3, 3, 3]],
+    "BA3C!": [[2, 1, 3, 3, 3]],
+    "2C$B\nA!": [[3, 3], [2, 1]],
+    "BA$2\nC!": [[2, 1], [3, 3]],
+    "2CBA" * 5 + "\n$C!": [[3, 3, 2, 1] * 5, [3] + [0] * 19],
+}
+
+
+@pytest.mark.parametrize("wrapping", ["Diode\n{}\nBye", "A diode:\n```\n{}\n```"])
+@pytest.mark.parametrize("cells", WIRES)
+def test_states_with_no_header_amid_prose(cells, wrapping):
+    assert sl.loads(wrapping.format(f"#R WireWorld\n{cells}")).to_rows() == WIRES[cells]
+    assert sl.loads("#R WireWorld\n" + wrapping.format(cells)).to_rows() == WIRES[cells]
+    with pytest.raises(sl.FormatError, match="the file gives no rule"):
+        sl.loads(wrapping.format(cells))
+
+
+def test_states_after_a_label():
+    assert sl.loads("#R WireWorld\nDiode: C2B$3C!").to_rows() == WIRES["C2B$3C!"]
+
+
+@pytest.mark.parametrize("cells", WIRES)
+def test_states_with_no_header_beside_another_pattern(cells):
+    text = f"3o!\n#R WireWorld\n{cells}"
+    assert [each.to_rows() for each in sl.load_all(io.StringIO(text))] == [[[1] * 3], WIRES[cells]]
+    with pytest.warns(sl.SparseLifeWarning, match="line 3: a second pattern"):
+        sl.loads(text)
+
+
+def test_a_rule_file_that_the_pattern_does_not_name_brings_a_warning():
+    text = "x = 3, y = 1\n3o!\n@RULE Mine\n@TABLE"
+    for read in (sl.loads, lambda text: next(sl.load_all(io.StringIO(text)))):
+        with pytest.warns(sl.SparseLifeWarning, match="holds the rule 'Mine'.*read as B3/S23"):
+            assert read(text) == sl.named("blinker")
+
+
 def test_a_mention_of_life_history_is_one_of_life():
     assert sl.loads("#C rule: LifeHistory\n3o!").rule == sl.Rule.parse("Life")
 
@@ -134,6 +179,10 @@ def test_a_mention_of_life_history_is_one_of_life():
         ("#MCell\n#RULE /2/3\n#L AB\n#L aA", sl.FormatError, "line 4: a cell has state 25"),
         (".A$2.B$\n3C!", sl.FormatError, "line 1: a cell has state 2, but the file gives no rule"),
         ("BA3C!", sl.FormatError, "gives no rule"),
+        ("010\n011\n232", sl.FormatError, "line 3: .*could be a row"),
+        ("tH#...\n..###.\n..#.#.", sl.FormatError, "line 1: .*could be a row"),
+        ("#R WireWorld\n.oO*\nOOOO", sl.FormatError, "line 2: .*could be different states"),
+        ("#MCell\n#GAME Generations\n#L AB", sl.RuleError, "line 2: .*needs a #RULE line"),
         ("x = 1, y = 1, rule = LifeSuper\nA!", sl.RuleError, "(?s)LifeSuper.*without keep_states"),
         ("x = 1, y = 1, rule = WireWorldHistory\nA!", sl.RuleError, "only to a two-state rule"),
         ("x = 1, y = 1, rule = Nobili32\nA!", sl.RuleError, "Nobili32.*not supported"),

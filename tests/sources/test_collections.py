@@ -125,6 +125,12 @@ def test_a_damaged_drawing_spoils_no_other():
     assert [complaint[:8] for complaint in complaints] == ["skipped "] * 2
 
 
+def test_a_long_list_of_coordinates_is_cut_from_its_neighbours():
+    pairs = "x,y\n" + "".join(f"{x},7\n" for x in range(50))
+    patterns, complaints = loaded(io.StringIO("Block\nOO\nOO\n!Name: line\n" + pairs + "3o!"))
+    assert (patterns, complaints) == ([BLOCK, sl.loads(pairs), BLINKER], [])
+
+
 def test_matrices_are_cut_apart():
     texts = ["[[0, 1], [1, 1]]\n", "[[1 1]\n [0 1]]\n\n", "[(5, -2), (6, -2)]"]
     assert [part.text for part in split("".join(texts))] == texts

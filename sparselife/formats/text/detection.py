@@ -81,6 +81,7 @@ _RUNS = regex(rf"(?:[0-9bo.A$\s]++|{_COMMENT_AMONG_RUNS})+(?:!|\Z)")
 _STATE_RUNS = regex(
     r"(?=[0-9.$p-y]*+[A-X])(?=[.A-Xp-y]*+[0-9$])(?:[0-9.$A-Xp-y]++(?:[ \t]*+\n\s*+)?)+(?<!\s)!"
 )
+_STATE_RUNS_LINE = regex(rf"^[ \t]*+(?:{signs.STATE_RUNS})", re.MULTILINE)
 _HEADER_IN_LINE = regex(r"(?<![A-Za-z_])x *+= *+[0-9]", re.IGNORECASE)
 _RUNS_ON_THE_LINE = regex(r".{0,200}? [0-9bo]++\$[0-9bo$]")
 _RUN_CHARACTERS = regex(r"[0-9bo$\s]++(!)?")
@@ -100,13 +101,12 @@ def read_any(source: Source) -> Document:
     _refuse_as(source, start, _OTHER_TEXTS)
     found = _by_header(source) or _by_joined_header(source) or _by_cells(source, start)
     if found := found or _amid_prose(source):
-        reader, start = found
-        document = reader(source, start)
-        skipped.check_lines(source, 0, start)
-        return document
+        return _read_from(source, *found)
     lines = tables.without_margins(layout.lines_of(source))
     if typed := coordinates.read(source, lines) or drawing.read(source, lines):
         return _with_rule_field(source, typed)
+    if found := _states_amid_prose(source):
+        return _read_from(source, *found)
     if all(text[0] in "#!" for _, text in source.lines()):
         raise source.error(None, NO_CELLS)
     _refuse_as(source, start, _LIKELY_TEXTS)
@@ -115,6 +115,12 @@ def read_any(source: Source) -> Document:
         "not a pattern file: it is not RLE or another known format, a drawing in marks such as "
         f"'.' and 'O', or a list of coordinates; it starts {excerpt(line)}",
     )
+
+
+def _read_from(source: Source, reader: Reader, start: int) -> Document:
+    document = reader(source, start)
+    skipped.check_lines(source, 0, start)
+    return document
 
 
 def _with_rule_field(source: Source, document: Document) -> Document:
@@ -215,3 +221,11 @@ def _amid_prose(source: Source) -> tuple[Reader, int] | None:
                 found = rle.read, first.end()
                 break
     return None if found is None or layout.is_code(text[: found[1]]) else found
+
+
+def _states_amid_prose(source: Source) -> tuple[Reader, int] | None:
+    """Runs in capitals. They are tried last, since a title such as `3D!` looks the same."""
+    line = _STATE_RUNS_LINE.search(source.text, 0, _MAX_PROSE)
+    if not line or layout.is_code(source.text[: line.start()]):
+        return None
+    return rle.read, line.end() - len(re.split(r"[:`\s]", line[0])[-1])

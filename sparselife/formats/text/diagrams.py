@@ -8,8 +8,9 @@ from itertools import chain, groupby, pairwise, takewhile
 
 from sparselife.cells import marks
 from sparselife.formats.text import layout, signs, tables
-from sparselife.formats.text.layout import PAIR, Kind, Line
+from sparselife.formats.text.layout import PAIR, PLAIN_PAIR, Kind, Line
 from sparselife.formats.text.regex import regex
+from sparselife.formats.text.source import next_line
 
 _LIVE = frozenset(marks.SOLID)
 _PUNCTUATION = " \t,;[](){}\"'" + marks.BARS
@@ -23,6 +24,14 @@ _NAME = regex(rf"\s*+{signs.NAME}")
 _WORD = r"[^\W\d_OoXx]{2}"  # two letters that are not marks
 _TITLE = regex(rf"\s*+(?:!|#N \S|(?!#\w).*{_WORD})")
 _HEADWORD = regex(r"\s*+:[^:]++: ")  # of an entry in the Life Lexicon
+# Marks and separators, after a label such as `3`, `c)` or `row 3:`, or before a number.
+_CELLS = f"[{re.escape(marks.MARKS + _PUNCTUATION)}]"
+_LABEL = r"[ \t|]*+(?:(?:[0-9]{1,9}+|[A-Za-z])[.)]?(?=[ \t,;|])|\w[\w =]{0,11}+:)"
+_LABELLED_ROW = regex(rf"{_LABEL}({_CELLS}++)|(?!# ?[0-9])({_CELLS}+)[ \t][0-9]{{1,9}}+")
+_FEWEST_LABELLED_CELLS = 5  # `Width: 10` above `Height: 11` has four
+_MANY_PAIRS = regex(
+    rf"^(?:{PLAIN_PAIR}\n){{20}}((?:{PLAIN_PAIR}\n){{1,2000}})(?={PLAIN_PAIR}$)", re.MULTILINE
+)
 _ROWS_COMPARED = 20  # with a line, to tell whether it is a title
 _WIDEST_SOLID_BOX = 12  # amid prose, a wider one is a banner
 
@@ -62,7 +71,7 @@ def spans(text: str) -> Iterator[tuple[int, int]]:
     if text.count("\n") > layout.MAX_LINES:
         yield 0, len(text)
         return
-    groups = chain(_titled(layout.classified(text, 0, len(text))), [[]])
+    groups = chain(_titled(_abridged_lines(text)), [[]])
     for lines, following in pairwise(groups):
         # Beside a `!` comment any row is plaintext, and so is whatever lies below a name.
         is_plaintext = any(line.text.lstrip()[0] == "!" for line in lines + following[:1])
@@ -72,7 +81,27 @@ def spans(text: str) -> Iterator[tuple[int, int]]:
         body = [line for line in lines if line.kind is not Kind.COMMENT]
         if body and (is_named or not _could_be_other(rows)):
             top = _top(body, rows) if rows else body[0]
-            yield top.offset, text.find("\n", body[-1].offset) + 1 or len(text)
+            yield top.offset, next_line(text, body[-1].offset)
+
+
+def labelled_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where lines in succession would be a drawing but for their labels, and so pass for prose."""
+    lines = re.finditer(r"(?m)^.*", text)
+    rows = (_LABELLED_ROW.fullmatch(text, *line.span()) for line in lines)
+    for _, run in groupby(rows, bool):
+        group = list(filter(None, run))
+        cells = [mark for row in group for mark in row[1] or row[2] if mark in marks.MARKS]
+        if len(group) > 1 and len(cells) >= _FEWEST_LABELLED_CELLS and _LIVE.intersection(cells):
+            yield group[0].start(), group[-1].end()
+
+
+def _abridged_lines(text: str) -> Iterator[Line]:
+    """Without most of any long list of coordinates, in the midst of which no drawing starts."""
+    at = 0
+    for pairs in _MANY_PAIRS.finditer(text):
+        yield from layout.classified(text, at, pairs.start(1))
+        at = pairs.end(1)
+    yield from layout.classified(text, at, len(text))
 
 
 def _top(body: list[Line], rows: list[Line]) -> Line:
@@ -148,7 +177,16 @@ def could_be_row(line: Line, used: set[str], digits: list[str]) -> bool:
     mostly_cells = len(fields) == shortest > 1 and 2 * sum(x in used for x in fields) > shortest
     one_slip = len(foreign) <= 1 and len(text) >= shortest and (text.isalnum() or used & set(text))
     labelled = any(sum(map(x.count, used)) >= shortest and live & set(x) for x in stretches)
-    return bool(all_numbers or mostly_cells or one_slip or labelled)
+    # Such as `232` below `010`, or `tH#.` below `..#.`.
+    other_states = {len(text)} == set(map(len, digits)) and (
+        text.isdecimal() if "1" in used else _has_marks_and_no_word(text, used)
+    )
+    return bool(all_numbers or mostly_cells or one_slip or labelled or other_states)
+
+
+def _has_marks_and_no_word(text: str, used: set[str]) -> bool:
+    has_mark = any(mark in text for mark in used if not mark.isalpha())
+    return has_mark and not re.search(r"\s|[a-z]{2}", text)
 
 
 def _is_break(line: Line) -> bool:

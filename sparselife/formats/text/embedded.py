@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from sparselife.formats.text import signs
 from sparselife.formats.text.regex import regex
+from sparselife.formats.text.source import next_line
 from sparselife.rule import Rule, transitions_of
 from sparselife.rules.files.lookup import Place, RuleFile, file_name, is_supplied
 
@@ -60,7 +61,7 @@ def taken_out(text: str, source: str, first_line: int = 1) -> tuple[str, list[Ru
 
 def _end(text: str, start: int) -> int:
     """The description above the table may hold anything, such as a sample pattern."""
-    body = text.find("\n", start) + 1 or len(text)
+    body = next_line(text, start)
     section = _SECTION.search(text, body)
     following = _END.search(text, section.end() if section and section[1] else body)
     if not following:
@@ -76,7 +77,7 @@ def _end(text: str, start: int) -> int:
 def after_runs(rule: Rule) -> str:
     """What follows the `!`: the rule's file, unless it has none or comes with Golly."""
     heading, _, body = _text_of(rule).partition("\n")
-    # Nothing in it may pass for its end.
+    # A line that a reader would take for the rule file's end is disguised, with `@` or `#`.
     body = re.sub(r"(?mi)^(?=[ \t]*+@RULE\b)", "@", body)
     section = _SECTION.search(body)
     if not section:

@@ -22,7 +22,9 @@ _EXPONENTIAL = r"[0-9](?:\.[0-9]{1,30}+)?[eE]\+?[0-9]{1,2}+"  # NumPy's `7.000e+
 _INTEGER = rf'"?([+-]?(?:{_EXPONENTIAL}|[0-9]++))(?:\.0*+)?"?'
 _X, _Y = (rf"""(?:["']?{name}["']?\s*+[:=]\s*+)?{_INTEGER}""" for name in "xy")  # `7` or `"x": 7`
 PAIR = regex(rf"\|?\s*+{_X}(?:\s*+[,;|]\s*+|\s++){_Y}[\s,;|]*+")
+PLAIN_PAIR = r"-?[0-9]++[ ,\t] *+-?[0-9]++"  # as programs write them
 
+_PLAIN_ROW = regex(rf"[.O*]++|{PLAIN_PAIR}")
 _LINE = regex(r"^[^\S\n]*+\S.*", re.MULTILINE)
 _COMMENT = regex(r"!|#(?!N/A\b|[A-Z/0]{3,}+[!?][,;\t])")  # not a spreadsheet's `#DIV/0!`
 _RULER = regex(r"(?=.*[-=_~─━═])[-+=_~:|\s─-╿]{3,}+")
@@ -98,7 +100,7 @@ def classified(text: str, start: int, end: int) -> Iterator[Line]:
     for found in _LINE.finditer(text, start, end):
         offset, indented = found.start(), found[0].rstrip()
         line = indented.lstrip()
-        if not line.strip(".O*"):  # most rows are plaintext, and this is quick
+        if _PLAIN_ROW.fullmatch(line):  # as most rows are, and this is quick
             yield Line(offset, indented, Kind.ROW)
         elif _RULER.fullmatch(line):
             yield Line(offset, indented, Kind.RULER)

@@ -16,7 +16,8 @@ MCELL_PREFIXES = "abcdefghij"  # in place of RLE's
 
 # Old collections use x, y and z for live cells of other colours.
 _UNLETTERED = {".": 0, "b": 0, "o": 1, "x": 1, "y": 1, "z": 1}
-_STAND_IN = 0x100  # plus its state, the one character that stands in for a prefix and a letter
+# A prefix and its letter become one character, `chr(_STAND_IN + state)`, for `str.translate`.
+_STAND_IN = 0x100
 
 _LETTER_OF_STATE = "".join(symbol[-1] for symbol in SYMBOLS[:256]).encode()
 _PREFIX_OF_STATE = "".join(symbol[:-1] or "\0" for symbol in SYMBOLS[:256]).encode()

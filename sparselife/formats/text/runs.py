@@ -42,8 +42,8 @@ _BLANK_BITS = str.maketrans("_bo$,", "10000")
 def expand(source: Source, locate: Locate, runs: str, *, checked: bool = False) -> Strips:
     """The strips of `runs`, with its corner at (0, 0).
 
-    `runs` holds only `b`, `o` and `$`, each perhaps after a count. It is `checked` if the same runs
-    have passed the limits with more of them live: those do not count as empty space now.
+    `runs` holds only `b`, `o` and `$`, each perhaps after a count. `checked` skips the limits,
+    for a later bit plane of a pattern: the first, which holds every cell, has passed them.
     """
     if accelerator := source.find_accelerator(len(runs) * _SECONDS_PER_CHARACTER):
         free = len(runs) if checked else _FREE_SLOW_RUNS

@@ -1,13 +1,16 @@
 """Text that a reader passes over. Whatever in it could be cells or a rule brings a warning."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 
 from sparselife.errors import RuleError
 from sparselife.formats.text import diagrams, signs
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Source, excerpt, through_last
 from sparselife.rule import LIFE, built_in_rule
+from sparselife.rules.files.lookup import RuleFile
 
 # What looks like cells: a word such as `2o$bo` or `.OO`, or a line such as `OO` or `3 4`.
 _RUNS_OF_ROWS = r"[0-9bo.A]*+\$[0-9bo.A$]++"
@@ -18,7 +21,7 @@ _LINE_OF_CELLS = rf"^[ \t]*+(?:[Oo█▀▄░■□]{{2,}}+!?|{_NUMBERS})[ \t]*
 # Comment lines are matched only to step over them.
 _SUSPECT = regex(
     rf"^[ \t]*+(?:(?P<pattern>{signs.ANY})|(?P<comment>!|#(?![#.]*+\.))).*"
-    rf"|{_RUNS}|{signs.ROW}|{_LINE_OF_CELLS}",
+    rf"|{_RUNS}|(?<![\w$.]){signs.STATE_ROWS}|{signs.ROW}|{_LINE_OF_CELLS}",
     re.MULTILINE,
 )
 _CODE_TAG = regex(r"\[/?code\]")
@@ -59,7 +62,7 @@ def check_drawings(source: Source, start: int, end: int, read: range = range(0))
     """Warn of the first drawing in this part of the text, but for one that reaches into `read`."""
     text = source.text[start : min(end, start + _SEARCHED_FOR_DRAWINGS)]
     text = _CODE_TAG.sub(lambda tag: " " * len(tag[0]), text)
-    for top, bottom in diagrams.spans(text):
+    for top, bottom in chain(diagrams.spans(text), diagrams.labelled_spans(text)):
         if start + bottom <= read.start or start + top >= read.stop:
             warn_of_cells(source, start + top, text[top:bottom].partition("\n")[0])
             return True
@@ -97,13 +100,18 @@ def check_scripts(source: Source) -> None:
             return
 
 
-def check_no_rule_is_named(source: Source) -> None:
+def check_no_rule_is_named(source: Source, rule_files: Sequence[RuleFile]) -> None:
     """For a text that states no rule where its format has one, and so is read as Life."""
     if found := _mention_of_another_rule(source.text):
         source.warn(
             f"{excerpt(found[0])} is only a comment here, so the pattern is read as {LIFE}; "
             "to set the rule, put a line such as '#R B36/S23' above the cells",
             found.start(),
+        )
+    elif rule_files:
+        source.warn(
+            f"the file holds the rule {excerpt(rule_files[0].name)}, but the pattern names none "
+            f"and is read as {LIFE}; to use it, put '#R' and its name above the cells"
         )
 
 

@@ -74,7 +74,12 @@ def through_last(text: str, characters: str) -> int:
     It spares a regular expression that needs one of them from searching megabytes of cells.
     """
     last = max(map(text.rfind, characters))
-    return 0 if last < 0 else text.find("\n", last) + 1 or len(text)
+    return 0 if last < 0 else next_line(text, last)
+
+
+def next_line(text: str, offset: int) -> int:
+    """The start of the line below this place, or the end of the text."""
+    return text.find("\n", offset) + 1 or len(text)
 
 
 def excerpt(text: str, length: int = 40) -> str:

@@ -14,6 +14,7 @@ from sparselife.formats.shown import CAPTION
 from sparselife.formats.text import diagrams, signs
 from sparselife.formats.text.decoding import WEB_PAGE, clean
 from sparselife.formats.text.regex import regex
+from sparselife.formats.text.source import next_line
 from sparselife.formats.text.stated_rules import rule_in_tag
 
 _FLAGS = re.MULTILINE
@@ -30,7 +31,7 @@ _STARTS = {
     "opener": signs.OPENER,
     "header": signs.HEADER,
     "code": signs.CODE,
-    "runs": f"{signs.RUNS}|{_ONE_ROW}|{_FIRST_OF_LINES}",
+    "runs": f"{signs.RUNS}|{_ONE_ROW}|{_FIRST_OF_LINES}|{signs.STATE_RUNS}",
     "matrix": r"\[[\[(] *+-?[0-9]",
     "caption": CAPTION,
 }
@@ -51,9 +52,9 @@ _JSON_OBJECTS = regex(r'[\s\[]*+\{\s*+"')  # a cut could part the cells from the
 
 _NOT_AMONG_CELLS = regex(r"[!#=\[_]")
 _BLANK_LINES = regex(r"\s*\n")
-_REMARK = rf"{_INDENT}(?:$|!|(?!{signs.OPENER})#(?!L |[#.]++$))"  # MCell's #L holds cells
-_COMMENT = regex(_REMARK)  # or a blank line
-_CONTENT = regex(rf"^(?!{_REMARK}|{_BLANK}{_FENCE})", _FLAGS)
+# A comment or a blank line. MCell's #L holds cells.
+_COMMENT = regex(rf"{_INDENT}(?:$|!|(?!{signs.OPENER})#(?!L |[#.]++$))")
+_CONTENT = regex(rf"^(?!{_COMMENT.pattern}|{_BLANK}{_FENCE})", _FLAGS)
 _TAG = rf"{_INDENT}(?:#[A-Za-z]\b|#CXRLE|!.|(?i:rule) *+=|\.++$)"
 _TAG_HERE, _TAG_LINE = regex(_TAG, _FLAGS), regex("^" + _TAG, _FLAGS)
 # A LifeViewer script right below the cells is theirs.
@@ -112,7 +113,7 @@ def _spans(text: str) -> Iterator[_Span]:
         yield from drawings
         if kind == "code" and not drawings:  # in a list of codes, every line is meant as one
             for line in _CONTENT.finditer(text, at, gap_end):
-                yield _Span(None, line.start(), _next_line(text, line.start()))
+                yield _Span(None, line.start(), next_line(text, line.start()))
         if not sign:
             return
         kind, at = sign.lastgroup, _end(text, sign)
@@ -143,11 +144,11 @@ def _end(text: str, sign: re.Match[str]) -> int:
             closing = _MATRIX_END.search(text, after)
             return closing.end() if closing else len(text)
         case _:
-            return _next_line(text, after)
+            return next_line(text, after)
 
 
 def _end_of_rle(text: str, after: int) -> int:
-    for start, end in _telling_lines(text, after):
+    for start, end in _lines_with_signs(text, after):
         if start > after and _AFTER_RLE.match(text, start):  # the `!` is missing
             return _above_comments(text, after, start)
         line = text[start:end]
@@ -158,9 +159,9 @@ def _end_of_rle(text: str, after: int) -> int:
 
 def _end_of_opened(text: str, after: int) -> int:
     """A format that announces itself has no end mark, so it goes on until another starts."""
-    body = _next_line(text, after)
+    body = next_line(text, after)
     cells = _CONTENT.search(text, body)
-    for start, _ in _telling_lines(text, body):
+    for start, _ in _lines_with_signs(text, body):
         if not _AFTER_OPENED.match(text, start):
             continue
         if not cells or start < cells.start():  # still among the comments on top
@@ -172,16 +173,12 @@ def _end_of_opened(text: str, after: int) -> int:
     return len(text)
 
 
-def _telling_lines(text: str, start: int) -> Iterator[tuple[int, int]]:
-    """The lines that hold more than cells. Looking only at these makes a big file quick."""
+def _lines_with_signs(text: str, start: int) -> Iterator[tuple[int, int]]:
+    """Each line that could end a pattern or start one. Skipping the rest saves time."""
     while sign := _NOT_AMONG_CELLS.search(text, start):
-        end = _next_line(text, sign.start())
+        end = next_line(text, sign.start())
         yield text.rfind("\n", start, sign.start()) + 1 or start, end
         start = end
-
-
-def _next_line(text: str, at: int) -> int:
-    return text.find("\n", at) + 1 or len(text)
 
 
 def _cut(text: str, first: _Span, second: _Span) -> int:
