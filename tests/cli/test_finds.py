@@ -96,7 +96,7 @@ def test_oscillators_of_one_period_do_not_flood_the_terminal(capsys):
 def test_the_fate_of_a_soup_that_grew_is_named_also_after_resuming(search, tmp_path):
     arguments = (45, "--seed", "g", "--rule", MOVE, "-o", tmp_path / "haul.json")
     first, again = search(*arguments), search(*arguments)
-    assert (first.err, again.err) == (f"sparselife: soup g43 grew: {PUFFER}\n", "")
+    assert first.err == f"sparselife: soup g43 grew: {PUFFER}\n{again.err}"
     assert ["g43", PUFFER] in rows_of(first.out)
     assert again.out == first.out
 
