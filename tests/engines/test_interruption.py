@@ -145,7 +145,10 @@ def test_a_pool_can_be_forked_after_a_run():
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_a_process_can_fork_beside_many_worlds_that_reserved_their_memory():
-    reserved = [zeros(default_max_memory() >> 21 << 21, BYTE) for _ in range(8)]
+    try:  # whole huge pages, which the system lays side by side
+        reserved = [zeros(default_max_memory() >> 21 << 21, BYTE) for _ in range(8)]
+    except MemoryError:
+        pytest.skip("address space is limited here")
     child = multiprocessing.get_context("fork").Process(target=len, args=[reserved])
     child.start()
     child.join(60)
