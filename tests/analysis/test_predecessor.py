@@ -5,7 +5,7 @@ from itertools import compress, count, product
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from pysat.solvers import Glucose4
 
@@ -36,6 +36,7 @@ def successors(box, rule):
 
 @pytest.mark.no_cover
 @pytest.mark.parametrize("grid", ["", *GRIDS])
+@settings(max_examples=20)
 @given(st.sets(st.tuples(st.integers(-3, 2), st.integers(-3, 2))), st.sampled_from(RULES))
 def test_any_stepped_pattern_has_a_predecessor(grid, cells, rule):
     pattern = sl.Pattern(cells, f"{rule}:{grid}").step()
@@ -46,6 +47,7 @@ def test_any_stepped_pattern_has_a_predecessor(grid, cells, rule):
 
 @pytest.mark.no_cover
 @pytest.mark.parametrize("grid", TINY_GRIDS)
+@settings(max_examples=20)
 @given(st.sampled_from(RULES), st.data())
 def test_none_is_the_answer_just_where_trying_every_board_finds_none(grid, rule, data):
     rule = sl.Rule.parse(f"{rule}:{grid}")

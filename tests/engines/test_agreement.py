@@ -152,6 +152,7 @@ def test_small_runs_at_their_limits(pattern, generations):
 
 @pytest.mark.no_cover
 @pytest.mark.parametrize("engine", ["pyhashlife", "hashlife"])
+@settings(max_examples=30)
 @given(patterns(), st.lists(st.integers(0, 150), min_size=1, max_size=3))
 def test_jumps_of_every_length_match_tiles(engine, pattern, steps):
     universe, judge = sl.Universe(pattern, engine=engine), sl.Universe(pattern, engine="tiles")

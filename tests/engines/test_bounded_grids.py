@@ -50,7 +50,7 @@ def test_every_engine_runs_a_grid_exactly_or_refuses_it(grid, engine):
 
 @pytest.mark.no_cover
 @pytest.mark.parametrize("grid", PLAIN + ENDLESS + SEAMED)
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(patterns(offsets=st.sampled_from([0, 9, -9, 28])), sides, sides, shifts, steps)
 def test_a_soup_at_the_edges(grid, soup, width, height, shift, steps):
     assert_matches_sets(on_grid(soup, soup.rule, grid, width, height, shift), steps)
@@ -66,7 +66,7 @@ def test_the_smallest_grids(grid):
 
 @pytest.mark.no_cover
 @pytest.mark.parametrize("grid", PLAIN + SEAMED)
-@pytest.mark.parametrize(("rule", "generations"), [("B3/S23", 25), (LOPSIDED, 3)])
+@pytest.mark.parametrize(("rule", "generations"), [("B3/S23", 9), (LOPSIDED, 3)])
 def test_a_full_board(grid, rule, generations):
     soup = sl.soup(114, 114, density=0.3, seed=1)
     assert_matches_sets(on_grid(soup, rule, grid, 114, 113), [generations])

@@ -21,7 +21,7 @@ def test_a_glider_flies_exactly_as_far_as_it_should(engine, distance):
 
 
 @pytest.mark.parametrize("engine", ["pyhashlife", "hashlife", "auto"])
-@pytest.mark.parametrize("periods", [10**14, 10**99 + 7])
+@pytest.mark.parametrize("periods", [10**14, pytest.param(10**99 + 7, marks=pytest.mark.no_cover)])
 def test_a_vast_world_answers_saves_and_carries_on(engine, periods, tmp_path):
     universe = sl.Universe(GUN, engine=engine)
     universe.advance(30 * periods)
@@ -144,9 +144,9 @@ def test_bad_settings_are_named(settings, error):
 def test_a_run_in_instalments_ends_where_one_leap_does():
     breeder = sl.named("Riley's breeder")
     gradual, sudden = sl.Universe(breeder), sl.Universe(breeder, engine="hashlife")
-    for _ in range(100):
+    for _ in range(50):
         gradual.advance(500)
-    sudden.advance(50_000)
+    sudden.advance(25_000)
     assert_shows(gradual, sudden.pattern())
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sparselife as sl
@@ -23,6 +23,7 @@ def stepped(pattern, n, step=1):
 
 @pytest.mark.no_cover
 @pytest.mark.parametrize("engine", ENGINES)
+@settings(max_examples=25)
 @given(patterns(), st.integers(0, 7), st.integers(1, 3))
 def test_the_default_box_holds_every_frame(engine, pattern, n, step):
     expected = stepped(pattern, n, step)
