@@ -32,6 +32,12 @@ def _processor() -> tuple[str, str]:
     return llvm.get_host_cpu_name(), features
 
 
+def has_wide_vectors() -> bool:
+    """Whether its registers hold 512 bits."""
+    with _lock:
+        return "+avx512f" in _processor()[1]
+
+
 def describe_target() -> str:
     """Everything about this machine that object code depends on."""
     with _lock:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
-from sparselife.engines.fast.kernel.function import LONG, VECTOR, Function, Square, Value, splat
-from sparselife.engines.fast.kernel.layout import ROWS, SIDE, VECTOR_LANES, VECTORS
+from sparselife.engines.fast.kernel.function import LONG, VECTOR, Function, Square, Value
+from sparselife.engines.fast.kernel.layout import LANES, ROWS, SIDE, VECTOR_LANES, VECTORS
+from sparselife.engines.jit import llvm
 from sparselife.rules.circuits import AND_NOT, OR, XOR, Circuit, synthesise
 from sparselife.rules.neighbourhoods import NEIGHBOURHOOD
 from sparselife.rules.transitions import Transitions
@@ -56,10 +57,13 @@ class ByGates:
 
 
 class _Gates:
-    """Lays the circuit over the even and odd rows, computing what both need only once."""
+    """Lays the circuit over a square's vectors, computing what several need only once."""
 
     def __init__(self, function: Function, circuit: Circuit, vectors: Sequence[Value]) -> None:
         self._function, self._circuit, self._vectors = function, circuit, vectors
+        if not llvm.has_wide_vectors():  # LLVM would split them too, but run short of registers
+            halves = range(LANES), range(LANES, VECTOR_LANES)
+            self._vectors = [function.shuffle(v, v, half) for half in halves for v in vectors]
         self._values: dict[tuple[int, int], Value] = {}
         # A term is a signal moved onto row 0 where possible: a column, or a gate of two
         # (term, row) pairs. Signals that differ only in their row share a term.
@@ -75,7 +79,13 @@ class _Gates:
 
     def result(self) -> list[Value]:
         term, row = self._signals[self._circuit.output]
-        return [self._value(term, vector + row) for vector in range(VECTORS)]
+        rows = [self._value(term, vector + row) for vector in range(len(self._vectors))]
+        if len(rows) == VECTORS:
+            return rows
+        pairs = zip(rows[:VECTORS], rows[VECTORS:], strict=True)
+        return [
+            self._function.shuffle(first, second, range(VECTOR_LANES)) for first, second in pairs
+        ]
 
     def _value(self, term: int, vector: int) -> Value:
         if (term, vector) not in self._values:
@@ -83,18 +93,16 @@ class _Gates:
         return self._values[term, vector]
 
     def _compute(self, term: int, vector: int) -> Value:
-        code = self._function.code
-        if not 0 <= vector < VECTORS:
-            other = self._value(term, vector % VECTORS)
-            lanes = [
-                ROWS.index((row + vector - vector % VECTORS) % SIDE) for row in ROWS[:VECTOR_LANES]
-            ]
+        code, count = self._function.code, len(self._vectors)
+        if not 0 <= vector < count:
+            other, rows = self._value(term, vector % count), ROWS[: SIDE // count]
+            lanes = [rows.index((row + vector - vector % count) % SIDE) for row in rows]
             return self._function.shuffle(other, other, lanes)
         if isinstance(dx := self._terms[term], int):
             cells = self._vectors[vector]
-            return (code.shl if dx < 0 else code.lshr)(cells, splat(1)) if dx else cells
+            return (code.shl if dx < 0 else code.lshr)(cells, cells.type(1)) if dx else cells
         operation, *operands = self._terms[term]
         left, right = (self._value(operand, vector + row) for operand, row in operands)
         if operation == AND_NOT:
-            right = code.xor(right, splat(-1))
+            right = code.not_(right)
         return {OR: code.or_, XOR: code.xor}.get(operation, code.and_)(left, right)

@@ -6,7 +6,7 @@ above and below a band are then simply the bands before and after it, which spar
 shuffling that rows in their natural order would need.
 
 The bands lie in the order 0, 2, 1, 3. So the even rows are one 512-bit vector and the odd rows
-another, and a processor with narrower vectors splits them into bands again at no cost.
+another. A processor with narrower vectors takes them band by band.
 
 A tile is a square whose middle 28x28 cells are its own. The halo, two cells wide, is stored as
 zeros and filled from the eight neighbours on each visit, which is enough for two generations.
