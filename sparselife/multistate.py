@@ -56,11 +56,6 @@ def outcomes_of(rule: Rule) -> Mapping[int, int]:
     return _outcomes(transitions_of(rule))
 
 
-def background_period(rule: Rule) -> int:
-    """2 if the background flashes, and otherwise 1. Every period is a multiple of it."""
-    return len(transitions_of(rule).backgrounds)
-
-
 class Memo(dict[int, int]):
     """A function's values, forgotten whenever there are too many."""
 

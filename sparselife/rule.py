@@ -108,6 +108,11 @@ def rule_after(rule: Rule, generations: int) -> Rule:
     return Rule(rule._transitions.following, rule._grid) if odd else rule
 
 
+def background_period(rule: Rule) -> int:
+    """2 if the background flashes, and otherwise 1. Every period is a multiple of it."""
+    return len(rule._transitions.backgrounds)
+
+
 def background_at(rule: Rule, generation: int) -> int:
     backgrounds = rule._transitions.backgrounds
     return backgrounds[generation % len(backgrounds)]

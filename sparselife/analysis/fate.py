@@ -14,9 +14,8 @@ from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import advanced, create_engine
 from sparselife.errors import LimitError
 from sparselife.geometry import Cell, Contents, bounds_of, corner_of, translated
-from sparselife.multistate import background_period
 from sparselife.pattern import Pattern, contents_of, require_pattern
-from sparselife.rule import Rule, grid_of, rule_after
+from sparselife.rule import Rule, background_period, grid_of, rule_after
 from sparselife.support.limits import integer
 
 __all__ = ["Fate", "fate"]

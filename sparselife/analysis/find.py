@@ -21,9 +21,8 @@ from sparselife.geometry import (
     transformed,
     translated,
 )
-from sparselife.multistate import background_period
 from sparselife.pattern import Pattern, contents_of, pattern_of, require_pattern
-from sparselife.rule import Rule, is_hexagonal, rule_after, symmetries_of
+from sparselife.rule import Rule, background_period, is_hexagonal, rule_after, symmetries_of
 from sparselife.rules.neighbourhoods import HEXAGONAL, MOORE, NEIGHBOURHOOD
 from sparselife.support.limits import check_pattern_size, integer
 

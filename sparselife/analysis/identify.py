@@ -32,9 +32,15 @@ from sparselife.geometry import (
     transformed,
     without,
 )
-from sparselife.multistate import background_period
 from sparselife.pattern import Pattern, contents_of, require_pattern
-from sparselife.rule import Rule, grid_of, rule_after, symmetries_of, transitions_of
+from sparselife.rule import (
+    Rule,
+    background_period,
+    grid_of,
+    rule_after,
+    symmetries_of,
+    transitions_of,
+)
 from sparselife.sources import catalogue
 from sparselife.support.limits import integer
 

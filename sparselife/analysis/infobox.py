@@ -19,9 +19,16 @@ from sparselife.geometry import (
     normalized,
     transformed,
 )
-from sparselife.multistate import background_period
 from sparselife.pattern import Pattern, contents_of, pattern_of
-from sparselife.rule import Rule, grid_of, is_hexagonal, symmetries_of, table_of, transitions_of
+from sparselife.rule import (
+    Rule,
+    background_period,
+    grid_of,
+    is_hexagonal,
+    symmetries_of,
+    table_of,
+    transitions_of,
+)
 from sparselife.rules.neighbourhoods import ARRANGEMENTS, turned
 from sparselife.rules.transitions import Transitions
 from sparselife.step import candidates

@@ -22,8 +22,7 @@ from sparselife.engines import create_engine
 from sparselife.engines.census import interacting_components
 from sparselife.engines.contract import Engine
 from sparselife.geometry import Cell, Contents, bounds_of, items_of, joined
-from sparselife.multistate import background_period
-from sparselife.rule import Rule, transitions_of
+from sparselife.rule import Rule, background_period, transitions_of
 
 _OBJECT_EFFORT = Effort(generations=512, cell_steps=100_000)
 _FLOTILLA_EFFORT = Effort(generations=512, cell_steps=250_000)

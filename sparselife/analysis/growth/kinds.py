@@ -11,8 +11,7 @@ from sparselife.analysis.objects.ash import commonest_first
 from sparselife.analysis.objects.guns import is_gun
 from sparselife.engines import create_engine
 from sparselife.geometry import Contents
-from sparselife.multistate import background_period
-from sparselife.rule import Rule
+from sparselife.rule import Rule, background_period
 
 _AGES = (1 << 9, 1 << 11, 1 << 13)  # generations after the start at which to look for the output
 _HIDDEN_FACTORS = (1, 2, 4)  # by which a symmetry can make the population's period the shorter

@@ -12,8 +12,8 @@ from sparselife.analysis.objects.bitboards import Bitboard, generations_after
 from sparselife.cells.components import Component
 from sparselife.cells.recurrence import phases_until_return
 from sparselife.geometry import Box, Cell, Cells, Contents, States, box_between, moved, translated
-from sparselife.multistate import background_period, step_any
-from sparselife.rule import Rule, flashes, rule_after
+from sparselife.multistate import step_any
+from sparselife.rule import Rule, background_period, flashes, rule_after
 from sparselife.step import candidates
 
 _MOST_REMEMBERED = 4096

@@ -24,8 +24,7 @@ from sparselife.engines.registry import HASHLIFE, PYHASHLIFE, SETS, TILES
 from sparselife.engines.sets import SetsEngine, memory_for_a_step
 from sparselife.errors import LimitError, SparseLifeWarning
 from sparselife.geometry import Box, Cells, Contents
-from sparselife.multistate import background_period
-from sparselife.rule import Rule, grid_of, rule_after, transitions_of
+from sparselife.rule import Rule, background_period, grid_of, rule_after, transitions_of
 from sparselife.rules.transitions import Transitions
 from sparselife.support.extras import install_hint
 
