@@ -44,9 +44,10 @@ def state_candidates(states: States, rule: Rule) -> dict[Cell, int]:
     """What each candidate sees: a byte for each cell that the rule's tree asks about."""
     grid = grid_of(rule)
     ghosts = {ghost: states[grid.wrapped(ghost)] for ghost in grid.images(states)}
+    seen = (*states.items(), *ghosts.items())
     candidates: dict[Cell, int] = defaultdict(int)
     for byte, (dx, dy) in enumerate(transitions_of(rule).tree.offsets):
-        for (x, y), state in (*states.items(), *ghosts.items()):
+        for (x, y), state in seen:
             candidates[x - dx, y - dy] += state << 8 * byte
     return candidates
 

@@ -39,6 +39,17 @@ def root_corner(level: int) -> Cell:
     return -half, Y_OFFSET - half
 
 
+def reachable(nodes: Sequence[Node]) -> bytearray:
+    """For each node's number, whether the root reaches it."""
+    reached = bytearray(len(nodes)) + b"\1"
+    for number in range(len(nodes), 0, -1):
+        node = nodes[number - 1]
+        # A multi-state file has nodes of level 1, which hold states and not numbers of nodes.
+        if reached[number] and not isinstance(node, int) and node[0] > 1:
+            reached[node[1]] = reached[node[2]] = reached[node[3]] = reached[node[4]] = True
+    return reached
+
+
 @attrs.frozen
 class PackedNodes:
     """Nodes in an array, as compiled code makes and takes them. None is empty or unused.

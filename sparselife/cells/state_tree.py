@@ -113,11 +113,7 @@ def _quarters(level: int) -> list[Callable[[bytes], tuple[int, ...]]]:
 
 def from_nodes(nodes: Sequence[Node]) -> StateTree:
     """From a file's or a Quadtree's. Any may be empty or unused. A leaf's cells are in state 1."""
-    reached = bytearray(len(nodes)) + b"\1"
-    for number in range(len(nodes), 0, -1):
-        node = nodes[number - 1]
-        if reached[number] and not isinstance(node, int) and node[0] > 1:
-            reached[node[1]] = reached[node[2]] = reached[node[3]] = reached[node[4]] = True
+    reached = quadtree.reachable(nodes)
     builder, new = Builder(), [0] * len(reached)
     for number, node in enumerate(nodes, 1):
         if not reached[number]:

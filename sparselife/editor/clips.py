@@ -19,7 +19,7 @@ from sparselife.errors import LimitError
 from sparselife.geometry import Box, Contents, States, Symmetry, bounds_of, normalized
 from sparselife.multistate import contents_under
 from sparselife.pattern import document_of
-from sparselife.rule import Rule, flashes, transitions_of
+from sparselife.rule import Rule, background_period, transitions_of
 from sparselife.sources import catalogue
 from sparselife.support.limits import brief
 
@@ -59,7 +59,7 @@ def floating(command: Message, world: RunningWorld) -> Message:
     generation = document.generation if has_rule else world.generation
     if has_rule and transitions_of(document.rule) != transitions_of(world.rule):
         notes.append(f"It was made for {document.rule}, and the rule here stays as it is.")
-    elif flashes(world.rule) and (generation - world.generation) % 2:
+    elif (generation - world.generation) % background_period(world.rule):
         notes.append("It was made for the other background, so Step once before placing it.")
     cells, box, losses = cells_of(document, world.rule)
     cells, box = turned(cells, box, read_turn(command))

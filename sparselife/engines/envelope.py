@@ -7,7 +7,7 @@ from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import AUTO, create_engine
 from sparselife.errors import LimitError
 from sparselife.geometry import Cells, Contents, bounds_of, union
-from sparselife.rule import Rule, flashes, grid_of
+from sparselife.rule import Rule, background_period, grid_of
 from sparselife.support.limits import MAX_PATTERN_CELLS, brief
 
 
@@ -18,7 +18,7 @@ def envelope(cells: Contents, rule: Rule, generations: int) -> Cells:
     engine, recurrence = create_engine(AUTO, cells, rule), Recurrence(may_move=False)
     seen, now = set(cells), cells
     for generation in range(generations):
-        comparable = generation % 2 == 0 or not flashes(rule)
+        comparable = generation % background_period(rule) == 0
         if comparable and recurrence.observe(generation, len(now), partial(as_contents, now)):
             break
         engine.run(1)

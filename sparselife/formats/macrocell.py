@@ -168,11 +168,7 @@ def _joined(quadrants: list[int], level: int) -> int:
 
 def _pruned(nodes: Sequence[Node]) -> list[Node]:
     """The same tree, without nodes that are empty or that the root does not reach."""
-    reached = bytearray(len(nodes)) + b"\1"
-    for number in range(len(nodes), 0, -1):
-        node = nodes[number - 1]
-        if reached[number] and not isinstance(node, int):
-            reached[node[1]] = reached[node[2]] = reached[node[3]] = reached[node[4]] = True
+    reached = quadtree.reachable(nodes)
     kept: list[Node] = []
     new = [0]
     for number, node in enumerate(nodes, 1):

@@ -58,3 +58,11 @@ def assert_shows(universe, pattern):
     if box := pattern.bounds:
         window = sl.Box(box.x + 2, box.y - 3, box.width // 2, box.height // 2 + 5)
         assert universe.pattern(window) == pattern.crop(window)
+
+
+def advance(universe, pattern, generations):
+    """Run a Universe and its Pattern side by side, and return the later Pattern."""
+    universe.advance(generations)
+    pattern = pattern.advance(generations, engine="sets")
+    assert_shows(universe, pattern)
+    return pattern

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import sparselife as sl
 from sparselife.engines import registry
 from sparselife.universe import world_of
-from tests.engines.strategies import ENGINES, assert_shows, offsets, patterns
+from tests.engines.strategies import ENGINES, advance, assert_shows, offsets, patterns
 from tests.engines.test_bounded_grids import ENDLESS, PLAIN, SEAMED, on_grid
 
 GLIDER = sl.named("glider")
@@ -16,13 +16,6 @@ GLIDER = sl.named("glider")
 def toggle(universe, pattern, cells):
     world_of(universe).toggle(frozenset(cells))
     pattern ^= sl.Pattern(cells, pattern.rule)
-    assert_shows(universe, pattern)
-    return pattern
-
-
-def advance(universe, pattern, generations):
-    universe.advance(generations)
-    pattern = pattern.advance(generations, engine="sets")
     assert_shows(universe, pattern)
     return pattern
 

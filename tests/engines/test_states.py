@@ -13,7 +13,7 @@ from sparselife.cells.quadtree import Quadtree
 from sparselife.engines.running import RunningWorld
 from sparselife.geometry import States
 from sparselife.universe import world_of
-from tests.engines.strategies import ENGINES, assert_shows, offsets, steps
+from tests.engines.strategies import ENGINES, advance, offsets, steps
 from tests.engines.test_bounded_grids import ENDLESS, PLAIN, SEAMED, on_grid
 
 # Each rule costs a kernel. These have 2, 3 and 9 planes, both kinds of B0, and two decision trees.
@@ -34,13 +34,6 @@ def patterns(draw, offsets=offsets):
     side, seed = draw(st.integers(1, 14)), draw(st.integers(0, 999))
     soup = sl.soup(side, side, seed=seed).translate(draw(offsets) - 3, draw(offsets) - 3)
     return coloured(soup, draw(st.sampled_from(RULES)), seed).advance(seed % 2, engine="sets")
-
-
-def advance(universe, pattern, generations):
-    universe.advance(generations)
-    pattern = pattern.advance(generations, engine="sets")
-    assert_shows(universe, pattern)
-    return pattern
 
 
 @pytest.mark.parametrize("engine", FAST)

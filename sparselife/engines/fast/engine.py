@@ -38,18 +38,22 @@ class CompiledEngine(Engine):
     def all_batches(self) -> Iterator[Batch]:
         return chain.from_iterable(self.batches(None, plane) for plane in range(self._planes))
 
-    def _cells_of(self, box: Box | None, plane: int) -> Iterator[Cell]:
+    def _check_size(self, box: Box | None) -> None:
         population = self.population()
         if population > MAX_PATTERN_CELLS:
             check_pattern_size(population if box is None else self.count(box, MAX_PATTERN_CELLS))
+
+    def _cells_of(self, box: Box | None, plane: int) -> Iterator[Cell]:
         return chain.from_iterable(batch.cells() for batch in self.batches(box, plane))
 
     def cells(self, box: Box | None = None) -> Cells:
+        self._check_size(box)
         return frozenset(self._cells_of(box, 0))
 
     def contents(self, box: Box | None = None) -> Contents:
         if self._planes == 1:
             return self.cells(box)
+        self._check_size(box)
         return summed(self._cells_of(box, plane) for plane in range(self._planes))
 
     def _batches_to_toggle(self, changes: Contents) -> list[Batch]:

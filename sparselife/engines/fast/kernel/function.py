@@ -40,10 +40,10 @@ class Function:
     def store(self, value: Value, address: Value, word: Value | int = 0) -> None:
         self.code.store(value, self._pointer(value.type, address, word), align=_ALIGN)
 
-    def byte(self, address: Value, offset: int = 0, kind: Any = BYTE) -> Value:
-        """A pointer to whatever lies so many bytes after an address."""
+    def byte(self, address: Value, offset: int = 0) -> Value:
+        """A pointer to the byte that lies so many bytes after an address."""
         first = self.code.inttoptr(address, BYTE.as_pointer())
-        return self.code.bitcast(self.code.gep(first, [LONG(offset)]), kind.as_pointer())
+        return self.code.gep(first, [LONG(offset)])
 
     def scratch(self, size: int) -> Value:
         """The address of so many bytes on the stack."""

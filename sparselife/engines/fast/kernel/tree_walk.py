@@ -1,7 +1,6 @@
 """A generation by walking the rule's decision tree, cell by cell, over a byte for each."""
 
 import ctypes
-from collections.abc import Callable
 from functools import reduce
 
 from llvmlite import ir
@@ -36,17 +35,15 @@ class ByTree:
         self._tree = tree
         self._address = ctypes.cast(ctypes.c_char_p(tree.data), ctypes.c_void_p).value
 
-    def _outcome(self, f: Function, state_at: Callable[[int, int], Value]) -> Value:
+    def _outcome_at(self, f: Function, cell: Value, stride: int) -> Value:
         code, node = f.code, LONG(0)
         branches = code.inttoptr(LONG(self._address), WORD.as_pointer())
-        for offset in self._tree.offsets:
+        for dx, dy in self._tree.offsets:
+            state = code.load(f.byte(cell, dy * stride + dx))
             # The state's part of the address is added first, as it need not wait for the node.
-            column = code.gep(branches, [code.zext(state_at(*offset), LONG)])
+            column = code.gep(branches, [code.zext(state, LONG)])
             node = code.zext(code.load(code.gep(column, [node])), LONG)
         return code.trunc(node, BYTE)
-
-    def _outcome_at(self, f: Function, cell: Value, stride: int) -> Value:
-        return self._outcome(f, lambda dx, dy: f.code.load(f.byte(cell, dy * stride + dx)))
 
     def step(self, f: Function, square: Square, generation: Value) -> Square:
         """Spread the planes into bytes, walk the tree for each candidate, and gather them again."""
