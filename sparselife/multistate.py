@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 from sparselife.geometry import Cell, Contents, SomeContents, States
-from sparselife.rule import Rule, flashes, grid_of, rule_of, transitions_of
+from sparselife.rule import Rule, rule_of
 from sparselife.rules.transitions import Transitions
 from sparselife.step import step
 
@@ -17,11 +17,11 @@ _MOST_OUTCOMES = 100_000
 
 
 def step_any(cells: SomeContents, rule: Rule) -> SomeContents:
-    """One generation under any rule. If it flashes, it must be as `rule_after` gives it."""
+    """One generation under any rule. If it flashes, it must be as `Rule.after` gives it."""
     if isinstance(cells, States):
         return step_states(cells, rule)
-    if flashes(rule):
-        rule = rule_of(transitions_of(rule).tables[0], grid_of(rule))
+    if rule.flashes:
+        rule = rule_of(rule.transitions.tables[0], rule.grid)
     return step(cells, rule)
 
 
@@ -33,7 +33,7 @@ def contents_under(rule: Rule, cells: Contents) -> Contents:
 
 
 def step_states(states: States, rule: Rule) -> States:
-    outcomes, grid, candidates = outcomes_of(rule), grid_of(rule), state_candidates(states, rule)
+    outcomes, grid, candidates = outcomes_of(rule), rule.grid, state_candidates(states, rule)
     following = {cell: state for cell, seen in candidates.items() if (state := outcomes[seen])}
     if grid.bounded:
         following = {cell: state for cell, state in following.items() if cell in grid}
@@ -42,11 +42,11 @@ def step_states(states: States, rule: Rule) -> States:
 
 def state_candidates(states: States, rule: Rule) -> dict[Cell, int]:
     """What each candidate sees: a byte for each cell that the rule's tree asks about."""
-    grid = grid_of(rule)
+    grid = rule.grid
     ghosts = {ghost: states[grid.wrapped(ghost)] for ghost in grid.images(states)}
     seen = (*states.items(), *ghosts.items())
     candidates: dict[Cell, int] = defaultdict(int)
-    for byte, (dx, dy) in enumerate(transitions_of(rule).tree.offsets):
+    for byte, (dx, dy) in enumerate(rule.transitions.tree.offsets):
         for (x, y), state in seen:
             candidates[x - dx, y - dy] += state << 8 * byte
     return candidates
@@ -54,7 +54,7 @@ def state_candidates(states: States, rule: Rule) -> dict[Cell, int]:
 
 def outcomes_of(rule: Rule) -> Mapping[int, int]:
     """The next state of a candidate, by what it sees."""
-    return _outcomes(transitions_of(rule))
+    return _outcomes(rule.transitions)
 
 
 class Memo(dict[int, int]):

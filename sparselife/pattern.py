@@ -16,13 +16,6 @@ from sparselife.multistate import contents_under, step_any
 from sparselife.rule import (
     LIFE,
     Rule,
-    background_at,
-    flashes,
-    grid_of,
-    require_table,
-    rule_after,
-    symmetries_of,
-    transitions_of,
 )
 from sparselife.step import step
 from sparselife.support.limits import brief, check_pattern_size, integer
@@ -95,8 +88,8 @@ class Pattern:
         _set_comments(self, comments)
 
     def _check_on_grid(self) -> None:
-        if grid_of(self.rule).bounded:
-            grid_of(self.rule).check_holds(self.bounds)
+        if self.rule.grid.bounded:
+            self.rule.grid.check_holds(self.bounds)
 
     def _with(self, cells: Contents, generations: int = 0, rule: Rule | None = None) -> Pattern:
         """A relative with other cells, which are trusted to suit the rule and its grid."""
@@ -122,7 +115,7 @@ class Pattern:
         return bool(
             self.cells == other.cells
             and (self.rule is other.rule or self.rule == other.rule)
-            and not ((self.generation - other.generation) % 2 and flashes(self.rule))
+            and not ((self.generation - other.generation) % 2 and self.rule.flashes)
         )
 
     def __hash__(self) -> int:
@@ -160,7 +153,7 @@ class Pattern:
     @property
     def background(self) -> int:
         """0, or 1 while a B0 rule's background is alive. `cells` are those that differ from it."""
-        return background_at(self.rule, self.generation)
+        return self.rule.background_at(self.generation)
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -203,10 +196,10 @@ class Pattern:
     def step(self) -> Pattern:
         """The next generation."""
         cells: Contents
-        if transitions_of(self.rule).table:
+        if self.rule.has_table:
             cells = step(self.cells, self.rule)
         else:
-            cells = step_any(contents_of(self), rule_after(self.rule, self.generation))
+            cells = step_any(contents_of(self), self.rule.after(self.generation))
         check_pattern_size(len(cells))
         return self._with(cells, 1)
 
@@ -216,7 +209,7 @@ class Pattern:
 
         n = integer(n, "the number of generations", minimum=0)
         return self._with(
-            advanced(contents_of(self), rule_after(self.rule, self.generation), n, engine), n
+            advanced(contents_of(self), self.rule.after(self.generation), n, engine), n
         )
 
     def rewind(self, n: int) -> Pattern:
@@ -227,7 +220,7 @@ class Pattern:
         from sparselife.analysis.objects.rewinding import rewound
 
         n = integer(n, "the number of generations", minimum=0)
-        require_table(self.rule, "rewind()")
+        self.rule.require_table("rewind()")
         return self._with(rewound(self.cells, self.rule, n), -min(n, self.generation))
 
     def envelope(self, n: int) -> Pattern:
@@ -235,7 +228,7 @@ class Pattern:
         from sparselife.engines.envelope import envelope
 
         n = integer(n, "the number of generations", minimum=0)
-        return self._with(envelope(contents_of(self), rule_after(self.rule, self.generation), n))
+        return self._with(envelope(contents_of(self), self.rule.after(self.generation), n))
 
     def generations(self) -> Iterator[Pattern]:
         """This pattern and then each later generation, lazily and without end."""
@@ -261,7 +254,7 @@ class Pattern:
                 f"cannot {verb} patterns under different rules, {self.rule} and {other.rule}; "
                 "change one with with_rule()"
             )
-        if flashes(self.rule) and other.background != self.background:
+        if self.rule.flashes and other.background != self.background:
             raise RuleError(
                 f"cannot {verb} an even generation of {self.rule} with an odd one, "
                 "for their backgrounds differ"
@@ -336,9 +329,7 @@ class Pattern:
 
     def orientations(self) -> list[Pattern]:
         """The distinct images under the rule's symmetries, normalized, the unturned one first."""
-        images = (
-            geometry.transformed(contents_of(self), turn) for turn in symmetries_of(self.rule)
-        )
+        images = (geometry.transformed(contents_of(self), turn) for turn in self.rule.symmetries)
         return [self._moved(cells) for cells in dict.fromkeys(map(geometry.normalized, images))]
 
     def with_rule(self, rule: Rule | str) -> Pattern:
@@ -381,7 +372,7 @@ class Pattern:
         from sparselife.cells import matrices
 
         empty = cls(rule=rule)
-        grid = grid_of(empty.rule)
+        grid = empty.rule.grid
         cells, width, height = matrices.read_rows_or_drawing(rows, grid.corner, empty.rule.states)
         fits = grid.holds(Box(*grid.corner, width, height))  # if not, its live cells still may
         return empty._with(cells) if fits else empty._moved(cells)
@@ -413,7 +404,7 @@ class Pattern:
     def _frame(self, box: Box | None) -> Box:
         if box is not None:
             return geometry.require_box(box)
-        return grid_of(self.rule).box or self.bounds or Box(0, 0, 0, 0)
+        return self.rule.grid.box or self.bounds or Box(0, 0, 0, 0)
 
 
 _FIELDS = tuple(field.name for field in attrs.fields(Pattern))

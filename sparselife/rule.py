@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 import attrs
@@ -21,16 +21,17 @@ if TYPE_CHECKING:
 LIFE = "B3/S23"
 
 
-@attrs.frozen(repr=False, cache_hash=True)
+@attrs.frozen(repr=False, cache_hash=True, slots=False)  # without slots, for cached_property
 class Rule:
     """A rule on a 3x3 neighbourhood, with its grid. Make one with `Rule.parse`.
 
     Rules are equal when they behave alike, however they were spelled. `str(rule)` is the
-    canonical spelling.
+    canonical spelling. Attributes that the manual does not show are the package's own, and may
+    change.
     """
 
-    _transitions: Transitions
-    _grid: Grid
+    transitions: Transitions
+    grid: Grid
 
     @staticmethod
     def parse(text: str | Rule) -> Rule:
@@ -55,71 +56,94 @@ class Rule:
 
         return Rule(at_path(os.fsdecode(path))._replace(name="").transitions(), UNBOUNDED)
 
-    @property
-    def states(self) -> int:
-        """How many states a cell can be in, counting the dead one."""
-        return self._transitions.states
-
     def __str__(self) -> str:
-        return (self._transitions.name or _spell(self._transitions)) + str(self._grid)
+        return (self.transitions.name or _spell(self.transitions)) + str(self.grid)
 
     def __repr__(self) -> str:
         return f"Rule.parse({str(self)!r})"
 
     def __reduce__(self) -> tuple[object, tuple[str, ...]]:
         # Pickles hold the spelling, so they outlive any change to the fields.
-        if text := self._transitions.rule_file:
-            return _of_rule_file, (text, str(self._grid))
+        if text := self.transitions.rule_file:
+            return _of_rule_file, (text, str(self.grid))
         return Rule.parse, (str(self),)
 
+    def with_grid(self, grid: Grid) -> Rule:
+        """The same rule on another grid."""
+        return Rule(self.transitions, grid)
 
-# The rest of the package reads a Rule through these, so that its fields need not be public.
+    # States and tables
 
+    @cached_property
+    def states(self) -> int:
+        """How many states a cell can be in, counting the dead one."""
+        return self.transitions.states
 
-def table_of(rule: Rule) -> bytes:
-    """For each 3x3 arrangement, numbered as in `rules.neighbourhoods`, 1 if its centre lives on.
+    @cached_property
+    def has_table(self) -> bool:
+        """Whether one table is the whole rule: it has two states and a steady background."""
+        return self.transitions.table is not None
 
-    RuleError if one table is not the whole rule, so that no other rule is taken for such a one.
-    """
-    return rule._transitions.table or require_table(rule, "this")
+    @cached_property
+    def table(self) -> bytes:
+        """For each 3x3 arrangement, numbered as in `rules.neighbourhoods`, 1 if its centre lives.
 
+        RuleError unless `has_table`, so that code which knows only two states misreads no rule.
+        """
+        return self.require_table("this")
 
-def require_table(rule: Rule, feature: str) -> bytes:
-    """As `table_of`, naming what needs the table."""
-    if table := rule._transitions.table:
-        return table
-    if rule.states > 2:
-        raise RuleError(f"{feature} needs a two-state rule, and {rule} has {rule.states} states")
-    raise RuleError(f"{feature} needs a steady background, and that of {rule} flashes")
+    def require_table(self, feature: str) -> bytes:
+        """As `table`, naming what needs it."""
+        if table := self.transitions.table:
+            return table
+        if self.states > 2:
+            raise RuleError(
+                f"{feature} needs a two-state rule, and {self} has {self.states} states"
+            )
+        raise RuleError(f"{feature} needs a steady background, and that of {self} flashes")
 
+    # The background, which a B0 rule brings to life
 
-def transitions_of(rule: Rule) -> Transitions:
-    return rule._transitions
+    @cached_property
+    def background_period(self) -> int:
+        """2 if the background flashes, and otherwise 1. Every period is a multiple of it."""
+        return len(self.transitions.backgrounds)
 
+    @cached_property
+    def flashes(self) -> bool:
+        """Whether the background is alive in every other generation."""
+        return self.background_period > 1
 
-def flashes(rule: Rule) -> bool:
-    """Whether the background is alive in every other generation, as under some B0 rules."""
-    return len(rule._transitions.tables) > 1
+    def background_at(self, generation: int) -> int:
+        """The state of empty space in that generation."""
+        return self.transitions.backgrounds[generation % self.background_period]
 
+    def after(self, generations: int) -> Rule:
+        """The rule for a run that starts so much later. It differs only if the rule flashes."""
+        odd = self.flashes and generations % 2
+        return Rule(self.transitions.following, self.grid) if odd else self
 
-def rule_after(rule: Rule, generations: int) -> Rule:
-    """The rule for a run that starts so much later. It differs only if the background flashes."""
-    odd = len(rule._transitions.tables) > 1 and generations % 2
-    return Rule(rule._transitions.following, rule._grid) if odd else rule
+    # Shape
 
+    @property
+    def radius(self) -> int:
+        """How far a cell sees, and so the most cells that anything moves in a generation."""
+        return 1
 
-def background_period(rule: Rule) -> int:
-    """2 if the background flashes, and otherwise 1. Every period is a multiple of it."""
-    return len(rule._transitions.backgrounds)
+    @property
+    def neighbourhood(self) -> tuple[Cell, ...]:
+        """The offsets of a cell itself, and of each neighbour that can make a difference to it."""
+        return self.transitions.neighbourhood
 
+    @property
+    def symmetries(self) -> tuple[Symmetry, ...]:
+        """The turns and reflections that change nothing about how a pattern evolves."""
+        return _symmetries(self.transitions)
 
-def background_at(rule: Rule, generation: int) -> int:
-    backgrounds = rule._transitions.backgrounds
-    return backgrounds[generation % len(backgrounds)]
-
-
-def grid_of(rule: Rule) -> Grid:
-    return rule._grid
+    @property
+    def is_hexagonal(self) -> bool:
+        """Whether the rule has a symmetry that the square lacks."""
+        return not set(self.symmetries) <= set(SYMMETRIES)
 
 
 def rule_of(table: bytes, grid: Grid) -> Rule:
@@ -127,33 +151,18 @@ def rule_of(table: bytes, grid: Grid) -> Rule:
     return Rule(Transitions(2, (table,)), grid)
 
 
-def on_grid(rule: Rule, grid: Grid) -> Rule:
-    return Rule(rule._transitions, grid)
-
-
 @lru_cache(maxsize=64)
-def symmetries_of(rule: Rule) -> tuple[Symmetry, ...]:
+def _symmetries(transitions: Transitions) -> tuple[Symmetry, ...]:
     """Those of the square that the rule has, or those of the hexagon if that only adds to them.
 
     Never some of each: a rule such as B/S012345678 has both, and together they make shears without
     end, of which none would be canonical.
     """
     square, hexagonal = (
-        tuple(filter(rule._transitions.has_symmetry, symmetries))
+        tuple(filter(transitions.has_symmetry, symmetries))
         for symmetries in (SYMMETRIES, HEXAGONAL_SYMMETRIES)
     )
     return hexagonal if set(hexagonal) > set(square) else square
-
-
-@lru_cache(maxsize=64)
-def neighbourhood_of(rule: Rule) -> tuple[Cell, ...]:
-    """The offsets of a cell itself, and of each neighbour that can make a difference to it."""
-    return rule._transitions.neighbourhood
-
-
-def is_hexagonal(rule: Rule) -> bool:
-    """Whether the rule has a symmetry that the square lacks."""
-    return not set(symmetries_of(rule)) <= set(SYMMETRIES)
 
 
 _spell = lru_cache(maxsize=256)(notation.spell)

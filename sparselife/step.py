@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from operator import itemgetter
 
 from sparselife.geometry import Cell, Cells
-from sparselife.rule import Rule, grid_of, table_of
+from sparselife.rule import Rule
 from sparselife.rules.neighbourhoods import CENTRE, NE, NW, SE, SW, E, N, S, W
 
 _ROW = itemgetter(1)  # cells may be visited in any order; row by row suits the processor's cache
@@ -31,7 +31,7 @@ def neighbours(cell: Cell) -> list[Cell]:
 
 def step(live: Cells, rule: Rule) -> Cells:
     """The same for any rule, which is a table of the 3x3 arrangements that give a live cell."""
-    lives, grid = table_of(rule), grid_of(rule)
+    lives, grid = rule.table, rule.grid
     if not grid.bounded:
         rows = arrangements(live).items()
         return frozenset([(x, y) for y, row in rows for x, seen in row.items() if lives[seen]])

@@ -16,6 +16,8 @@ from sparselife.pattern import document_of
 from sparselife.web.app import create_app
 
 HERE, SOURCE = Path(__file__).parent, Path(sl.__file__).parent
+PAGES = [page for page in (HERE.parent / "docs").glob("*.md") if page.stem != "architecture"]
+MANUAL = "".join(page.read_text("utf-8") for page in PAGES)
 OPERATORS = {"__or__", "__and__", "__sub__", "__xor__", "__len__", "__iter__", "__contains__"}
 OPERATORS |= {"__array__", "__le__", "__ge__"}
 
@@ -28,6 +30,8 @@ def signature(function):
 
 def members(cls):
     names = [name for name in vars(cls) if not name.startswith("_") or name in OPERATORS]
+    if cls is sl.Rule:  # the rest of its attributes are the package's own
+        names = [name for name in names if f"Rule.{name}" in MANUAL or f"rule.{name}" in MANUAL]
     return [(name, getattr(cls, name)) for name in sorted(names)]
 
 
@@ -42,7 +46,7 @@ def library_lines():
         if value in (sl.Pattern, sl.Universe, sl.Box):
             yield name + signature(value.__init__)
         for member, content in members(value):
-            yield f"{name}.{member}{signature(content) if inspect.isroutine(content) else ''}"
+            yield f"{name}.{member}{signature(content) if callable(content) else ''}"
 
 
 def command_lines():

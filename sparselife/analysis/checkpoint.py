@@ -14,7 +14,7 @@ import attrs
 from sparselife.analysis.haul import LONGEST_KEPT, SAMPLES_KEPT, Search, Tally
 from sparselife.analysis.objects.codes import canonical
 from sparselife.errors import FormatError, SparseLifeError
-from sparselife.rule import Rule, is_hexagonal
+from sparselife.rule import Rule
 from sparselife.sources.symmetries import ASYMMETRIC, checked_symmetry
 from sparselife.support.atomic import atomic_write, check_destination
 from sparselife.support.locks import try_lock
@@ -62,7 +62,7 @@ def load_checkpoint(path: str | os.PathLike[str], search: Search) -> Tally:
             f"{os.fspath(path)}: this checkpoint is of a search with {stored}, not {search}; "
             "choose another file"
         )
-    return _recoded(tally, search) if is_hexagonal(search.rule) else tally
+    return _recoded(tally, search) if search.rule.is_hexagonal else tally
 
 
 def _recoded(tally: Tally, search: Search) -> Tally:

@@ -15,7 +15,7 @@ from sparselife.engines import advanced, create_engine
 from sparselife.errors import LimitError
 from sparselife.geometry import Cell, Contents, bounds_of, corner_of, translated
 from sparselife.pattern import Pattern, contents_of, require_pattern
-from sparselife.rule import Rule, background_period, grid_of, rule_after
+from sparselife.rule import Rule
 from sparselife.support.limits import integer
 
 __all__ = ["Fate", "fate"]
@@ -35,9 +35,9 @@ def fate(pattern: Pattern, *, limit: int = 100_000) -> Fate:
     grid, the start and the period are those of the whole board.
     """
     cells = contents_of(require_pattern(pattern))
-    rule = rule_after(pattern.rule, pattern.generation)
+    rule = pattern.rule.after(pattern.generation)
     limit = integer(limit, "limit", minimum=0)
-    if grid_of(rule).bounded:
+    if rule.grid.bounded:
         return (_of_board if rule.states == 2 else _of_circuit)(cells, rule, limit) or _UNKNOWN
     found = forecast(cells, rule, limit)
     if not isinstance(found, Forecast):
@@ -53,7 +53,7 @@ def fate(pattern: Pattern, *, limit: int = 100_000) -> Fate:
 
 def _of_board(cells: Contents, rule: Rule, limit: int) -> Fate | None:
     engine, recurrence = create_engine("auto", cells, rule), Recurrence(may_move=False)
-    stride = background_period(rule)
+    stride = rule.background_period
     # The first saved generation past the limit is under twice that, and a period must follow it.
     for generation in range(0, 3 * (limit + stride) + stride - 1, stride):
         if (population := engine.population()) > _MOST_GROWTH * len(cells) + _MOST_NEW_CELLS:
@@ -100,7 +100,7 @@ def _repeating(cells: Contents, rule: Rule, multiple: int, limit: int) -> Fate |
         if before == limit:
             return None
         step = min(before + _FIRST_STEP, limit - before) if start is None else (start - before) // 2
-        then = rule_after(rule, before)
+        then = rule.after(before)
         later = advanced(pair[0], then, step), advanced(pair[1], then, step)
         if _displacement(*later, rule) is None:
             before, pair = before + step, later
@@ -108,9 +108,9 @@ def _repeating(cells: Contents, rule: Rule, multiple: int, limit: int) -> Fate |
             start, cells = before + step, later[0]
 
     def moved(generations: int) -> Cell | None:
-        return _displacement(cells, advanced(cells, rule_after(rule, start), generations), rule)
+        return _displacement(cells, advanced(cells, rule.after(start), generations), rule)
 
-    period, stride = multiple, background_period(rule)
+    period, stride = multiple, rule.background_period
     for factor in prime_factors(multiple):
         while period % (factor * stride) == 0 and moved(period // factor) is not None:
             period //= factor
@@ -121,7 +121,7 @@ def _displacement(cells: Contents, later: Contents, rule: Rule) -> Cell | None:
     """How far the cells have moved, if they are otherwise the same."""
     if later == cells:
         return 0, 0
-    if len(later) != len(cells) or grid_of(rule).bounded:
+    if len(later) != len(cells) or rule.grid.bounded:
         return None
     (x0, y0), (x1, y1) = corner_of(cells), corner_of(later)
     return (x1 - x0, y1 - y0) if translated(cells, x1 - x0, y1 - y0) == later else None

@@ -22,7 +22,7 @@ from sparselife.geometry import (
     translated,
 )
 from sparselife.pattern import Pattern, contents_of, pattern_of, require_pattern
-from sparselife.rule import Rule, background_period, is_hexagonal, rule_after, symmetries_of
+from sparselife.rule import Rule
 from sparselife.rules.neighbourhoods import HEXAGONAL, MOORE, NEIGHBOURHOOD
 from sparselife.support.limits import check_pattern_size, integer
 
@@ -66,7 +66,7 @@ def replace(pattern: Pattern, old: Pattern, new: Pattern) -> Pattern:
         )
     copies = list(_copies(pattern, old, 1))
     count = 1 + max((copy.phase for copy in copies), default=0)
-    phases = list(phases_of(contents_of(new), rule_after(rule, old.generation), count))
+    phases = list(phases_of(contents_of(new), rule.after(old.generation), count))
     rest = kept(contents_of(pattern), pattern.cells.difference(*(copy.cells for copy in copies)))
     cells: Any = dict(rest) if isinstance(rest, States) else set(rest)
     for copy in copies:
@@ -91,7 +91,7 @@ def _shared_rule(caller: str, pattern: Pattern, **others: Pattern) -> Rule:
 def _copies(pattern: Pattern, target: Pattern, margin: int) -> Iterator[_Copy]:
     if not target:
         raise ValueError("the pattern to look for has no live cells")
-    hexagonal = is_hexagonal(pattern.rule)
+    hexagonal = pattern.rule.is_hexagonal
     # A copy that nothing touches is made of whole islands. Any other is made of single cells.
     neighbours = 0 if margin == 0 else HEXAGONAL if hexagonal else MOORE
     touching = [(dx, dy) for dx, dy, bit in NEIGHBOURHOOD if bit & neighbours]
@@ -112,12 +112,12 @@ def _copies(pattern: Pattern, target: Pattern, margin: int) -> Iterator[_Copy]:
 
 def _forms(target: Pattern, generation: int) -> list[_Copy]:
     """Each distinct phase and orientation on this generation's background, cornered at (0, 0)."""
-    first, rule = contents_of(target), rule_after(target.rule, target.generation)
-    repeat, stride = find_repeat(first, rule, _LONGEST_PERIOD), background_period(rule)
+    first, rule = contents_of(target), target.rule.after(target.generation)
+    repeat, stride = find_repeat(first, rule, _LONGEST_PERIOD), rule.background_period
     phases = enumerate(phases_of(first, rule, repeat.period if repeat else 1))
     matching = islice(phases, (generation - target.generation) % stride, None, stride)
     forms: dict[Contents, _Copy] = {}
-    for (phase, cells), symmetry in product(matching, symmetries_of(target.rule)):
+    for (phase, cells), symmetry in product(matching, target.rule.symmetries):
         image = transformed(cells, symmetry)
         x, y = corner_of(image)
         shape = translated(image, -x, -y)

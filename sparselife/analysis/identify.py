@@ -35,11 +35,6 @@ from sparselife.geometry import (
 from sparselife.pattern import Pattern, contents_of, require_pattern
 from sparselife.rule import (
     Rule,
-    background_period,
-    grid_of,
-    rule_after,
-    symmetries_of,
-    transitions_of,
 )
 from sparselife.sources import catalogue
 from sparselife.support.limits import integer
@@ -149,7 +144,7 @@ def identify(pattern: Pattern, *, limit: int = 10_000) -> Identity:
     that of the whole board.
     """
     cells = contents_of(require_pattern(pattern))
-    rule = rule_after(pattern.rule, pattern.generation)
+    rule = pattern.rule.after(pattern.generation)
     repeat = find_repeat(cells, rule, integer(limit, "limit", minimum=0))
     if repeat is None:
         return Identity(Kind.UNKNOWN if cells else Kind.EMPTY)
@@ -167,7 +162,7 @@ def identify(pattern: Pattern, *, limit: int = 10_000) -> Identity:
             changes += _changes(phase, following)
             yield phase
 
-    if grid_of(rule).bounded or not transitions_of(rule).table:
+    if rule.grid.bounded or not rule.has_table:
         deque(phases(), maxlen=0)
     else:
         apgcode = codes.apgcode_of(class_of(period, len(cells), moves), phases(), rule)
@@ -195,13 +190,13 @@ def phases_of(cells: Contents, rule: Rule, count: int) -> Iterator[Contents]:
 def find_repeat(cells: Contents, rule: Rule, limit: int) -> Repeat | None:
     """How the cells come back within `limit` generations, alone or as a gun; None if they don't.
 
-    `rule` is as `rule_after` gives it for the cells. The background must come back too.
+    `rule` is as `Rule.after` gives it for the cells. The background must come back too.
     """
     if not cells:
         return None
     engine = create_engine("auto", cells, rule)
-    bounded = grid_of(rule).bounded
-    box, subset, stride = engine.bounds(), _SubsetTest(cells), background_period(rule)
+    bounded = rule.grid.bounded
+    box, subset, stride = engine.bounds(), _SubsetTest(cells), rule.background_period
     outline = _outline(box, not bounded)
     proofs = 0 if bounded else _GUN_PROOFS
     new_cells = _MOST_NEW_CELLS_ON_A_BOARD if bounded else _MOST_NEW_CELLS
@@ -287,7 +282,7 @@ def _gun_name(cells: Contents, rule: Rule, period: int) -> str | None:
             continue
         if not catalogue.evolves_alike(gun, rule, _PERIODS_TO_CLEAR * period):
             continue
-        shapes = {normalized(transformed(cells, turn)) for turn in symmetries_of(rule)}
+        shapes = {normalized(transformed(cells, turn)) for turn in rule.symmetries}
         engine, most = create_engine("auto", gun.cells, rule), len(cells) + len(gun)
         while (population := engine.population()) <= most:
             if population == len(cells) and normalized(engine.cells()) in shapes:

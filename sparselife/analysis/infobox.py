@@ -22,12 +22,6 @@ from sparselife.geometry import (
 from sparselife.pattern import Pattern, contents_of, pattern_of
 from sparselife.rule import (
     Rule,
-    background_period,
-    grid_of,
-    is_hexagonal,
-    symmetries_of,
-    table_of,
-    transitions_of,
 )
 from sparselife.rules.neighbourhoods import ARRANGEMENTS, turned
 from sparselife.rules.transitions import Transitions
@@ -48,11 +42,11 @@ class Infobox(TypedDict, total=False):
 
 def infobox_of(pattern: Pattern, period: int, moves: bool) -> Infobox:
     """The facts of a pattern that comes back after `period` generations, and no sooner."""
-    rule, grid = pattern.rule, grid_of(pattern.rule)
-    first, table, stride = contents_of(pattern), transitions_of(rule).table, background_period(rule)
+    rule, grid = pattern.rule, pattern.rule.grid
+    first, table, stride = contents_of(pattern), rule.has_table, rule.background_period
     shape, bounds = normalized(first), pattern.bounds
     assert bounds is not None
-    images = {turn: normalized(transformed(shape, turn)) for turn in symmetries_of(rule)}
+    images = {turn: normalized(transformed(shape, turn)) for turn in rule.symmetries}
     envelope, steady, mod = set(first), set(items_of(first)), period
     arrangements: set[int] = set()
     for generation, phase in enumerate(islice(pattern.generations(), period)):
@@ -76,14 +70,14 @@ def infobox_of(pattern: Pattern, period: int, moves: bool) -> Infobox:
         facts["volatility"] = (len(envelope) - len(stator)) / len(envelope)
     if not grid.bounded:  # there, a turned copy need not evolve alike
         facts["mod"] = mod
-        if not is_hexagonal(rule):
+        if not rule.is_hexagonal:
             facts["symmetry"] = _symmetry_name({t for t in images if images[t] == shape}, bounds)
     return facts
 
 
 def _rule_range(arrangements: set[int], rule: Rule) -> Infobox:
     """The least and greatest isotropic rules that agree with `rule` on these arrangements."""
-    table, backgrounds = table_of(rule), transitions_of(rule).backgrounds
+    table, backgrounds = rule.table, rule.transitions.backgrounds
     needed = _in_every_orientation(index for index in arrangements if table[index])
     # Birth with no neighbours is never allowed, even on a grid so full that it would not occur.
     # On a live background the table exchanges life and death, so B0 is its last entry, and stays.
@@ -94,7 +88,7 @@ def _rule_range(arrangements: set[int], rule: Rule) -> Infobox:
     least = bytes(index in needed for index in range(ARRANGEMENTS))
     greatest = bytes(index not in barred for index in range(ARRANGEMENTS))
     ends = (least, greatest) if backgrounds == (0,) else (greatest, least)
-    low, high = (Rule(Transitions(2, (end,), backgrounds), grid_of(rule)) for end in ends)
+    low, high = (Rule(Transitions(2, (end,), backgrounds), rule.grid) for end in ends)
     return {"min_rule": low, "max_rule": high}
 
 

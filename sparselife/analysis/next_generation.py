@@ -9,7 +9,7 @@ from sparselife.cells import matrices
 from sparselife.errors import RuleError
 from sparselife.geometry import Box, translated
 from sparselife.multistate import step_any
-from sparselife.rule import LIFE, Rule, grid_of, on_grid, rule_of, transitions_of
+from sparselife.rule import LIFE, Rule, rule_of
 from sparselife.rules.grids import PLANE, TORUS, Grid
 from sparselife.rules.transitions import Transitions
 
@@ -30,7 +30,7 @@ def next_generation(
     A board has no background. Under a B0 rule too, 1 is a live cell and the outside is dead.
     """
     rule = Rule.parse(rule)
-    transitions = transitions_of(rule)
+    transitions = rule.transitions
     if (array := matrices.state_array(board, rule.states)) is not None:
         height, width = array.shape
         grid = _grid(rule, width, height, wrap)
@@ -41,7 +41,7 @@ def next_generation(
     frame = Box(*grid.corner, width, height)
     placed = translated(cells, frame.x, frame.y)
     if transitions.backgrounds == (0,):
-        return matrices.to_rows(step_any(placed, on_grid(rule, grid)), frame)
+        return matrices.to_rows(step_any(placed, rule.with_grid(grid)), frame)
     # Under B0 it is the cells that will be dead that are all near a live one.
     dies = bytes(1 - alive for alive in transitions.stated_table)
     dead = matrices.to_rows(step_any(placed, rule_of(dies, grid)), frame)
@@ -49,7 +49,7 @@ def next_generation(
 
 
 def _grid(rule: Rule, width: int, height: int, wrap: bool) -> Grid:
-    stated, plain = grid_of(rule), Grid(TORUS if wrap else PLANE, width, height)
+    stated, plain = rule.grid, Grid(TORUS if wrap else PLANE, width, height)
     if not stated.bounded:
         return plain
     if (stated.width, stated.height) != (width, height):

@@ -16,7 +16,6 @@ from numbers import Real
 from sparselife.errors import LimitError, SparseLifeError
 from sparselife.geometry import Box, Cell, require_box
 from sparselife.pattern import Pattern, require_pattern
-from sparselife.rule import grid_of, require_table, table_of
 from sparselife.rules.grids import Grid
 from sparselife.rules.neighbourhoods import ARRANGEMENTS, NEIGHBOURHOOD
 from sparselife.step import candidates
@@ -37,14 +36,14 @@ def predecessor(
     edges. After `timeout` seconds without an answer, LimitError. Needs the `[sat]` extra.
     """
     rule, generation = require_pattern(pattern).rule, max(pattern.generation - 1, 0)
-    require_table(rule, "predecessor()")
+    rule.require_table("predecessor()")
     check_time = _timer(timeout)
     if box is not None:
         require_box(box)
     require("sat", "predecessor", "pysat")
     if (bounds := pattern.bounds) is None:
         return Pattern(rule=rule, generation=generation)
-    grid = grid_of(rule)
+    grid = rule.grid
     region = _region(bounds, _MARGIN, grid) if box is None else _region(box, 0, grid)
     variables = {cell: number for number, cell in enumerate(sorted(region), 1)}
     true = _solve(_clauses(pattern, variables, check_time), check_time)
@@ -99,7 +98,7 @@ def _region(box: Box, margin: int, grid: Grid) -> Collection[Cell]:
 def _clauses(
     pattern: Pattern, variables: dict[Cell, int], check_time: Callable[[], None]
 ) -> Iterator[list[int]]:
-    table, grid = table_of(pattern.rule), grid_of(pattern.rule)
+    table, grid = pattern.rule.table, pattern.rule.grid
     # Where edges join, a cell is also seen from just beyond the opposite edge.
     seen_at = variables | {
         image: variable for cell, variable in variables.items() for image in grid.images([cell])

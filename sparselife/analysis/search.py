@@ -28,7 +28,7 @@ from sparselife.engines.census import Ending, Outcome, soup_endings
 from sparselife.engines.registry import TILES, startup_seconds
 from sparselife.errors import LimitError
 from sparselife.pattern import Pattern
-from sparselife.rule import LIFE, Rule, require_table
+from sparselife.rule import LIFE, Rule
 from sparselife.sources.soups import digest_of, seed_text, soup
 from sparselife.sources.symmetries import (
     ASYMMETRIC,
@@ -77,7 +77,7 @@ def soup_search(
 
 def checked_search(seed: str | int, rule: Rule | str, symmetry: str) -> Search:
     seed, rule = seed_text(seed), Rule.parse(rule)
-    require_table(rule, "a soup search")
+    rule.require_table("a soup search")
     require_unbounded(rule, "a soup search")
     return Search(seed, rule, checked_symmetry(symmetry, rule))
 

@@ -28,7 +28,7 @@ from sparselife.engines.registry import TILES, startup_seconds
 from sparselife.errors import LimitError
 from sparselife.geometry import Box, Contents, corner_of
 from sparselife.pattern import Pattern, contents_of, pattern_of, require_pattern
-from sparselife.rule import Rule, require_table, rule_after, transitions_of
+from sparselife.rule import Rule
 from sparselife.support.limits import brief, integer
 
 # A pattern that outgrows this is taken to be exploding, which would make the wait endless.
@@ -75,14 +75,14 @@ def settle(pattern: Pattern, *, limit: int = 100_000) -> Ash:
     Raises LimitError if its lifespan is not found to be within `limit` generations.
     """
     rule, limit = require_pattern(pattern).rule, integer(limit, "limit", minimum=0)
-    require_table(rule, "settle()")
+    rule.require_table("settle()")
     require_unbounded(rule, "settle()")
     return _ash(pattern, *final_objects(pattern, limit))
 
 
 def final_objects(pattern: Pattern, limit: int) -> tuple[int, list[Placed], int]:
     """The lifespan, the objects, and their time at that generation. Any rule will do."""
-    cells, rule = contents_of(pattern), rule_after(pattern.rule, pattern.generation)
+    cells, rule = contents_of(pattern), pattern.rule.after(pattern.generation)
     start, most_cells = 0, _most_cells(pattern, limit)
     # This may run far past a low limit, which is still quicker than giving up in Python.
     ending = ending_of(pattern.cells, rule, most_cells)
@@ -114,7 +114,7 @@ def final_objects(pattern: Pattern, limit: int) -> tuple[int, list[Placed], int]
         start += settled.generation + settled.collision
         if start > limit:
             raise _unsettled(limit, f": its objects collide at generation {brief(start)}")
-        rule = rule_after(rule, settled.generation + settled.collision)
+        rule = rule.after(settled.generation + settled.collision)
         run = _Run(together(settled.objects, settled.collision), rule)
     if run.stamps and run.stamps.unrepeated:
         raise _unsettled(limit, _unrepeated(run.stamps.unrepeated))
@@ -180,7 +180,7 @@ class _Run:
     def __init__(self, cells: Contents, rule: Rule) -> None:
         self.engine, self.snapshots = create_engine("auto", cells, rule), {0: cells}
         self._rule, self._next_gun_check = rule, _FIRST_GUN_CHECK
-        may_be_stamps = len(cells) >= _SMALLEST_COLLECTION and transitions_of(rule).table
+        may_be_stamps = len(cells) >= _SMALLEST_COLLECTION and rule.has_table
         self.stamps = Stamps(frozenset(cells), rule) if may_be_stamps else None
 
     def watch(self, samples: Sequence[int]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from sparselife.geometry import Box, Cell, Cells, Contents, States, corner_of, kept, translated
-from sparselife.rule import Rule, grid_of, neighbourhood_of
+from sparselife.rule import Rule
 
 TOUCHING = 1
 INTERACTING = 2  # cells this close have a neighbour in common
@@ -57,7 +57,7 @@ def components_joined_by(cells: Iterable[Cell], steps: Sequence[Cell]) -> list[C
 
 def interacting_groups(cells: Cells, rule: Rule) -> list[Cells]:
     """Group the cells that lie in one cell's neighbourhood, as the rule and its grid define it."""
-    listed, grid, offsets = list(cells), grid_of(rule), neighbourhood_of(rule)
+    listed, grid, offsets = list(cells), rule.grid, rule.neighbourhood
 
     def links() -> Iterator[set[int]]:
         first_seen: dict[Cell, int] = {}  # by each candidate

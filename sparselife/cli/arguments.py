@@ -15,7 +15,7 @@ import attrs
 from sparselife.cli.progress import progress_bar
 from sparselife.errors import FormatError, SparseLifeError
 from sparselife.geometry import Box
-from sparselife.rule import LIFE, Rule, grid_of, on_grid
+from sparselife.rule import LIFE, Rule
 from sparselife.support.limits import MAX_LISTED_CELLS, MAX_PATTERN_CELLS
 from sparselife.support.numerals import parse_count, parse_size
 
@@ -167,7 +167,7 @@ def open_rule(text: str) -> Rule:
     """What --rule gives: a rule, or the path of a rule file. Either may be followed by a grid."""
     if not (file := re.fullmatch(_RULE_FILE, text)):
         return Rule.parse(text)
-    return on_grid(Rule.load(file["path"]), grid_of(Rule.parse(LIFE + file["grid"])))
+    return Rule.load(file["path"]).with_grid(Rule.parse(LIFE + file["grid"]).grid)
 
 
 def open_document(args: argparse.Namespace, max_cells: int = MAX_LISTED_CELLS) -> Document:
@@ -215,7 +215,7 @@ def _under(rule: Rule | None, read: Callable[[], Document]) -> Document:
     document = read()
     if rule is None:
         return document
-    if (grid := grid_of(rule)).bounded:
+    if (grid := rule.grid).bounded:
         grid.check_holds(cell_data.bounds(document.cells))
     if rule.states < document.rule.states:
         from sparselife.pattern import document_of, pattern_of

@@ -10,7 +10,7 @@ from sparselife.editor.limits import MAX_LISTED_CELLS, MAX_RANDOM_BOARD_CELLS, M
 from sparselife.errors import LimitError
 from sparselife.formats.text.stated_rules import has_markers
 from sparselife.geometry import Box, kept, translated
-from sparselife.rule import Rule, grid_of, transitions_of
+from sparselife.rule import Rule
 from sparselife.rules.grids import Grid
 from sparselife.sources.soups import random_strips
 from sparselife.support.limits import brief
@@ -20,14 +20,14 @@ def under_rule(document: Document, rule: Rule) -> Document:
     """As `on_board`. The labels stay only if it is still the pattern that they describe."""
     changed = on_board(document, rule)
     is_whole = cell_data.population(changed.cells) == cell_data.population(document.cells)
-    if is_whole and transitions_of(rule) == transitions_of(document.rule):
+    if is_whole and rule.transitions == document.rule.transitions:
         return changed
     return attrs.evolve(changed, labels=Labels())
 
 
 def on_board(document: Document, rule: Rule) -> Document:
     """The cells under another rule. If they lie off its grid, they are centred and cropped."""
-    grid, cells = grid_of(rule), in_states_of(rule, document)
+    grid, cells = rule.grid, in_states_of(rule, document)
     bounds = cell_data.bounds(cells)
     if bounds is not None and not grid.holds(bounds):
         _check_listable(cell_data.population(cells), "move onto a board")

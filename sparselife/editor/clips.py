@@ -19,7 +19,7 @@ from sparselife.errors import LimitError
 from sparselife.geometry import Box, Contents, States, Symmetry, bounds_of, normalized
 from sparselife.multistate import contents_under
 from sparselife.pattern import document_of
-from sparselife.rule import Rule, background_period, transitions_of
+from sparselife.rule import Rule
 from sparselife.sources import catalogue
 from sparselife.support.limits import brief
 
@@ -57,9 +57,9 @@ def floating(command: Message, world: RunningWorld) -> Message:
         document, notes = transfers.read_into(world, command.payload, PASTED)
     has_rule = not document.rule_is_assumed
     generation = document.generation if has_rule else world.generation
-    if has_rule and transitions_of(document.rule) != transitions_of(world.rule):
+    if has_rule and document.rule.transitions != world.rule.transitions:
         notes.append(f"It was made for {document.rule}, and the rule here stays as it is.")
-    elif (generation - world.generation) % background_period(world.rule):
+    elif (generation - world.generation) % world.rule.background_period:
         notes.append("It was made for the other background, so Step once before placing it.")
     cells, box, losses = cells_of(document, world.rule)
     cells, box = turned(cells, box, read_turn(command))

@@ -17,7 +17,7 @@ from sparselife.editor.session import Session
 from sparselife.editor.timeline import Job
 from sparselife.errors import SparseLifeError
 from sparselife.geometry import moved, translated
-from sparselife.rule import Rule, on_grid, transitions_of
+from sparselife.rule import Rule
 from sparselife.rules.grids import UNBOUNDED
 from sparselife.support.limits import brief
 
@@ -107,20 +107,20 @@ def load_text(session: Session, command: Message) -> Message:
     document, warnings = transfers.read_into(session.world, command.payload, clips.PASTED)
     if not document.rule_is_assumed:
         return _load(session, document, warnings, onto_board=False)
-    document = attrs.evolve(document, rule=on_grid(session.world.rule, UNBOUNDED))
+    document = attrs.evolve(document, rule=session.world.rule.with_grid(UNBOUNDED))
     return _load(session, document, warnings, onto_board=True)
 
 
 def _load(session: Session, document: Document, notes: list[str], *, onto_board: bool) -> Message:
     before = session.world.rule
     if onto_board:
-        placed = boards.on_board(document, on_grid(document.rule, session.world.grid))
+        placed = boards.on_board(document, document.rule.with_grid(session.world.grid))
         if cell_data.population(placed.cells) == cell_data.population(document.cells):
             document = placed
         else:
             notes.append("It does not fit on the board, so the world is now unbounded.")
     session.load(document)
-    if transitions_of(document.rule) != transitions_of(before):
+    if document.rule.transitions != before.transitions:
         notes.append(f"The rule is now {document.rule}.")
     return _note(" ".join(notes))
 
@@ -131,7 +131,7 @@ def set_rule(session: Session, command: Message) -> Reply:
 
 def set_board(session: Session, command: Message) -> Reply:
     grid = rule_form.read_grid(command, session.world.bounds())
-    return _change_rule(session, on_grid(session.world.rule, grid))
+    return _change_rule(session, session.world.rule.with_grid(grid))
 
 
 def _change_rule(session: Session, rule: Rule) -> Reply:

@@ -28,7 +28,7 @@ from sparselife.engines.running import RunningWorld
 from sparselife.errors import LimitError, SparseLifeError
 from sparselife.geometry import Box
 from sparselife.pattern import Pattern, pattern_of
-from sparselife.rule import Rule, on_grid
+from sparselife.rule import Rule
 from sparselife.rules.grids import UNBOUNDED
 from sparselife.support.limits import brief
 
@@ -40,7 +40,7 @@ def describe(world: RunningWorld, box: Box | None) -> Job[Header]:
     """A `title`, and as (term, value) pairs the main `facts` and `more`."""
     if box is not None:
         cells = cells_in(world, box, MAX_IDENTIFIED_CELLS)
-        pattern = pattern_of(Document(cells, on_grid(world.rule, UNBOUNDED), world.generation))
+        pattern = pattern_of(Document(cells, world.rule.with_grid(UNBOUNDED), world.generation))
     elif (population := world.population()) > MAX_IDENTIFIED_CELLS:
         raise LimitError(
             f"this world is too big to identify here: it has {brief(population)} live "

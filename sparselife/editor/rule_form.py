@@ -5,7 +5,7 @@ import re
 from sparselife.editor.messages import Message, Refusal
 from sparselife.errors import RuleError
 from sparselife.geometry import Box
-from sparselife.rule import LIFE, Rule, grid_of, on_grid, transitions_of
+from sparselife.rule import LIFE, Rule
 from sparselife.rules.grids import MAX_SIDE, PLANE, TORUS, UNBOUNDED, Grid
 from sparselife.support.numerals import parse_count
 
@@ -31,16 +31,16 @@ def read_rule(form: Message, present: Rule) -> Rule:
         fault = str(error) if text.strip() else "type a rule, such as B3/S23 or HighLife"
         raise Refusal(fault, "rule") from None
     on_board = ":" not in text and fill(present)["shape"] in _KINDS
-    return on_grid(rule, grid_of(present)) if on_board else rule
+    return rule.with_grid(present.grid) if on_board else rule
 
 
 def _parse(text: str, present: Rule) -> Rule:
     """The present rule may have come with a pattern, and then its name is known nowhere else."""
     name, colon, grid = text.partition(":")
-    own = transitions_of(present).name
+    own = present.transitions.name
     if not own or name.strip().lower() != own.lower():
         return Rule.parse(text)
-    return on_grid(present, grid_of(Rule.parse(LIFE + colon + grid)))
+    return present.with_grid(Rule.parse(LIFE + colon + grid).grid)
 
 
 def read_grid(form: Message, bounds: Box | None) -> Grid:
@@ -52,11 +52,11 @@ def read_grid(form: Message, bounds: Box | None) -> Grid:
 
 
 def fill(rule: Rule) -> dict[str, str]:
-    grid = grid_of(rule)
+    grid = rule.grid
     form = {"rule": str(rule), "shape": "other" if grid.bounded else "unbounded"}
     for shape, kind in _KINDS.items():
         if grid.box is not None and grid == Grid(kind, grid.width, grid.height):
-            form = {"rule": str(on_grid(rule, UNBOUNDED)), "shape": shape}
+            form = {"rule": str(rule.with_grid(UNBOUNDED)), "shape": shape}
     return form | {"width": str(grid.width or ""), "height": str(grid.height or "")}
 
 

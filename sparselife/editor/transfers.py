@@ -20,7 +20,7 @@ from sparselife.engines.running import RunningWorld
 from sparselife.errors import LimitError, RuleError, SparseLifeWarning
 from sparselife.formats.text.stated_rules import has_markers
 from sparselife.geometry import Contents, normalized
-from sparselife.rule import Rule, background_period, on_grid
+from sparselife.rule import Rule
 from sparselife.rules.grids import UNBOUNDED
 from sparselife.sources import storage
 from sparselife.sources.collections import stem_of
@@ -92,6 +92,6 @@ def clipping(cells: Contents, rule: Rule, generation: int) -> str:
 
     Where the background flashes, an odd generation is kept as generation 1.
     """
-    odd = generation % background_period(rule)
-    text = storage.render(Document(normalized(cells), on_grid(rule, UNBOUNDED), odd), "rle")
+    odd = generation % rule.background_period
+    text = storage.render(Document(normalized(cells), rule.with_grid(UNBOUNDED), odd), "rle")
     return text if odd else text[text.index("x = ") :]

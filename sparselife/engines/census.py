@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sparselife.cells.components import INTERACTING, Component, components_of
 from sparselife.engines import registry
 from sparselife.geometry import Cell, Cells, Contents
-from sparselife.rule import CONWAY, Rule, transitions_of
+from sparselife.rule import CONWAY, Rule
 
 STRIDE = 12  # generations between samples of the population; the commonest periods divide it
 
@@ -47,7 +47,7 @@ def interacting_components(cells: Contents) -> list[Component]:
 
 def ending_of(cells: Cells, rule: Rule, most_cells: int) -> Ending:
     """Run a small pattern for as long as a soup may be, if compiled code is ready."""
-    suitable = transitions_of(rule).table and len(cells) <= _LARGEST_SMALL_PATTERN
+    suitable = rule.has_table and len(cells) <= _LARGEST_SMALL_PATTERN
     if not suitable or registry.startup_seconds(registry.TILES, rule):
         return Ending(Outcome.UNPROVED)
     from sparselife.engines.fast.census.runner import runner_for

@@ -13,7 +13,7 @@ from sparselife.support.limits import Advice
 
 
 class Settings(NamedTuple):
-    rule: Rule  # as `rule_after` gives it for the engine's generation 0
+    rule: Rule  # as `Rule.after` gives it for the engine's generation 0
     threads: int  # the most that an engine may use
     max_memory: int  # bytes
 

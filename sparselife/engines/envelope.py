@@ -7,18 +7,18 @@ from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import AUTO, create_engine
 from sparselife.errors import LimitError
 from sparselife.geometry import Cells, Contents, bounds_of, union
-from sparselife.rule import Rule, background_period, grid_of
+from sparselife.rule import Rule
 from sparselife.support.limits import MAX_PATTERN_CELLS, brief
 
 
 def envelope(cells: Contents, rule: Rule, generations: int) -> Cells:
     """It looks at each generation, until the last or until one repeats in place."""
-    if generations > MAX_PATTERN_CELLS and not grid_of(rule).bounded:
+    if generations > MAX_PATTERN_CELLS and not rule.grid.bounded:
         _look_ahead(cells, rule, generations)
     engine, recurrence = create_engine(AUTO, cells, rule), Recurrence(may_move=False)
     seen, now = set(cells), cells
     for generation in range(generations):
-        comparable = generation % background_period(rule) == 0
+        comparable = generation % rule.background_period == 0
         if comparable and recurrence.observe(generation, len(now), partial(as_contents, now)):
             break
         engine.run(1)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sparselife.cells.planes import plane_count
 from sparselife.engines.contract import Engine
 from sparselife.errors import RuleError, SparseLifeError, SparseLifeWarning
-from sparselife.rule import CONWAY, Rule, grid_of, rule_after, transitions_of
+from sparselife.rule import CONWAY, Rule
 from sparselife.support import extras
 
 SETS, PYHASHLIFE, TILES, HASHLIFE = "sets", "pyhashlife", "tiles", "hashlife"
@@ -29,7 +29,7 @@ ENGINES = {
     SETS: Entry("sparselife.engines.sets:SetsEngine"),
     PYHASHLIFE: Entry(
         "sparselife.engines.pyhashlife.engine:PyHashLifeEngine",
-        lambda rule: not grid_of(rule).bounded,
+        lambda rule: not rule.grid.bounded,
         "no bounded grids",
         first_use=0.003,
         new_rule=0.02,
@@ -42,7 +42,7 @@ ENGINES = {
     ),
     HASHLIFE: Entry(
         "sparselife.engines.fast.hashlife.engine:HashLifeEngine",
-        lambda rule: not grid_of(rule).bounded,
+        lambda rule: not rule.grid.bounded,
         "no bounded grids",
         compiled=True,
         first_use=0.08,
@@ -63,7 +63,7 @@ class Unusable(SparseLifeError):
 _used: set[str] = set()
 # For compiled engines or not, and a rule's hash, since its tree may be large. Life comes ready.
 _rules_prepared: set[tuple[bool, int]] = {
-    (compiled, hash(transitions_of(CONWAY))) for compiled in (False, True)
+    (compiled, hash(CONWAY.transitions)) for compiled in (False, True)
 }
 _failures: list[str] = []
 _resolve = cache(resolve_name)
@@ -101,14 +101,14 @@ def startup_seconds(name: str, rule: Rule) -> float:
     seconds = 0 if name in _used else entry.first_use
     if seconds and entry.compiled and any(ENGINES[other].compiled for other in [*_used]):
         seconds = _SECOND_LINK
-    if (entry.compiled, hash(transitions_of(rule))) in _rules_prepared:
+    if (entry.compiled, hash(rule.transitions)) in _rules_prepared:
         return seconds
     return seconds + entry.new_rule
 
 
 def kernel_cost(rule: Rule) -> int:
     """Roughly how many times as long as under Life a tile takes."""
-    return plane_count(rule.states) if transitions_of(rule).tables else _TREE_WALK_COST
+    return plane_count(rule.states) if rule.transitions.tables else _TREE_WALK_COST
 
 
 def prepare(name: str, rule: Rule, *, wait: bool = False) -> bool:
@@ -131,8 +131,8 @@ def _load(name: str, rule: Rule, *, wait: bool) -> bool:
     if entry.compiled and not _link(name, rule, wait=wait):
         return False
     _used.add(name)
-    for phase in (rule, rule_after(rule, 1)):
-        _rules_prepared.add((entry.compiled, hash(transitions_of(phase))))
+    for phase in (rule, rule.after(1)):
+        _rules_prepared.add((entry.compiled, hash(phase.transitions)))
     return True
 
 

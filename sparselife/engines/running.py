@@ -15,7 +15,6 @@ from sparselife.engines.contract import Engine, toggled
 from sparselife.errors import LimitError
 from sparselife.geometry import Box, Contents, bounds_of
 from sparselife.multistate import contents_under
-from sparselife.rule import flashes, grid_of, rule_after
 from sparselife.support.limits import brief, integer
 
 if TYPE_CHECKING:
@@ -36,7 +35,7 @@ class RunningWorld:
         threads: int | None = None,
         max_memory: int | None = None,
     ) -> None:
-        self.rule, self.grid, self.labels = document.rule, grid_of(document.rule), document.labels
+        self.rule, self.grid, self.labels = document.rule, document.rule.grid, document.labels
         self._first_generation = document.generation
         self._settings = (engine, threads, max_memory)
         self._engine = self._new_engine(document.cells, document.generation)
@@ -44,7 +43,7 @@ class RunningWorld:
 
     def _new_engine(self, cells: CellData, generation: int) -> Engine:
         name, threads, max_memory = self._settings
-        return create_engine(name, cells, rule_after(self.rule, generation), threads, max_memory)
+        return create_engine(name, cells, self.rule.after(generation), threads, max_memory)
 
     @property
     def generation(self) -> int:
@@ -101,7 +100,7 @@ class RunningWorld:
         cells = contents_under(self.rule, cells)
         with self._lock:
             engine, generation = self._engine, self.generation
-            if flashes(self.rule):  # an engine keeps the rule of its generation 0, which now moves
+            if self.rule.flashes:  # an engine keeps the rule of its generation 0, which now moves
                 engine = self._new_engine(toggled(as_contents(engine.export()), cells), generation)
             else:
                 engine = engine.toggled(cells, settings_for(self.rule, *self._settings[1:]))

@@ -6,7 +6,6 @@ from sparselife.engines.contract import Engine, Settings, out_of_memory
 from sparselife.errors import LimitError
 from sparselife.geometry import Box, Cells, Contents, bounds_of, cropped
 from sparselife.multistate import contents_under, step_any
-from sparselife.rule import rule_after
 from sparselife.support.limits import MAX_PATTERN_CELLS, brief
 
 _BYTES_PER_CELL = 150
@@ -33,7 +32,7 @@ class SetsEngine(Engine):
     def work(self, target: int) -> None:
         generation, cells = self._state
         self._check_room(self.memory)
-        following = step_any(cells, rule_after(self._rule, generation))
+        following = step_any(cells, self._rule.after(generation))
         if len(following) > MAX_PATTERN_CELLS:
             raise _too_many(len(following))
         self._state = (generation + 1 if cells else target, following)

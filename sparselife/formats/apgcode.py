@@ -20,7 +20,6 @@ from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Source, excerpt
 from sparselife.formats.text.stated_rules import read_rule, read_two_state_rule, rule_in_tag
 from sparselife.geometry import Cell, Cells, corner_of, transformed
-from sparselife.rule import grid_of, symmetries_of, transitions_of
 from sparselife.step import step
 from sparselife.support.limits import MAX_APGCODE_LENGTH
 
@@ -140,7 +139,7 @@ def _true_codes(document: Document, longest_period: int) -> set[str]:
     rule = document.rule
     spare = _MAX_CELLS_STEPPED - cell_data.population(document.cells)
     # Codes are for the unbounded plane, under a rule that is one table.
-    if grid_of(rule).bounded or not transitions_of(rule).table or spare < 0:
+    if rule.grid.bounded or not rule.has_table or spare < 0:
         return set()
     cells = cell_data.as_cells(document.cells)
     found = phases_until_return(cells, partial(step, rule=rule), longest_period, spare + 1)
@@ -150,7 +149,7 @@ def _true_codes(document: Document, longest_period: int) -> set[str]:
     kind = class_of(len(phases), len(cells), displacement != (0, 0))
     return {
         f"x{kind}_{columns}"
-        for symmetry in symmetries_of(rule)
+        for symmetry in rule.symmetries
         for phase in phases
         if (columns := encode(transformed(phase, symmetry)))
     }

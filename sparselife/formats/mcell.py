@@ -18,7 +18,7 @@ from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import SECOND_PATTERN, Source, excerpt
 from sparselife.formats.text.stated_rules import StatedRule, read_rule
 from sparselife.geometry import Box, Cell
-from sparselife.rule import LIFE, grid_of, on_grid
+from sparselife.rule import LIFE
 from sparselife.rules.grids import Grid
 
 _FIELD = regex(r"#([A-Za-z]*+)\s*+(.*)")
@@ -63,7 +63,7 @@ def read(source: Source, start: int) -> Document:
     if "GOLLY" not in fields and fields.get("RULE", (0, ""))[1].startswith(_HISTORY_TABLE + ","):
         cell_lines = [(offset, text.translate(_AS_LIFE_HISTORY)) for offset, text in cell_lines]
     found = _read_cells(source, cell_lines, stated)
-    corner = _corner(grid_of(stated.rule), cell_data.bounds(found))
+    corner = _corner(stated.rule.grid, cell_data.bounds(found))
     return labels.document(letters.translated(found, *corner), stated.rule)
 
 
@@ -88,7 +88,7 @@ def _rule_of_game(source: Source, fields: dict[str, _Entry]) -> _Entry:
 
 
 def _on_board(source: Source, fields: dict[str, _Entry], stated: StatedRule) -> StatedRule:
-    if "BOARD" not in fields or grid_of(stated.rule).bounded:
+    if "BOARD" not in fields or stated.rule.grid.bounded:
         return stated
     wrap_offset, wrap = fields.get("WRAP", (0, "0"))
     if wrap not in ("0", "1"):
@@ -98,7 +98,7 @@ def _on_board(source: Source, fields: dict[str, _Entry], stated: StatedRule) -> 
     if not size:
         raise source.error(offset, f"expected a board such as 100x80, not {excerpt(board)}")
     bounded = read_rule(source, offset, f"{LIFE}:{'PT'[int(wrap)]}{size[1]},{size[2]}").rule
-    return attrs.evolve(stated, rule=on_grid(stated.rule, grid_of(bounded)))
+    return attrs.evolve(stated, rule=stated.rule.with_grid(bounded.grid))
 
 
 def _vote_as_birth_and_survival(source: Source, offset: int, totals: str) -> str:

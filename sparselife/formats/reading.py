@@ -13,7 +13,6 @@ from sparselife.formats.text.compression import decompress
 from sparselife.formats.text.decoding import clean, decode, unwrap
 from sparselife.formats.text.detection import read_any
 from sparselife.formats.text.source import Source
-from sparselife.rule import grid_of
 from sparselife.rules.files.lookup import Place, RuleFile, beside
 from sparselife.support.limits import MAX_FILE_BYTES
 from sparselife.support.reading import Readable, check_size, contents, source_name
@@ -72,9 +71,9 @@ def parse(
     if not text.stated_rules:
         skipped.check_no_rule_is_named(whole, rules)
         document = attrs.evolve(document, rule_is_assumed=True)
-    if grid_of(document.rule).bounded:
+    if document.rule.grid.bounded:
         try:
-            grid_of(document.rule).check_holds(cell_data.bounds(document.cells))
+            document.rule.grid.check_holds(cell_data.bounds(document.cells))
         except RuleError as error:
             raise text.error(None, str(error), RuleError) from None
     return document

@@ -19,7 +19,6 @@ from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import NO_ROWS, Source, excerpt
 from sparselife.formats.text.stated_rules import StatedRule, read_rule, rule_in_tag
 from sparselife.geometry import Box, Cell
-from sparselife.rule import grid_of
 from sparselife.rules.grids import Grid
 
 # Some programs add settings of their own, such as `fps = 10`, to the header.
@@ -125,7 +124,7 @@ def read(source: Source, start: int) -> Document:
     if corner is None:
         # Golly fits a pattern to its grid only at a header, and only if it has the rule by then.
         fitted = rule_at <= start < cells_start
-        corner = _default_corner(grid_of(stated.rule), width, height) if fitted else (0, 0)
+        corner = _default_corner(stated.rule.grid, width, height) if fitted else (0, 0)
     return tags.labels.document(letters.translated(cells, *corner), stated.rule, tags.generation)
 
 

@@ -8,7 +8,6 @@ from sparselife.formats import plaintext
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Source
 from sparselife.formats.text.stated_rules import read_two_state_rule
-from sparselife.rule import grid_of
 
 # Such as `glider, generation 2, 5 cells, B3/S23`, which may be wrapped at any space.
 CAPTION = r"(?:([^#!\n].{0,39}),\s)?generation\s\S++\s(\S++)\scells?,\s(scale\s\S++\s)?(\S++)$"
@@ -34,4 +33,4 @@ def read(source: Source, start: int) -> Document:
         raise source.error(picture.start(2), message)
     source.check_population(None, strips.population(found))
     # A bounded grid is drawn whole, so its corner is the picture's.
-    return Document(strips.translated(found, *grid_of(rule).corner), rule, 0, Labels(name))
+    return Document(strips.translated(found, *rule.grid.corner), rule, 0, Labels(name))

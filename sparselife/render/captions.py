@@ -1,7 +1,6 @@
 """The line of facts that goes with a picture."""
 
 from sparselife.render.canvas import Drawable
-from sparselife.rule import background_at
 from sparselife.support.limits import brief
 
 _LONGEST_TEXT = 40
@@ -31,7 +30,7 @@ def facts(
 
 def has_live_background(world: Drawable) -> bool:
     """If so, the cells that are drawn and counted are the dead ones."""
-    return background_at(world.rule, world.generation) == 1
+    return world.rule.background_at(world.generation) == 1
 
 
 def _power(number: int) -> str:

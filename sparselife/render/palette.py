@@ -3,7 +3,7 @@
 import attrs
 
 from sparselife.cells.density import FULL, DensityMap
-from sparselife.rule import Rule, transitions_of
+from sparselife.rule import Rule
 from sparselife.rules.transitions import Colour
 
 CAPTION: Colour = (119, 124, 134)  # lies on the page itself, which may be white or black
@@ -39,7 +39,7 @@ class Palette:
 
 def palette_of(rule: Rule) -> Palette:
     """The colours that the rule gives its states, and defaults for those that it gives none."""
-    own = transitions_of(rule).colours
+    own = rule.transitions.colours
     background = own.get(0, _BACKGROUND)
     defaults = (background, live_on(background), *_gradient(_FADING, rule.states - 2))
     return Palette(tuple(own.get(state, colour) for state, colour in enumerate(defaults)))

@@ -99,7 +99,7 @@ class Transitions:
         """The same rule, with its generations counted from one later."""
         return attrs.evolve(self, tables=self.tables[::-1], backgrounds=self.backgrounds[::-1])
 
-    @property
+    @cached_property
     def neighbourhood(self) -> tuple[Cell, ...]:
         """The offsets of a cell itself, and of each neighbour that can make a difference to it."""
         if self.only_tree:

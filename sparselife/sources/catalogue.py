@@ -23,7 +23,7 @@ from sparselife.errors import SparseLifeError
 from sparselife.formats.apgcode import decode, encode
 from sparselife.geometry import transformed
 from sparselife.pattern import Pattern
-from sparselife.rule import CONWAY, Rule, on_grid, symmetries_of, transitions_of
+from sparselife.rule import CONWAY, Rule
 from sparselife.rules.grids import UNBOUNDED
 from sparselife.sources.common_objects import COMMON_OBJECTS
 from sparselife.sources.files import load
@@ -173,12 +173,12 @@ def common_name(apgcode: str, rule: Rule) -> str | None:
 
     The rule's grid does not matter.
     """
-    rule = on_grid(rule, UNBOUNDED)
+    rule = rule.with_grid(UNBOUNDED)
     kind, _, columns = apgcode.partition("_")
     for entry in _objects_by_class().get(kind, ()):
         period = 1 if kind.startswith("xs") else int(kind[2:])
         # A rule with other symmetries may take its code from another phase or orientation.
-        recoded = symmetries_of(rule) != symmetries_of(entry.rule)
+        recoded = rule.symmetries != entry.rule.symmetries
         same = columns in _encodings(entry, period) if recoded else apgcode == entry.apgcode
         if same and evolves_alike(Pattern(decode(columns), entry.rule), rule, period):
             return entry.title
@@ -189,7 +189,7 @@ def evolves_alike(pattern: Pattern, rule: Rule, generations: int) -> bool:
     """Whether the next generations under this rule are those under the pattern's own."""
     if rule == pattern.rule:
         return True
-    if not transitions_of(rule).table or transitions_of(rule).backgrounds != (pattern.background,):
+    if not rule.has_table or rule.transitions.backgrounds != (pattern.background,):
         return False
     pairs = pairwise(islice(pattern.generations(), generations + 1))
     return all(step(before.cells, rule) == after.cells for before, after in pairs)
@@ -246,7 +246,7 @@ def _encodings(entry: _Object, period: int) -> set[str | None]:
     return {
         encode(transformed(phase.cells, symmetry))
         for phase in islice(pattern.generations(), period)
-        for symmetry in symmetries_of(entry.rule)
+        for symmetry in entry.rule.symmetries
     }
 
 

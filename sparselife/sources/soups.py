@@ -14,7 +14,7 @@ from sparselife.cells.document import Document, Labels
 from sparselife.cells.strips import Strip, Strips
 from sparselife.geometry import Box
 from sparselife.pattern import Pattern, pattern_of
-from sparselife.rule import LIFE, Rule, grid_of
+from sparselife.rule import LIFE, Rule
 from sparselife.sources.symmetries import (
     ASYMMETRIC,
     SOUP_SIDE,
@@ -65,7 +65,7 @@ def soup(
     seed = _new_seed() if seed is None else seed_text(seed)
     rule = Rule.parse(rule)
     symmetry = checked_symmetry(symmetry, rule)
-    layout, grid = layout_of(symmetry, seed), grid_of(rule)
+    layout, grid = layout_of(symmetry, seed), rule.grid
     layout.check_size(width, height, symmetry)
     if width and height:
         whole = layout.bounds(width, height)

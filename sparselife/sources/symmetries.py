@@ -27,7 +27,7 @@ from sparselife.geometry import (
     transformed,
     translated,
 )
-from sparselife.rule import Rule, symmetries_of
+from sparselife.rule import Rule
 
 SOUP_SIDE = 16
 ASYMMETRIC = "C1"
@@ -129,7 +129,7 @@ def checked_symmetry(text: str, rule: Rule) -> str:
     name = next((name for name in LAYOUTS if name.lower() == text.strip().lower()), None)
     if name is None:
         raise ValueError(f"unknown symmetry {text[:60]!r}; choose from {', '.join(LAYOUTS)}")
-    kept = [other for other in LAYOUTS if set(LAYOUTS[other].group) <= set(symmetries_of(rule))]
+    kept = [other for other in LAYOUTS if set(LAYOUTS[other].group) <= set(rule.symmetries)]
     if name not in kept:
         raise RuleError(f"the rule {rule} lacks the symmetry {name}; it allows {', '.join(kept)}")
     return name

@@ -11,7 +11,7 @@ from starlette.requests import ClientDisconnect
 
 from sparselife.editor.limits import MAX_JSON_VALUES, MIB, has_too_many_values
 from sparselife.pattern import Pattern
-from sparselife.rule import LIFE, Rule, on_grid
+from sparselife.rule import LIFE, Rule
 from sparselife.rules.grids import PLANE, TORUS, Grid
 from sparselife.support.limits import brief
 from sparselife.web.limits import MAX_BOARD_CELLS, MAX_BOARD_SIDE, MAX_BODY_BYTES
@@ -92,5 +92,5 @@ def _next_cells(board: Board) -> list[int]:
     grid = Grid(TORUS if board.wrap else PLANE, width, board.height)
     left, top = grid.corner
     cells = ((left + (n - 1) % width, top + (n - 1) // width) for n in board.cells)
-    pattern = Pattern(cells, on_grid(Rule.parse(LIFE), grid))
+    pattern = Pattern(cells, Rule.parse(LIFE).with_grid(grid))
     return sorted((y - top) * width + x - left + 1 for x, y in pattern.step())

@@ -9,7 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import sparselife as sl
-from sparselife.rule import grid_of, rule_of, table_of
+from sparselife.rule import rule_of
 from sparselife.rules.neighbourhoods import CENTRE
 from sparselife.sources import catalogue
 from tests.analysis.cases import DRIFT, FAR, GLIDER, from_rle, orientations
@@ -18,7 +18,7 @@ FACTS = ("rotor", "stator", "volatility", "mod", "symmetry", "min_rule", "max_ru
 LETTERS = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce", ""]
 # For each isotropic transition but B0, the arrangements that it stands for.
 TRANSITIONS = [
-    [index for index, lives in enumerate(table_of(sl.Rule.parse(text))) if lives]
+    [index for index, lives in enumerate(sl.Rule.parse(text).table) if lives]
     for count, letters in enumerate(LETTERS)
     for letter in letters or [""]
     for text in (f"B{count}{letter}/S", f"B/S{count}{letter}")
@@ -119,24 +119,24 @@ def test_it_evolves_the_same_at_both_ends_of_its_range_and_differently_just_outs
     assume(found.kind in ("still life", "oscillator", "spaceship"))
     expected = evolution(pattern, pattern.rule, found.period)
     for end, removable in ((found.min_rule, 1), (found.max_rule, 0)):
-        assert grid_of(end) == grid_of(pattern.rule)
+        assert end.grid == pattern.rule.grid
         assert sl.Rule.parse(str(end)) == end
         assert evolution(pattern, end, found.period) == expected
         for transition in TRANSITIONS:
-            table = bytearray(table_of(end))
+            table = bytearray(end.table)
             assert len({table[index] for index in transition}) == 1
             if table[transition[0]] == removable:
                 for index in transition:
                     table[index] ^= 1
-                outside = rule_of(bytes(table), grid_of(end))
+                outside = rule_of(bytes(table), end.grid)
                 assert evolution(pattern, outside, found.period) != expected
 
 
 def test_a_full_grid_does_not_allow_b0():
     full = sl.Pattern.from_rows([[1] * 3] * 3, "B/S8:T3,3")
     found = sl.identify(full)
-    assert (str(found.min_rule), table_of(found.max_rule)[0]) == ("B/S8:T3,3", 0)
-    assert table_of(found.max_rule)[CENTRE] == 1
+    assert (str(found.min_rule), found.max_rule.table[0]) == ("B/S8:T3,3", 0)
+    assert found.max_rule.table[CENTRE] == 1
 
 
 def test_what_does_not_apply_is_none():
@@ -196,9 +196,9 @@ def test_the_same_code_with_another_evolution_has_no_name():
 
 
 def test_an_object_keeps_its_name_where_it_has_several_codes():
-    table = bytearray(table_of(GLIDER.rule))
+    table = bytearray(GLIDER.rule.table)
     table[0b111_101_110] = 1  # one birth on seven neighbours, which leaves Life a single mirror
-    rule = rule_of(bytes(table), grid_of(GLIDER.rule))
+    rule = rule_of(bytes(table), GLIDER.rule.grid)
     found = [sl.identify(turned.with_rule(rule)) for turned in orientations(GLIDER)]
     assert len({identity.apgcode for identity in found}) > 1
     assert {identity.name for identity in found} == {"glider"}

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 import sparselife as sl
 from sparselife.formats.apgcode import encode
 from sparselife.geometry import transformed
-from sparselife.rule import symmetries_of
 from tests.analysis.cases import DRIFT, FAR, GLIDER, specimen
 
 BLOCK = sl.named("block")
@@ -72,7 +71,7 @@ def test_objects_are_pickled_but_not_compared():
 )
 def test_the_apgcode_is_the_shortest_of_all_the_encodings(cells, gap, rule):
     still = sl.Pattern([(x + gap * (x > 6), y) for x, y in cells], rule)
-    encodings = [encode(transformed(still.cells, turn)) for turn in symmetries_of(still.rule)]
+    encodings = [encode(transformed(still.cells, turn)) for turn in still.rule.symmetries]
     shortest = min(encodings, key=lambda text: (len(text), text))
     assert sl.identify(still).apgcode == f"xs{len(still)}_{shortest}"
 

@@ -11,7 +11,6 @@ from pysat.solvers import Glucose4
 
 import sparselife as sl
 from sparselife.analysis import predecessor as module
-from sparselife.rule import grid_of
 from tests.analysis.cases import DRIFT, FAR, GLIDER, from_rle
 
 # After Marijn Heule, Christiaan Hartman, Kees Kwekkeboom and Alain Noels.
@@ -51,7 +50,7 @@ def test_any_stepped_pattern_has_a_predecessor(grid, cells, rule):
 @given(st.sampled_from(RULES), st.data())
 def test_none_is_the_answer_just_where_trying_every_board_finds_none(grid, rule, data):
     rule = sl.Rule.parse(f"{rule}:{grid}")
-    board = grid_of(rule).box
+    board = rule.grid.box
     pattern = sl.Pattern(data.draw(st.sampled_from(subsets(board))), rule)
     assert (sl.predecessor(pattern) is not None) == (pattern in successors(board, rule))
 

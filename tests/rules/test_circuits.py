@@ -5,7 +5,6 @@ import random
 import pytest
 
 import sparselife as sl
-from sparselife.rule import table_of
 from sparselife.rules.circuits import AND, AND_NOT, OR, XOR, synthesise
 
 OPERATIONS = {
@@ -31,7 +30,7 @@ def table_from(circuit):
 
 @pytest.mark.parametrize("rule", RULES)
 def test_named_rule(rule):
-    table = table_of(sl.Rule.parse(rule))
+    table = sl.Rule.parse(rule).table
     assert table_from(synthesise(table)) == table
 
 

@@ -4,7 +4,6 @@ from itertools import product
 import pytest
 
 import sparselife as sl
-from sparselife.rule import grid_of
 
 
 def copying(weight):
@@ -104,7 +103,7 @@ def test_crossing_an_edge(suffix, rule, start, end):
 
 @pytest.mark.parametrize("suffix", ["", ":T4,3", ":P0,3", ":T4,0"])
 def test_a_grid_holds_a_box_if_it_has_every_cell_of_it(suffix):
-    grid = grid_of(sl.Rule.parse("B3/S23" + suffix))
+    grid = sl.Rule.parse("B3/S23" + suffix).grid
     for x, y, width, height in product(range(-3, 3), range(-3, 3), range(1, 6), range(1, 6)):
         cells = product(range(x, x + width), range(y, y + height))
         assert grid.holds(sl.Box(x, y, width, height)) == all(cell in grid for cell in cells)

@@ -8,7 +8,6 @@ import pytest
 import sparselife as sl
 from benchmarks.random_rules import NEIGHBOURHOODS, random_table, random_tree
 from sparselife.geometry import HEXAGONAL_SYMMETRIES, SYMMETRIES
-from sparselife.rule import symmetries_of, transitions_of
 from sparselife.rules.files import reading, section
 
 C, N, NE, E, SE = (0, 0), (0, -1), (1, -1), (1, 0), (1, 1)
@@ -37,7 +36,7 @@ def load(tmp_path):
 
 
 def next_state(rule, around):
-    tree = transitions_of(rule).tree
+    tree = rule.transitions.tree
     return tree.outcome(around[cell] for cell in tree.offsets)
 
 
@@ -133,9 +132,9 @@ def test_permute_takes_eight_different_conditions(load):
 )
 def test_symmetries_are_those_of_behaviour(load, neighbourhood, symmetry, line, count):
     rule = load(HEAD.replace("vonNeumann", neighbourhood).replace("rotate4", symmetry) + line)
-    assert len(symmetries_of(rule)) == count
+    assert len(rule.symmetries) == count
     for a, b, c, d in (*SYMMETRIES, *HEXAGONAL_SYMMETRIES):
-        if (a, b, c, d) in symmetries_of(rule):
+        if (a, b, c, d) in rule.symmetries:
             around = dict(zip((C, *RINGS[neighbourhood]), map(int, line), strict=False))
             turned = {(a * x + b * y, c * x + d * y): state for (x, y), state in around.items()}
             assert next_state(rule, turned) == int(line[-1])
@@ -167,7 +166,7 @@ def test_what_golly_ignores_is_warned_of(load):
 
 def test_colours(load):
     lines = "@COLORS\n0 0 255  255 0 0 blue to red\n0 9 9 300 grey\n# 1 1 1 1\n7 1 1 1\nred\n"
-    colours = transitions_of(load(HEAD.replace(":3", ":4") + lines)).colours
+    colours = load(HEAD.replace(":3", ":4") + lines).transitions.colours
     assert colours == {0: (9, 9, 255), 1: (0, 0, 255), 2: (128, 0, 128), 3: (255, 0, 0)}
 
 

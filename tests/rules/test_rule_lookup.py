@@ -8,7 +8,6 @@ import zipfile
 import pytest
 
 import sparselife as sl
-from sparselife.rule import transitions_of
 from sparselife.rules.files import lookup
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -177,7 +176,7 @@ def test_a_saved_pattern_holds_its_rule_file(put, format):
     assert "\x1b" not in texts[0]
     again = sl.loads(texts[0])
     assert (again, again.comments, sl.dumps(again, format)) == (patterns[0], (), texts[0])
-    assert transitions_of(again.rule).colours == {1: (1, 2, 3)}
+    assert again.rule.transitions.colours == {1: (1, 2, 3)}
     both = sl.load_all(io.StringIO("".join(texts)))
     assert [(pattern.name, found(pattern)) for pattern in both] == [("to 2", 2), ("to 3", 3)]
 

@@ -6,7 +6,6 @@ from xml.etree import ElementTree
 import pytest
 
 import sparselife as sl
-from sparselife.rule import transitions_of
 from tests.analysis.cases import FOLDER
 from tests.views.pixels import SVG, frames_of, opened, svg_dots
 from tests.views.swap import SWAP
@@ -40,7 +39,7 @@ def test_each_state_has_its_own_colour_and_none_is_near_the_background(states):
 
 
 def test_a_rule_may_give_its_own_colours():
-    own = transitions_of(WIRE.rule).colours
+    own = WIRE.rule.transitions.colours
     assert key(WIRE, 3) == [own[2], own[1], own[3]]
 
 

@@ -22,7 +22,7 @@ from sparselife.engines import create_engine
 from sparselife.engines.census import interacting_components
 from sparselife.engines.contract import Engine
 from sparselife.geometry import Cell, Contents, bounds_of, items_of, joined
-from sparselife.rule import Rule, background_period, transitions_of
+from sparselife.rule import Rule
 
 _OBJECT_EFFORT = Effort(generations=512, cell_steps=100_000)
 _FLOTILLA_EFFORT = Effort(generations=512, cell_steps=250_000)
@@ -63,7 +63,7 @@ class Comparison:
     def _least(self, found: Emission) -> Emission:
         for factor in prime_factors(gcd(found.period, *found.displacement, *found.emits.values())):
             period, (dx, dy) = found.period // factor, found.displacement
-            if period % background_period(self._rule):
+            if period % self._rule.background_period:
                 continue
             later = self._components_after(period)
             if shorter := self._with_shift(later, period, (dx // factor, dy // factor)):
@@ -91,7 +91,7 @@ class Comparison:
         if (before := self._lasting(gone, 0)) is None or not (after := self._lasting(new, period)):
             return None
         gains, emits = _gains(before, after), Counter[str]()
-        if transitions_of(self._rule).table:
+        if self._rule.has_table:
             emits.update(_census(after))
             emits.subtract(_census(before))
         if -emits or min(gains.values()) < 0 or not any(gains.values()):

@@ -11,7 +11,7 @@ from sparselife.analysis.objects.ash import commonest_first
 from sparselife.analysis.objects.guns import is_gun
 from sparselife.engines import create_engine
 from sparselife.geometry import Contents
-from sparselife.rule import Rule, background_period
+from sparselife.rule import Rule
 
 _AGES = (1 << 9, 1 << 11, 1 << 13)  # generations after the start at which to look for the output
 _HIDDEN_FACTORS = (1, 2, 4)  # by which a symmetry can make the population's period the shorter
@@ -73,7 +73,7 @@ def _population_period(first: Contents, rule: Rule, law: Law) -> int:
     """The law's period with as few factors of two as a look at a few populations allows."""
     gain = law.population(law.start + law.period) - len(first)
     engine = leaping_engine(first, rule)
-    period = law.period // (law.period & -law.period) * background_period(rule)
+    period = law.period // (law.period & -law.period) * rule.background_period
     engine.run(period)
     while period < law.period:
         once = engine.population() - len(first)

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 from sparselife.engines.pyhashlife.bitwise import stepper
 from sparselife.geometry import Box, Cells, bounds_of, widened
-from sparselife.rule import Rule, table_of
+from sparselife.rule import Rule
 
 _MOST_AREA_PER_CELL = 1_000  # cells that lie more thinly are stepped sooner as a set
 _FLOWN_APART = 20 * _MOST_AREA_PER_CELL  # far more than an object thins out within a period
@@ -53,7 +53,7 @@ class Bitboard(NamedTuple):
 
 def generations_after(board: Bitboard, rule: Rule) -> Iterator[Bitboard]:
     """They end if the cells die out, or fly far apart."""
-    generation = stepper(table_of(rule))
+    generation = stepper(rule.table)
     while True:
         bits, box = board
         width, area = box.width, box.width * box.height

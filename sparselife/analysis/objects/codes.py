@@ -9,7 +9,7 @@ from sparselife.cells.data import as_cells
 from sparselife.errors import RuleError
 from sparselife.formats import apgcode
 from sparselife.geometry import Contents, normalized
-from sparselife.rule import Rule, grid_of
+from sparselife.rule import Rule
 from sparselife.support.limits import MAX_APGCODE_LENGTH
 
 _CODE = re.compile(r"x(?:s[0-9]+|[pq](?P<period>[0-9]{1,9}))_(?P<cells>(?:y[0-9a-z]|[0-9a-xz])+)")
@@ -17,7 +17,7 @@ _MOST_CELL_STEPS = 4_000_000  # more than a census spends on one object
 
 
 def require_unbounded(rule: Rule, task: str) -> None:
-    if grid_of(rule).bounded:
+    if rule.grid.bounded:
         raise RuleError(f"{task} needs an unbounded grid, and {rule} has a bounded one")
 
 

@@ -12,7 +12,7 @@ from itertools import zip_longest
 
 from sparselife.formats.apgcode import BAND_HEIGHT, DIGITS, LONGEST_GAP, encode, spelled_gap
 from sparselife.geometry import Cell, Cells, Symmetry, transformed
-from sparselife.rule import Rule, symmetries_of
+from sparselife.rule import Rule
 from sparselife.support.limits import MAX_APGCODE_LENGTH
 
 Band = tuple[int, ...]  # its rows from the top, each with a bit for each column from the left
@@ -67,7 +67,7 @@ def _encodings(cells: Cells, rule: Rule) -> Iterator[tuple[int, partial[str]]]:
 def _mirror_images(rule: Rule) -> dict[tuple[Cell, Cell], list[tuple[Symmetry, bool, bool]]]:
     """Group the symmetries by the axes that become x and y, noting which of those each reverses."""
     groups = defaultdict(list)
-    for a, b, c, d in symmetries_of(rule):
+    for a, b, c, d in rule.symmetries:
         across, down = max((a, b), (-a, -b)), max((c, d), (-c, -d))
         groups[across, down].append(((a, b, c, d), across != (a, b), down != (c, d)))
     return groups

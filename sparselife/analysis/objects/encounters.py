@@ -41,7 +41,6 @@ from sparselife.geometry import (
     widened,
 )
 from sparselife.multistate import step_any
-from sparselife.rule import rule_after
 
 _WITHIN_REACH = list(product(range(-INTERACTING, INTERACTING + 1), repeat=2))
 
@@ -280,7 +279,7 @@ def _disturbed(present: set[Placed], time: int) -> bool:
     box = bounds_of(others)
     assert box is not None
     near = translated(cropped(phase, moved(widened(box, INTERACTING), -x, -y)), x, y)
-    cells, rule = joined([others, near]), rule_after(largest.orbit.rule, time)
+    cells, rule = joined([others, near]), largest.orbit.rule.after(time)
     if len(cells) < len(near) + population_of(rest, time):  # they overlap
         return True
     alone = step_any(near, rule)

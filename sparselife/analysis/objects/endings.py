@@ -9,7 +9,7 @@ from sparselife.analysis.objects.separation import codes_in
 from sparselife.cells.strips import lowest_bit, to_cells
 from sparselife.engines.census import Ending, Rows
 from sparselife.engines.pyhashlife.bitwise import stepper
-from sparselife.rule import Rule, neighbourhood_of, table_of
+from sparselife.rule import Rule
 
 _ENOUGH = Effort(generations=1 << 16, cell_steps=1 << 32)  # for any period that a look can have
 _MARGIN = 3  # cells: room to grow for two generations, and a dead border
@@ -45,8 +45,8 @@ def _lone_islands(shape: Rows, rule: Rule) -> list[Rows] | None:
 
     A search meets thousands of such groups. As the bits of one int, they are split far sooner.
     """
-    width, generation = max(shape).bit_length() + 2 * _MARGIN, stepper(table_of(rule))
-    shifts = {abs(dy * width + dx) for dx, dy in neighbourhood_of(rule)}
+    width, generation = max(shape).bit_length() + 2 * _MARGIN, stepper(rule.table)
+    shifts = {abs(dy * width + dx) for dx, dy in rule.neighbourhood}
 
     def after(bits: int) -> int:
         return generation(bits, width) >> width + 1

@@ -27,7 +27,7 @@ from sparselife.cells.data import as_states
 from sparselife.engines import create_engine
 from sparselife.geometry import Box, Cell, Contents, States, bounds_of, joined, widened, without
 from sparselife.multistate import outcomes_of, state_candidates
-from sparselife.rule import Rule, rule_after, transitions_of
+from sparselife.rule import Rule
 from sparselife.step import candidates
 
 _SHIP_EFFORT = Effort(generations=512, cell_steps=100_000)
@@ -113,7 +113,7 @@ def _first_disturbed_age(gun: Contents, ships: list[Placed], period: int, rule: 
                     if its_age % period == phase and (other, its_age) != (ship, age)
                 ]
                 near.append(engine.contents(widened(box, INTERACTING)))
-                if any(near) and _can_disturb(cells, near, rule_after(rule, phase)):
+                if any(near) and _can_disturb(cells, near, rule.after(phase)):
                     first = age
     return first
 
@@ -173,7 +173,7 @@ def _can_disturb(cells: Contents, others: Sequence[Contents], rule: Rule) -> boo
     parts = [cells, *others]
     outcomes: bytes | Mapping[int, int]
     if not isinstance(cells, States):
-        outcomes, views = transitions_of(rule).tables[0], list(map(candidates, parts))
+        outcomes, views = rule.transitions.tables[0], list(map(candidates, parts))
     elif len(joined(parts)) < sum(map(len, parts)):
         return True
     else:

@@ -9,7 +9,7 @@ from sparselife.engines import AUTO, advanced
 from sparselife.engines.census import STRIDE, Ending
 from sparselife.engines.registry import TILES
 from sparselife.geometry import Cells, Contents, items_of
-from sparselife.rule import Rule, rule_after
+from sparselife.rule import Rule
 
 _LONG_RUN = 2_000  # generations; over more, `auto` would waste time on trying HashLife
 
@@ -60,7 +60,7 @@ def _first_match(
     cells, after = snapshots[before], min([end, *(g for g in snapshots if g > before)])
     while after - before > 1:
         middle = (before + after) // 2
-        if matches(middle, later := advanced(cells, rule_after(rule, before), middle - before)):
+        if matches(middle, later := advanced(cells, rule.after(before), middle - before)):
             after = middle
         else:
             before, cells = middle, later

@@ -13,7 +13,7 @@ from sparselife.cells.components import Component
 from sparselife.cells.recurrence import phases_until_return
 from sparselife.geometry import Box, Cell, Cells, Contents, States, box_between, moved, translated
 from sparselife.multistate import step_any
-from sparselife.rule import Rule, background_period, flashes, rule_after
+from sparselife.rule import Rule
 from sparselife.step import candidates
 
 _MOST_REMEMBERED = 4096
@@ -39,7 +39,7 @@ MODEST_CELL_STEPS = 4_000  # enough for the oscillators that soups often leave
 class Orbit:
     """The first phase has its corner at (0, 0); the others lie where it evolves them.
 
-    `rule` is as `rule_after` gives it for the first phase.
+    `rule` is as `Rule.after` gives it for the first phase.
     """
 
     def __init__(self, phases: Sequence[Contents], displacement: Cell, rule: Rule) -> None:
@@ -111,7 +111,7 @@ def place(component: Component, rule: Rule, effort: Effort) -> Placed | None:
 
 def _follow(shape: Contents, rule: Rule, effort: Effort) -> Orbit | None:
     cell_steps = effort.cell_steps + 4 * len(shape)
-    if isinstance(shape, States) or flashes(rule):
+    if isinstance(shape, States) or rule.flashes:
         if len(shape) > _LARGEST_WITHOUT_BITS:
             return None
         cell_steps = min(cell_steps, _MOST_CELL_STEPS_WITHOUT_BITS)
@@ -140,9 +140,9 @@ def _follow_as_set(shape: Contents, rule: Rule, effort: Effort) -> Orbit | None:
     times = count()
 
     def step(cells: Contents) -> Contents:
-        return step_any(cells, rule_after(rule, next(times)))
+        return step_any(cells, rule.after(next(times)))
 
-    found = phases_until_return(shape, step, *effort, background_period(rule))
+    found = phases_until_return(shape, step, *effort, rule.background_period)
     return None if found is None else Orbit(*found, rule)
 
 

@@ -11,7 +11,7 @@ from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import advanced
 from sparselife.errors import SparseLifeError
 from sparselife.geometry import Cells, moved, widened
-from sparselife.rule import Rule, grid_of, on_grid
+from sparselife.rule import Rule
 from sparselife.rules.grids import UNBOUNDED, Grid
 from sparselife.step import step
 from sparselife.support.limits import brief
@@ -29,7 +29,7 @@ def rewound(cells: Cells, rule: Rule, generations: int) -> Cells:
     """The cells that become these in so many generations, each object evolving as if alone."""
     if not (cells and generations):
         return cells
-    grid, plane = grid_of(rule), on_grid(rule, UNBOUNDED)
+    grid, plane = rule.grid, rule.with_grid(UNBOUNDED)
     obstacle, furthest = None, 0
     for objects in _decompositions(cells, plane):
         time = last_disturbance(objects, -generations)

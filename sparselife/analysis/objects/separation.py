@@ -19,7 +19,7 @@ from sparselife.analysis.objects.orbits import QUICK, Orbit, Placed, place
 from sparselife.cells.components import Component, linked_groups
 from sparselife.cells.data import as_cells
 from sparselife.geometry import Cell, Cells, corner_of, translated
-from sparselife.rule import Rule, neighbourhood_of, table_of
+from sparselife.rule import Rule
 from sparselife.rules.neighbourhoods import NEIGHBOURHOOD
 from sparselife.step import candidates
 
@@ -123,7 +123,7 @@ def _part(whole: Orbit, islands: list[Island]) -> Placed:
 
 def _islands(orbit: Orbit) -> list[Island]:
     """Flood through space and time. Every cell has a parent, so each island has a first phase."""
-    remaining, seen = _phases_alive(orbit), neighbourhood_of(orbit.rule)
+    remaining, seen = _phases_alive(orbit), orbit.rule.neighbourhood
     offsets = {*seen, *((-dx, -dy) for dx, dy in seen)}  # either cell may affect the other
     (drift_x, drift_y), last = orbit.displacement, orbit.period - 1
     islands = []
@@ -200,7 +200,7 @@ def _is_prevented(birth: Birth, rule: Rule) -> bool:
     subsets = [0]
     for _, arrangement in birth:
         subsets += [subset | arrangement for subset in subsets]
-    return not table_of(rule)[subsets[-1]] and any(table_of(rule)[subset] for subset in subsets)
+    return not rule.table[subsets[-1]] and any(rule.table[subset] for subset in subsets)
 
 
 def _finest_groupings(linked: set[int], births: list[Birth], rule: Rule) -> list[Grouping]:
@@ -231,6 +231,6 @@ def _mergers_needed(
         for island, arrangement in birth:
             arrangements[group_of[island]] += arrangement
         for group, arrangement in arrangements.items():
-            if table_of(rule)[arrangement]:
+            if rule.table[arrangement]:
                 return [(group, other) for other in arrangements if other != group]
     return []

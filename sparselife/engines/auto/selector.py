@@ -24,7 +24,7 @@ from sparselife.engines.registry import HASHLIFE, PYHASHLIFE, SETS, TILES
 from sparselife.engines.sets import SetsEngine, memory_for_a_step
 from sparselife.errors import LimitError, SparseLifeWarning
 from sparselife.geometry import Box, Cells, Contents
-from sparselife.rule import Rule, background_period, grid_of, rule_after, transitions_of
+from sparselife.rule import Rule
 from sparselife.rules.transitions import Transitions
 from sparselife.support.extras import install_hint
 
@@ -87,7 +87,7 @@ class EngineSelector(Engine):
         self._total_seconds = 0.0
         self._tiles_cost = policy.BEST_TILES_COST * registry.kernel_cost(settings.rule)
         self._too_small_until: dict[str, float] = {}  # engines that could not hold the cells
-        self._ledger = _ledger(transitions_of(settings.rule))
+        self._ledger = _ledger(settings.rule.transitions)
         self._population = data.population(cells)  # at the last review
         is_tree = isinstance(cells, Quadtree | StateTree)
         names = [HASHLIFE, PYHASHLIFE, TILES] if is_tree else [TILES, HASHLIFE, PYHASHLIFE]
@@ -113,7 +113,7 @@ class EngineSelector(Engine):
 
     def _begin_turn(self, name: str, engine: Engine, offset: int, failed_seconds: float) -> None:
         # HashLife cannot run a bounded grid, but one that repeats itself can skip whole periods.
-        recurrence = Recurrence(may_move=False) if grid_of(self._settings.rule).bounded else None
+        recurrence = Recurrence(may_move=False) if self._settings.rule.grid.bounded else None
         # Until HashLife has proved itself, it leaves room for the cells to go back.
         engine.max_memory = self.max_memory // (2 if name in (HASHLIFE, PYHASHLIFE) else 1)
         first_review = 0 if name == SETS else _FIRST_REVIEW
@@ -137,7 +137,7 @@ class EngineSelector(Engine):
                 turn.offset += goal - before - (goal - before) % recurrence.cycle.period
                 return
             on_sets = turn.name == SETS
-            stride = background_period(self._settings.rule) if on_sets else _BOUNDED_STRIDE
+            stride = self._settings.rule.background_period if on_sets else _BOUNDED_STRIDE
             goal = min(goal, before - before % stride + stride)
         if turn.seconds >= turn.next_review or 0 < 2 * turn.reviewed_request < self._requested:
             self._review(target - self.generation)
@@ -220,7 +220,7 @@ class EngineSelector(Engine):
     def switch_to(self, name: str) -> None:
         turn = self._turn
         room = max(self.max_memory - turn.engine.memory, self.max_memory // _OVERLAP)
-        rule = rule_after(self._settings.rule, self.generation)
+        rule = self._settings.rule.after(self.generation)
         settings = self._settings._replace(rule=rule, max_memory=room)
         engine = registry.engine_class(name, settings.rule).take_over(turn.engine, settings)
         stepping_again = (turn.name, name) in ((HASHLIFE, TILES), (PYHASHLIFE, SETS))
@@ -279,7 +279,7 @@ class EngineSelector(Engine):
 
 def small_run(cells: Cells, rule: Rule, generations: int) -> Cells | None:
     """The cells so much later, if tiles is ready and can give them at once."""
-    suitable = transitions_of(rule).table and generations <= _LONGEST_SMALL_RUN
+    suitable = rule.has_table and generations <= _LONGEST_SMALL_RUN
     if not suitable or registry.startup_seconds(TILES, rule):
         return None
     from sparselife.engines.fast.tiles.small_runs import advance

@@ -13,7 +13,7 @@ from struct import Struct
 from typing import Any, cast
 
 from sparselife.engines.pyhashlife.leaves import Evolve, Leaves
-from sparselife.rule import CONWAY, table_of
+from sparselife.rule import CONWAY
 from sparselife.rules.neighbourhoods import NEIGHBOURHOOD
 
 LEAF32_LEVEL = 5
@@ -67,7 +67,7 @@ def _from_circuit(table: bytes) -> Step:
 
 @lru_cache(maxsize=256)
 def stepper(table: bytes) -> Step:
-    return _conway if table == table_of(CONWAY) else _from_circuit(table)
+    return _conway if table == CONWAY.table else _from_circuit(table)
 
 
 def _evolver(tables: tuple[bytes, ...]) -> Evolve:

@@ -13,7 +13,6 @@ from sparselife.engines.pyhashlife.bytewise import ByteLeaves
 from sparselife.engines.pyhashlife.loading import load, toggled
 from sparselife.engines.pyhashlife.queries import Tree
 from sparselife.geometry import Box, Cells, Contents
-from sparselife.rule import transitions_of
 
 # What Python spends on a leaf, on another node, and on a memoised number, with room for the dicts
 # to double and for a garbage collection to copy the pattern.
@@ -35,7 +34,7 @@ class _State(NamedTuple):
 class PyHashLifeEngine(Engine):
     def __init__(self, cells: CellData, settings: Settings) -> None:
         self.max_memory = settings.max_memory
-        rule = transitions_of(settings.rule)
+        rule = settings.rule.transitions
         self._has_states = rule.states > 2
         self._leaves = leaves = (
             ByteLeaves(rule.tree, self.max_memory // _LEAVES_SHARE)

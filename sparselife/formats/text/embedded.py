@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from sparselife.formats.text import signs
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import next_line
-from sparselife.rule import Rule, transitions_of
+from sparselife.rule import Rule
 from sparselife.rules.files.lookup import Place, RuleFile, file_name, is_supplied
 
 _LINE, _CONTINUATION = "#@ ", "#@+"
@@ -94,5 +94,5 @@ def comment_lines(rule: Rule) -> Iterator[str]:
 
 
 def _text_of(rule: Rule) -> str:
-    text = transitions_of(rule).rule_file
-    return text if text and not is_supplied(transitions_of(rule)) else ""
+    text = rule.transitions.rule_file
+    return text if text and not is_supplied(rule.transitions) else ""

@@ -13,9 +13,6 @@ from sparselife.rule import (
     Rule,
     built_in_rule,
     find_rule,
-    require_table,
-    table_of,
-    transitions_of,
 )
 from sparselife.rules.files import lookup
 from sparselife.rules.neighbourhoods import BIT_AT
@@ -72,7 +69,7 @@ def read_two_state_rule(source: Source, offset: int, text: str, format: str) -> 
     """For a format that can tell neither states apart nor which way a background has flashed."""
     rule = read_rule(source, offset, text).rule
     try:
-        require_table(rule, format)
+        rule.require_table(format)
     except RuleError as error:
         raise source.error(offset, str(error), RuleError) from None
     return rule
@@ -89,7 +86,7 @@ def _without_markers(text: str) -> tuple[str, int] | None:
         base, family, grid = marked.groups("")
         with suppress(RuleError):  # then the whole may be a name in its own right
             rule = built_in_rule(base := base.rstrip("_-"))
-            if rule.states == 2 and transitions_of(rule).backgrounds == (0,):
+            if rule.states == 2 and rule.transitions.backgrounds == (0,):
                 return base + grid, _STATE_COUNTS[family.lower()]
     return None
 
@@ -102,7 +99,7 @@ def _is_redefined(source: Source, text: str, plain: str, states: int) -> bool:
     """
     try:
         own = lookup.nearby(text.partition(":")[0].strip(), source.rule_places)
-        table = table_of(built_in_rule(plain))
+        table = built_in_rule(plain).table
     except (RuleError, LimitError):  # the name says enough, unless the states are wanted
         return False
     return own is not None and (

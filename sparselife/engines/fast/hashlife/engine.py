@@ -24,7 +24,6 @@ from sparselife.engines.fast.hashlife.tree import (
 )
 from sparselife.engines.fast.kernel import phase_of
 from sparselife.geometry import Box, Contents
-from sparselife.rule import flashes
 
 _FIRST_SLICE, _TURNS_PER_SLICE = 2_000, 20_000  # about 1 ms and 10 ms
 _FIRST_STEP = 4
@@ -45,7 +44,7 @@ class HashLifeEngine(CompiledEngine):
     def __init__(self, cells: CellData | Iterator[Batch], settings: Settings) -> None:
         super().__init__(cells, settings)
         self._store = Store(self.max_memory, LEAF16_LEVEL if self._planes == 1 else LEAF4_LEVEL)
-        self._flashes, self._phase = flashes(settings.rule), phase_of(settings.rule)
+        self._flashes, self._phase = settings.rule.flashes, phase_of(settings.rule)
         self._slice = _FIRST_SLICE
         self._store.tree.step_leaves = self._kernel.step_leaves
         self._start = _JumpStart(0, 0, 0)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from sparselife.engines.jit import cache, llvm
-from sparselife.rule import CONWAY, Rule, flashes, transitions_of
+from sparselife.rule import CONWAY, Rule
 from sparselife.rules.transitions import Transitions
 
 _MOST_KERNELS = 256
@@ -34,7 +34,7 @@ _kernels: dict[Transitions, Kernel] = {}
 
 
 def kernel_for(rule: Rule) -> Kernel:
-    transitions = transitions_of(rule).following if phase_of(rule) else transitions_of(rule)
+    transitions = rule.transitions.following if phase_of(rule) else rule.transitions
     kernel = _kernels.get(transitions)
     if kernel is None:
         if len(_kernels) >= _MOST_KERNELS:
@@ -45,12 +45,12 @@ def kernel_for(rule: Rule) -> Kernel:
 
 def phase_of(rule: Rule) -> int:
     """The kernel's `first` in generation 0."""
-    return transitions_of(rule).backgrounds[0] if flashes(rule) else 0
+    return rule.transitions.backgrounds[0] if rule.flashes else 0
 
 
 def _make(transitions: Transitions) -> Kernel:
     # Only Life's kernel goes to disk, which people who explore rules would otherwise fill.
-    is_life = transitions == transitions_of(CONWAY)
+    is_life = transitions == CONWAY.transitions
     if is_life and (code := cache.read("life")):
         return Kernel(code)
     from sparselife.engines.fast.kernel.assembly import Assembly

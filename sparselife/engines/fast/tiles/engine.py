@@ -36,7 +36,6 @@ from sparselife.engines.jit.struct import LONG, WORD, zeros
 from sparselife.engines.registry import kernel_cost
 from sparselife.errors import LimitError
 from sparselife.geometry import Box, Contents
-from sparselife.rule import grid_of
 from sparselife.rules.grids import PLANE, SPHERE, TORUS
 
 # A slice of work lasts about 10 ms. The first are shorter, so that `auto` soon has a measurement.
@@ -63,7 +62,7 @@ class TilesEngine(CompiledEngine):
             raise out_of_memory("tiles", max_memory)
         tiles = self.tiles = arrays.allocate(CHUNK, self._planes)
         tiles.phase = phase_of(rule)
-        grid = grid_of(rule)
+        grid = rule.grid
         tiles.left, tiles.top = grid.corner
         tiles.width, tiles.height = grid.width, grid.height
         tiles.wraps = grid.kind == TORUS and not (grid.shift_x or grid.shift_y)
