@@ -332,6 +332,15 @@ class Pattern:
         images = (geometry.transformed(contents_of(self), turn) for turn in self.rule.symmetries)
         return [self._moved(cells) for cells in dict.fromkeys(map(geometry.normalized, images))]
 
+    def live(self) -> Pattern:
+        """The live cells alone, under the base rule of a History, Super or Investigator rule.
+
+        Marks and walls are dropped. Under any other rule, this is the pattern itself.
+        """
+        from sparselife.cells.document import live
+
+        return pattern_of(live(document_of(self))) if self.rule.base else self
+
     def with_rule(self, rule: Rule | str) -> Pattern:
         """The same cells under another rule, which must have all of their states."""
         return self._moved(contents_of(self), Rule.parse(rule))

@@ -72,6 +72,12 @@ class Rule:
         """The same rule on another grid."""
         return Rule(self.transitions, grid)
 
+    @cached_property
+    def base(self) -> Rule | None:
+        """The two-state rule under a History, Super or Investigator rule, on the same grid."""
+        marked = self.transitions.marked
+        return Rule(marked.base, self.grid) if marked else None
+
     # States and tables
 
     @cached_property

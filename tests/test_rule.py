@@ -55,7 +55,15 @@ SPELLINGS = {
     "B13/S012V": ["012/31v"],
     "B/S012345678": ["B/S0123456H", "B/S01234V", "W0"],
     "345/2/4": [
-        *("Star Wars", "B2/S345/4", "B2/S345/C4", "b2/s345/g4", "S345/B2/4", "B2S345/4"),
+        *(
+            "Star Wars",
+            "Star-Wars",
+            "B2/S345/4",
+            "B2/S345/C4",
+            "b2/s345/g4",
+            "S345/B2/4",
+            "B2S345/4",
+        ),
         *("g4b2s345", "G4/B2/S345", "C4/B2/S345", "b2s345g4"),
     ],
     "/2/3": ["Brian's Brain", "Brian\u2019s brain", "B2/S/3", "B2/S/C3", "g3b2s"],
@@ -68,7 +76,12 @@ SPELLINGS = {
     "B0/SV": ["MAPgAAAAA"],
     "W110": ["w110", "W0110"],
     "WireWorld": ["Wireworld", "wire world"],
-    "LifeHistory": ["B3/S23History", "life_history"],
+    "LifeHistory": ["B3/S23History", "life_history", "AntiLifeHistory"],
+    "LifeSuper": ["23/3SUPER", LIFE_MAP + "==Super", "Conway's-Life-Super"],
+    "B3/S23HSuper": ["LifeHSuper"],
+    "B3/S23VInvestigator": ["lifevinvestigator"],
+    "B/S01234VHistory": ["MAPDw8PDwHistory"],
+    "B2-a/S12Super": ["JustFriendsSuper"],
     "B36/S23History": ["HighLifeHistory"],
 }
 
@@ -80,8 +93,9 @@ def map_rule(table):
 def test_a_map_that_equals_a_wolfram_rule_is_still_spelled_as_a_map():
     text = map_rule(bytes([0, 0, 255, 255] * 2 + [255] * 24 + [0, 0, 255, 255] * 8))
     assert sl.Rule.parse(text) == sl.Rule.parse("W14")
-    for spelling in (text, "W14", "W14History"):
+    for spelling in (text, "W14"):
         assert str(sl.Rule.parse(spelling)) == spelling
+    assert str(sl.Rule.parse("W14History")) == text + "History"
 
 
 def is_born(rule, neighbours):
@@ -104,9 +118,14 @@ def test_spellings_are_one_rule(canonical, spelling):
         ("MAPgAAAAA/3", "cannot have B0"),
         ("345/2/1", "from 2 to 256 states, not 1"),
         ("B2/S345/C257", "from 2 to 256 states, not 257"),
-        ("B03/S23History", "only to a two-state rule without B0"),
-        ("AntiLifeHistory", "only to a two-state rule without B0"),
-        ("/2/3History", "only to a two-state rule without B0"),
+        ("B03/S23History", "only to a two-state rule whose background does not flash"),
+        ("/2/3Super", "Super can be added only to a two-state rule"),
+        ("W110Investigator", "known name"),
+        ("LifeHistorySuper", "known name"),
+        ("Conway--", "known name"),
+        ("Life-", "known name"),
+        ("_Life", "known name"),
+        ("Life--History", "known name"),
         ("JvN29", "von Neumann constructor"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("W111", "an even number up to 254"),

@@ -4,6 +4,8 @@ There are three forms, a set, strips and a tree, and one like each for cells tha
 Under a multi-state rule, cells in a two-state form are all in state 1.
 """
 
+from collections.abc import Container
+
 from sparselife.cells import planes, quadtree, strips
 from sparselife.cells.planes import Planes
 from sparselife.cells.quadtree import Quadtree
@@ -30,6 +32,17 @@ def bounds(cells: CellData) -> Box | None:
     if isinstance(cells, Quadtree | StateTree):
         return cells.bounds()
     return strips.bounds(cells.strips[0] if isinstance(cells, Planes) else cells)
+
+
+def in_states(cells: CellData, wanted: Container[int]) -> Cells | Strips | Quadtree:
+    """The cells that are in any of these states, other than 0, in the like two-state form."""
+    if isinstance(cells, States):
+        return frozenset([cell for cell, state in cells.items() if state in wanted])
+    if isinstance(cells, Planes):
+        return planes.in_states(cells, wanted)
+    if isinstance(cells, StateTree):
+        return cells.in_states(wanted)
+    return cells if 1 in wanted else frozenset()
 
 
 def as_contents(cells: CellData) -> Contents:

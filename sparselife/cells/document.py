@@ -2,7 +2,7 @@
 
 import attrs
 
-from sparselife.cells.data import CellData
+from sparselife.cells.data import CellData, in_states
 from sparselife.rule import Rule
 
 
@@ -22,3 +22,11 @@ class Document:
     generation: int = 0
     labels: Labels = Labels()
     rule_is_assumed: bool = attrs.field(default=False, eq=False)  # its file stated none
+
+
+def live(document: Document) -> Document:
+    """As `Pattern.live`. A tree's cells are never listed."""
+    marked, base = document.rule.transitions.marked, document.rule.base
+    if not (marked and base):
+        return document
+    return attrs.evolve(document, cells=in_states(document.cells, marked.family.alive), rule=base)

@@ -6,7 +6,7 @@ cells are reads plane 0, and a lone plane is a pattern all in state 1.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 import attrs
 
@@ -60,6 +60,21 @@ def summed(by_plane: Iterable[Iterable[Cell]]) -> States:
 
 def to_states(planes: Planes) -> States:
     return summed(map(strips.to_cells, planes.strips))
+
+
+def in_states(planes: Planes, wanted: Container[int]) -> Strips:
+    """The cells that are in any of these states, other than 0."""
+    occupied, *digits = map(strips.aligned, planes.strips)
+    found = []
+    for place, bits in occupied.items():
+        by_state = {1: bits}
+        for plane, words in enumerate(digits, 1):
+            if word := words.get(place):
+                within = {state + weight(plane): b & word for state, b in by_state.items()}
+                by_state = {state: b & ~word for state, b in by_state.items()} | within
+        if bits := sum(b for state, b in by_state.items() if state in wanted):
+            found.append((*place, bits))
+    return found
 
 
 def translated(planes: Planes, dx: int, dy: int) -> Planes:

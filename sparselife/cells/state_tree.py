@@ -1,13 +1,20 @@
 """The form of Quadtree for cells that have states, as a multi-state macrocell file lists it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cache
 from operator import itemgetter
 
 import attrs
 
 from sparselife.cells import quadtree, strips
-from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Node, root_corner, tree_bounds
+from sparselife.cells.quadtree import (
+    LEAF_LEVEL,
+    LEAF_SIDE,
+    Node,
+    Quadtree,
+    root_corner,
+    tree_bounds,
+)
 from sparselife.geometry import Box, Cell
 
 StateNode = tuple[int, int, int, int, int]
@@ -81,6 +88,23 @@ class StateTree:
             east = 8 << level - 1
             squares.append(nw | ne << east | (sw | se << east) << (east << highest))
         return squares
+
+    def in_states(self, wanted: Container[int]) -> Quadtree:
+        """The cells that are in any of these states, other than 0."""
+        if self.level <= LEAF_LEVEL:
+            cells = (cell for cell, state in self.items() if state in wanted)
+            return quadtree.from_strips(strips.from_cells(cells))
+        # Below the level of a leaf, a node is kept as its bits in a leaf's top-left corner.
+        builder, new = quadtree.Builder(), [0]
+        for level, *quarters in self.nodes:
+            nw, ne, sw, se = (int(q in wanted) if level == 1 else new[q] for q in quarters)
+            if level > LEAF_LEVEL:
+                new.append(builder.join(level, nw, ne, sw, se))
+                continue
+            half = 1 << level - 1
+            bits = nw | ne << half | (sw | se << half) << half * LEAF_SIDE
+            new.append(builder.leaf(bits) if level == LEAF_LEVEL else bits)
+        return Quadtree(list(builder))
 
     def items(self) -> Iterator[tuple[Cell, int]]:
         return (((x, y), s) for left, y, row in self.rows() for x, s in enumerate(row, left) if s)

@@ -16,6 +16,7 @@ Strip = tuple[int, int, int]
 STRIP_WIDTH = 4096
 
 _WORD = 64
+_WORD_BITS = (1 << _WORD) - 1
 _DIGITS_AS_BYTES = bytes.maketrans(b"01", b"\0\1")
 _SET_BITS = [[bit for bit in range(8) if byte >> bit & 1] for byte in range(256)]
 
@@ -45,6 +46,17 @@ def from_cells(cells: Iterable[Cell]) -> list[Strip]:
     for x, y in cells:
         words[x // _WORD, y] |= 1 << x % _WORD
     return [(word * _WORD, y, bits) for (word, y), bits in words.items()]
+
+
+def aligned(strips: Iterable[Strip]) -> dict[Cell, int]:
+    """The same cells as `{(x, y): bits}`, cut at fixed columns so that two lists can be matched."""
+    words: dict[Cell, int] = defaultdict(int)
+    for x, y, bits in strips:
+        x, bits = x - x % _WORD, bits << x % _WORD
+        while bits:
+            words[x, y] |= bits & _WORD_BITS
+            x, bits = x + _WORD, bits >> _WORD
+    return words
 
 
 def from_row(x: int, y: int, digits: str) -> Iterator[Strip]:

@@ -1,4 +1,4 @@
-"""Rule strings: B/S with V or H, Hensel's letters, MAP, Generations, Wn, and common names.
+"""Rule strings: B/S with V or H, Hensel, MAP, Generations, Wn, History and its like, and names.
 
 A table is 512 bytes, one for each arrangement of a 3x3 neighbourhood: 1 if its centre is alive
 in the next generation.
@@ -6,8 +6,9 @@ in the next generation.
 
 import binascii
 import re
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
+from typing import TYPE_CHECKING
 
 from sparselife.errors import RuleError
 from sparselife.geometry import SYMMETRIES
@@ -30,6 +31,9 @@ from sparselife.rules.neighbourhoods import (
 from sparselife.rules.transitions import Transitions
 from sparselife.support.limits import MAX_STATES
 
+if TYPE_CHECKING:
+    from sparselife.rules.marked import Marked
+
 _NEIGHBOURS_BY_SUFFIX = {"": MOORE, "V": VON_NEUMANN, "H": HEXAGONAL}
 # The cells that make up an index into a MAP of each length, highest bit first, as Golly has them.
 _CELLS_BY_MAP_LENGTH = {
@@ -37,7 +41,8 @@ _CELLS_BY_MAP_LENGTH = {
     22: (S, SE, W, CENTRE, E, NW, N),
     6: (N, W, CENTRE, E, S),
 }
-_CELLS_IN_GENERATIONS = _CELLS_BY_MAP_LENGTH | {22: (NW, N, W, CENTRE, E, S, SE)}
+# Generations, History, Super and Investigator have the hexagonal cells in another order.
+_CELLS_WITH_MORE_STATES = _CELLS_BY_MAP_LENGTH | {22: (NW, N, W, CENTRE, E, S, SE)}
 
 _NAMES = {
     "life": "B3/S23",
@@ -151,6 +156,7 @@ _GENERATIONS = (
     r"[cg](?P<states>[0-9]{1,9})/?(?P<rule>b.*)(?P<suffix>)",
 )
 _MAP = r"(?P<cells>[A-Za-z0-9+/]{86}|[A-Za-z0-9+/]{22}|[A-Za-z0-9+/]{6})(?:==)?(?:/([0-9]{1,9}))?"
+_MARKED = r"(?i)(.+?)[_-]?(history|super|investigator)"
 _OTHER_FAMILIES = {
     r"r[0-9]+[,b].*": "Larger than Life and other long-range",
     r"jvn29|nobili32|hutton32": "Golly's built-in von Neumann constructor",
@@ -173,11 +179,11 @@ def parse(text: str) -> Transitions:
         from sparselife.rules.built_in import wireworld
 
         return wireworld()
-    if name.endswith("history") and len(name) > len("history"):
-        return _with_history(parse(text[: -len("history")].rstrip("_-")))
+    if family := re.fullmatch(_MARKED, text):
+        return _parse_marked(*family.groups())
     if re.fullmatch(r"[Ww][0-9]{1,9}", text):
         return _wolfram(int(text[1:]))
-    table, states = _parse_table(_NAMES.get(name, text))
+    table, states, _ = _parse_table(_NAMES.get(name, text))
     if not 2 <= states <= MAX_STATES:
         raise RuleError(f"a Generations rule has from 2 to {MAX_STATES} states, not {states}")
     if table[0] and states > 2:
@@ -188,26 +194,46 @@ def parse(text: str) -> Transitions:
 def is_name(text: str) -> bool:
     """Whether the text is a built-in rule's name, which someone's rule file might also have."""
     name = _as_name(text)
-    return name == "wireworld" or name.removesuffix("history") in _NAMES
+    return name == "wireworld" or name in _NAMES or re.fullmatch(_MARKED, text) is not None
 
 
 def _as_name(text: str) -> str:
-    return re.sub(r"['\u2019&_-]", "", text.lower())
+    """Without the punctuation that joins words. Any other makes a new name, such as `Life--`."""
+    return re.sub(r"(?<=[a-z0-9])(?:[_-]?&[_-]?|['\u2019_-])(?=[a-z0-9])", "", text.lower())
 
 
-def _with_history(base: Transitions) -> Transitions:
-    from sparselife.rules.built_in import with_history
+def _parse_marked(base: str, suffix: str) -> Transitions:
+    from sparselife.rules.marked import FAMILIES, HISTORY, Marked
 
-    if base.table is None or base.backgrounds != (0,):
-        raise RuleError("History can be added only to a two-state rule without B0")
-    spelling = base.name or spell(base)
-    return with_history(base.table, f"{'Life' if spelling == _NAMES['life'] else spelling}History")
+    family, name = FAMILIES[suffix.lower()], _as_name(base)
+    if family is HISTORY and re.fullmatch(r"w[0-9]{1,9}", name):  # saved files may have this
+        table, states, neighbours = parse(base).stated_table, 2, MOORE
+    else:
+        spelled = {"lifeh": "B3/S23H", "lifev": "B3/S23V"}.get(name) or _NAMES.get(name, base)
+        table, states, neighbours = _parse_table(spelled, marked=True)
+    # Under B0 with survival on all neighbours, the one table exchanges life and death.
+    tables = Transitions.of_table(table).tables
+    if states != 2 or len(tables) != 1:
+        raise RuleError(
+            f"{family.name} can be added only to a two-state rule whose background does not flash"
+        )
+    return of_marked(Marked(family, Transitions(2, tables), neighbours))
 
 
-def _parse_table(text: str) -> tuple[bytes, int]:
-    """The table and the number of states."""
+@lru_cache(maxsize=64)
+def of_marked(rule: "Marked") -> Transitions:
+    """It is spelled in its own neighbourhood, since that decides what a wall is beside."""
+    family, table = rule.family, rule.base.stated_table
+    cells = next(c for c in _CELLS_WITH_MORE_STATES.values() if sum(c) == rule.neighbours | CENTRE)
+    base = _by_counts(table, 2, rule.neighbours) or _as_map(table, cells)
+    name = ("Life" if base == _NAMES["life"] else base) + family.name
+    return Transitions(family.states, (), marked=rule, name=name, colours=family.colours)
+
+
+def _parse_table(text: str, *, marked: bool = False) -> tuple[bytes, int, int]:
+    """The table, the number of states, and the neighbours that the spelling takes in."""
     if text[:3].upper() == "MAP":
-        return _parse_map(text[3:])
+        return _parse_map(text[3:], marked)
     text, states = text.lower(), 2
     if not re.fullmatch(_SPELLINGS[0], text):  # Life is read on import, so spare it these regexes
         text, states = _split_states(text)
@@ -217,10 +243,11 @@ def _parse_table(text: str) -> tuple[bytes, int]:
             neighbours = _NEIGHBOURS_BY_SUFFIX[suffix]
             birth = _arrangements(match["birth"] or "", neighbours)
             survival = _arrangements(match["survival"] or "", neighbours)
-            return bytes(
+            table = bytes(
                 index & neighbours in (survival if index & CENTRE else birth)
                 for index in range(ARRANGEMENTS)
-            ), states
+            )
+            return table, states, neighbours
     raise UnknownName("it is neither a rule such as B3/S23 nor a known name such as HighLife")
 
 
@@ -285,35 +312,48 @@ def _hensel_classes(count: int) -> dict[str, set[int]]:
     }
 
 
-def _parse_map(text: str) -> tuple[bytes, int]:
+def _parse_map(text: str, marked: bool) -> tuple[bytes, int, int]:
     if not (match := re.fullmatch(_MAP, text)):
         raise UnknownName("MAP must be followed by 86, 22 or 6 base64 characters")
     encoded, states = match.groups("2")
-    cells = (_CELLS_BY_MAP_LENGTH if int(states) == 2 else _CELLS_IN_GENERATIONS)[len(encoded)]
+    is_plain = int(states) == 2 and not marked
+    cells = (_CELLS_BY_MAP_LENGTH if is_plain else _CELLS_WITH_MORE_STATES)[len(encoded)]
     bits = "".join(f"{byte:08b}" for byte in binascii.a2b_base64(encoded + "=="))
-    arrangements = map(sum, product(*((0, cell) for cell in cells)))
-    alive, used = dict(zip(arrangements, bits, strict=True)), sum(cells)
-    return bytes(alive[index & used] == "1" for index in range(ARRANGEMENTS)), int(states)
+    alive, used = dict(zip(_in_map_order(cells), bits, strict=True)), sum(cells)
+    table = bytes(alive[index & used] == "1" for index in range(ARRANGEMENTS))
+    return table, int(states), used & ~CENTRE
+
+
+def _in_map_order(cells: tuple[int, ...]) -> list[int]:
+    return list(map(sum, product(*((0, cell) for cell in cells))))
 
 
 def spell(transitions: Transitions) -> str:
     """The first of B/S, V, H, Hensel and MAP that gives the table of a rule that has one."""
     table, states = transitions.stated_table, transitions.states
-    sides = [
-        (_counts(table, 0, neighbours), _counts(table, CENTRE, neighbours), suffix)
-        for suffix, neighbours in _NEIGHBOURS_BY_SUFFIX.items()
-    ]
-    sides.append((_letters(table, 0), _letters(table, CENTRE), ""))
-    candidates = [
+    spellings = (_by_counts(table, states, cells) for cells in _NEIGHBOURS_BY_SUFFIX.values())
+    if found := list(filter(None, spellings)):
+        return min(found, key=lambda spelling: re.search("[a-z]", spelling) is not None)
+    return _as_map(table, _CELLS_BY_MAP_LENGTH[86]) + (f"/{states}" if states > 2 else "")
+
+
+def _by_counts(table: bytes, states: int, neighbours: int) -> str | None:
+    """The table as birth and survival among these neighbours, if it can be given so."""
+    suffix = next(key for key, cells in _NEIGHBOURS_BY_SUFFIX.items() if cells == neighbours)
+    birth, survival = (
+        _counts(table, centre, neighbours) if suffix else _letters(table, centre)
+        for centre in (0, CENTRE)
+    )
+    text = (
         f"B{birth}/S{survival}{suffix}" if states == 2 else f"{survival}/{birth}/{states}{suffix}"
-        for birth, survival, suffix in sides
-    ]
-    for candidate in candidates:
-        if _parse_table(candidate) == (table, states):
-            return candidate
-    packed = int("".join(map(str, table)), 2).to_bytes(ARRANGEMENTS // 8)
-    encoded = binascii.b2a_base64(packed, newline=False).decode().rstrip("=")
-    return f"MAP{encoded}" if states == 2 else f"MAP{encoded}/{states}"
+    )
+    return text if _parse_table(text)[0] == table else None
+
+
+def _as_map(table: bytes, cells: tuple[int, ...]) -> str:
+    bits = "".join(str(table[index]) for index in _in_map_order(cells))
+    packed = int(bits, 2).to_bytes(len(bits) // 8)
+    return "MAP" + binascii.b2a_base64(packed, newline=False).decode().rstrip("=")
 
 
 def _counts(table: bytes, centre: int, neighbours: int) -> str:

@@ -13,6 +13,7 @@ from sparselife.geometry import Cell, Symmetry
 from sparselife.rules.neighbourhoods import ARRANGEMENTS, BIT_AT, CENTRE, NEIGHBOURHOOD, turned
 
 if TYPE_CHECKING:
+    from sparselife.rules.marked import Marked
     from sparselife.rules.trees import Tree
 
 Colour = tuple[int, int, int]
@@ -34,8 +35,9 @@ class Transitions:
     tables: tuple[bytes, ...] = attrs.field(repr=False)  # for generation 0, and 1 if it differs
     backgrounds: tuple[int, ...] = (0,)  # likewise
     only_tree: Tree | None = None
+    marked: Marked | None = None  # History and its like, whose tree is grown on first use
 
-    # What a rule with a name has besides.
+    # The name, colours and source text of a named rule.
     name: str | None = attrs.field(default=None, eq=False)
     colours: Mapping[int, Colour] = attrs.field(factory=dict, eq=False, repr=False)
     rule_file: str | None = attrs.field(default=None, eq=False, repr=False)  # its text
@@ -78,7 +80,11 @@ class Transitions:
     @cached_property
     def tree(self) -> Tree:
         """The rule for generation 0, whatever its family."""
+        from sparselife.rules.marked import tree_of
         from sparselife.rules.trees import grow
+
+        if self.marked:
+            return tree_of(self.marked)
 
         def ask(seen: int, offset: Cell) -> list[int]:
             """A negative summary stands for a dying cell, and is its next state's complement."""
@@ -102,8 +108,8 @@ class Transitions:
     @cached_property
     def neighbourhood(self) -> tuple[Cell, ...]:
         """The offsets of a cell itself, and of each neighbour that can make a difference to it."""
-        if self.only_tree:
-            return self.only_tree.offsets
+        if not self.tables:
+            return self.tree.offsets
         table = self.tables[0]
         return tuple(
             (dx, dy)
@@ -112,6 +118,9 @@ class Transitions:
         )
 
     def has_symmetry(self, symmetry: Symmetry) -> bool:
+        if self.marked:
+            beside = self.marked.neighbours
+            return turned(beside, symmetry) == beside and self.marked.base.has_symmetry(symmetry)
         if self.only_tree:
             return self.only_tree.has_symmetry(symmetry)
         table = self.tables[0]

@@ -124,14 +124,38 @@ a,1,1,1,0,0,0,0,0,1
 
 
 @pytest.mark.parametrize("name", ["LifeHistory", "LifeSuper"])
-def test_a_file_that_only_adds_markers_is_used_only_if_they_are_kept(put, name):
+def test_a_file_that_only_adds_markers_gives_way_to_the_built_in_rule(put, name):
     variables = "\n".join(f"var {letter}=a" for letter in "bcdefghi")
     put(f"{name}.rule", LIFE_WITH_A_MARKER.format(name, variables))
     path = put("p.rle", f"x = 3, y = 1, rule = {name}\nABA!")
-    assert sl.load(path) == sl.Pattern([(0, 0), (2, 0)])
-    assert sl.load(path, keep_states=True).rule.states == 3
+    assert sl.load(path, keep_states=True) == sl.Pattern.from_rows(["121"], name)
+    own = sl.Pattern.from_rows(["121"], sl.Rule.load(f"{name}.rule"))
+    assert own.rule.states == 3
+    assert sl.loads(sl.dumps(own), keep_states=True) == pickle.loads(pickle.dumps(own)) == own
     put(f"{name}.rule", "damaged")
-    assert sl.load(path) == sl.Pattern([(0, 0), (2, 0)])
+    assert sl.load(path, keep_states=True).rule == sl.Rule.parse(name)
+
+
+OLD_FILES = {
+    "Mine.table": "n_states:9\nneighborhood:vonNeumann\nsymmetries:none\n100002\n",
+    "Mine.tree": "num_states=3\nnum_neighbors=4\nnum_nodes=5\n1 0 2 2\n"
+    + "".join(f"{depth + 2} {depth} {depth} {depth}\n" for depth in range(4)),
+}
+
+
+@pytest.mark.parametrize("name", OLD_FILES)
+def test_a_lone_table_or_tree_counts_where_there_is_no_rule_file(put, name):
+    path, old = put("work/p.rle", rle("Mine")), put(f"work/{name}", OLD_FILES[name])
+    pattern = sl.load(path)
+    assert (found(pattern), str(pattern.rule), sl.Rule.load(old)) == (2, "Mine", pattern.rule)
+    assert sl.loads(sl.dumps(pattern)) == pickle.loads(pickle.dumps(pattern)) == pattern
+    put("work/Mine.rule", rule_text("Mine", 3))
+    assert found(sl.load(path)) == 3
+    put(f"home/.golly/Rules/{name}", OLD_FILES[name])
+    assert named("mine") == 2
+    put(f"home/.golly/Rules/{name}", "\n\nnonsense\n" + OLD_FILES[name])
+    with pytest.raises(sl.RuleError, match=f"{name}, line 3"):
+        named("Mine")
 
 
 def test_no_other_file_beats_a_name_and_none_a_rule_string(put):

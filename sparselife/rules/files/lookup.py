@@ -7,13 +7,16 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from sparselife.errors import RuleError, SparseLifeError
+from sparselife.errors import LimitError, RuleError, SparseLifeError
 from sparselife.rules import notation
+from sparselife.rules.neighbourhoods import BIT_AT
 from sparselife.rules.transitions import Transitions
 from sparselife.support.limits import MAX_RULE_BYTES
 from sparselife.support.reading import source_name
 
 _SUFFIX = ".rule"
+# Golly's older files hold just one section, and count only where there is no `.rule` file.
+_SECTIONS = {".table": "@TABLE", ".tree": "@TREE"}
 # No name is a path or a device on any system, or can break out of a pattern file's header.
 _NAME = r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)(?:\.|\Z))\w[\w+.'()&~^-]{0,199}"
 _APPLICATIONS = ("/usr/local/share", "/usr/share", "/Applications", "~/Applications")
@@ -30,6 +33,7 @@ class RuleFile(NamedTuple):
     source: str  # what messages call it
     data: bytes | str
     line: int = 1  # where it starts, if it is a part of the source
+    headings: tuple[str, ...] = ()  # the lines that a file of just one section lacks
 
     def transitions(self) -> Transitions:
         from sparselife.rules.files.reading import read
@@ -51,12 +55,20 @@ def file_name(name: str) -> str | None:
     return name + _SUFFIX if is_allowed(name) else None
 
 
+def _file_names(name: str) -> list[str]:
+    first = file_name(name)
+    stem = (first or "").removesuffix(_SUFFIX)
+    return [stem + suffix for suffix in (_SUFFIX, *_SECTIONS)] if first else []
+
+
 def at_path(path: str, data: bytes | str | None = None) -> RuleFile:
     """Read no more of the file than shows that it is too large."""
     if data is None:
         with open(path, "rb") as file:
             data = file.read(MAX_RULE_BYTES + 1)
-    return RuleFile(os.path.basename(path)[: -len(_SUFFIX)], source_name(path), data)
+    name, suffix = os.path.splitext(os.path.basename(path))
+    headings = (f"@RULE {name}", section) if (section := _SECTIONS.get(suffix.lower())) else ()
+    return RuleFile(name, source_name(path), data, headings=headings)
 
 
 def in_folder(folder: str, wanted: str) -> RuleFile | None:
@@ -80,14 +92,34 @@ def beside(path: object) -> list[Place]:
 
 def nearby(name: str, places: Iterable[Place]) -> Transitions | None:
     """The rule of this name in the first of these places to have it."""
-    wanted = file_name(name)
-    return _first(place(wanted) for place in places) if wanted else None
+    files = (place(wanted) for place in places for wanted in _file_names(name))
+    return _first(file for file in files if file and not _is_stand_in(file))
+
+
+def _is_stand_in(file: RuleFile) -> bool:
+    """Whether a file such as LifeHistory.rule only adds markers to the base of a built-in rule.
+
+    Many collections hold some version of one, for programs that lack the rule. One that follows
+    the cells in a pattern's own file was saved with them, and so is taken at its word.
+    """
+    marked = None
+    try:
+        marked = notation.parse(file.name).marked
+        if not marked or file.line > 1:
+            return False
+        tree = file.transitions().tree
+    except (RuleError, LimitError):
+        return marked is not None
+    return tree.states <= marked.family.states and all(
+        (tree.outcome(bool(seen & BIT_AT[at]) for at in tree.offsets) in marked.family.alive)
+        == alive
+        for seen, alive in enumerate(marked.base.stated_table)
+    )
 
 
 def installed(name: str) -> Transitions | None:
     """The rule of this name on SPARSELIFE_PATH, or else in Golly's folders."""
-    wanted = file_name(name)
-    return _first(_installed(wanted)) if wanted else None
+    return _first(file for wanted in _file_names(name) for file in _installed(wanted))
 
 
 def where_installed() -> str:

@@ -24,8 +24,10 @@ _BRIGHTEST = 255
 
 @lru_cache(maxsize=8)  # by the file's contents, so it cannot go stale
 def read(file: RuleFile) -> Transitions:
-    name, source, data, first_line = file
+    name, source, data, first_line, headings = file
     lines = _lines(data, source)
+    if not any(line.startswith("@RULE") for line in lines):
+        lines, first_line = [*headings, *lines], first_line - len(headings)
     sections, own_name = _sections(lines, source, first_line)
     heading = sections["@RULE"]
     name = name or own_name
@@ -41,7 +43,10 @@ def read(file: RuleFile) -> Transitions:
     transitions = Transitions.of_tree(tree)
     if transitions.table:
         return transitions  # which has a rule string, and so needs no file
-    if (meaning := _as_rule_string(name)) and meaning != transitions:
+    meaning = _built_in(name)
+    if meaning and meaning.marked and meaning.tree == tree:
+        return meaning
+    if meaning and meaning != transitions and not notation.is_name(name):
         raise heading.error(f"the name {name} is the rule string of another rule; rename this one")
     start = heading.first_line - first_line
     # This text goes into saved files, and so to terminals.
@@ -82,9 +87,9 @@ def _sections(lines: list[str], source: str, first_line: int) -> tuple[dict[str,
     return sections, name
 
 
-def _as_rule_string(name: str) -> Transitions | None:
+def _built_in(name: str) -> Transitions | None:
     try:
-        return None if notation.is_name(name) else notation.parse(name)
+        return notation.parse(name)
     except RuleError:
         return None
 
