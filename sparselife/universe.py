@@ -102,7 +102,8 @@ class Universe:
         """Run `n` generations.
 
         `progress` is called many times a second with the last generation completed. Any
-        exception, Ctrl-C included, leaves the Universe valid, at `generation`.
+        exception, Ctrl-C included, leaves the Universe valid, at `generation`. Calls from several
+        threads take turns, and each runs its own `n` generations.
         """
         self._world.advance(n, progress)
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from threading import RLock
 from typing import TYPE_CHECKING
+from weakref import WeakSet
 
 from sparselife.cells.data import CellData, as_contents
 from sparselife.cells.density import DensityMap
@@ -12,7 +14,7 @@ from sparselife.cells.document import Document
 from sparselife.cells.matrices import empty_array
 from sparselife.engines import create_engine, settings_for
 from sparselife.engines.contract import Engine, toggled
-from sparselife.errors import LimitError
+from sparselife.errors import LimitError, SparseLifeError
 from sparselife.geometry import Box, Contents, bounds_of
 from sparselife.multistate import contents_under
 from sparselife.support.limits import brief, integer
@@ -22,10 +24,52 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
+class _Turns:
+    """Lets threads at an engine one at a time: `with turns.wait(): ...`.
+
+    With a plain lock, a thread that works in a loop takes it again before a waiting one has woken.
+    So the next thread holds a second lock while it waits, and the looping one queues behind it.
+    """
+
+    def __init__(self) -> None:
+        self._next, self._current = RLock(), RLock()
+        self._forked_in_use = False
+        _all_turns.add(self)
+
+    def wait(self) -> RLock:
+        if self._forked_in_use:
+            raise SparseLifeError(
+                "this Universe was in use on another thread when the process forked, so its copy "
+                "here is incomplete; fork between runs, or pass on its pattern()"
+            )
+        with self._next, self._current:
+            return self._current
+
+    def after_fork(self) -> None:
+        """The other threads are gone, and will never finish their work or release a lock."""
+        self._next = RLock()
+        if self._current.acquire(blocking=False):
+            self._current.release()
+        else:
+            self._forked_in_use = True
+
+
+_all_turns: WeakSet[_Turns] = WeakSet()
+
+
+def _after_fork() -> None:
+    for turns in _all_turns:
+        turns.after_fork()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
+
+
 class RunningWorld:
     """An engine, with the rule, labels and generation of the Document that it started from.
 
-    Any thread may use it. The lock matters because compiled code runs without the GIL.
+    Any thread may use it. They take turns, since compiled code runs without the GIL.
     """
 
     def __init__(
@@ -39,7 +83,7 @@ class RunningWorld:
         self._first_generation = document.generation
         self._settings = (engine, threads, max_memory)
         self._engine = self._new_engine(document.cells, document.generation)
-        self._lock = RLock()
+        self._turns = _Turns()
 
     def _new_engine(self, cells: CellData, generation: int) -> Engine:
         name, threads, max_memory = self._settings
@@ -50,11 +94,11 @@ class RunningWorld:
         return self._first_generation + self._engine.generation
 
     def population(self) -> int:
-        with self._lock:
+        with self._turns.wait():
             return self._engine.population()
 
     def bounds(self) -> Box | None:
-        with self._lock:
+        with self._turns.wait():
             return self._engine.bounds()
 
     def density_map(self, box: Box, cells_per_pixel: int) -> DensityMap:
@@ -62,43 +106,43 @@ class RunningWorld:
             states = bytearray(box.width * box.height)
             self.unpack(box, memoryview(states))
             return DensityMap(box.width, box.height, bytes(states), self.rule)
-        with self._lock:
+        with self._turns.wait():
             return self._engine.density_map(box, cells_per_pixel)
 
     def unpack(self, box: Box, matrix: memoryview) -> None:
         """As `Engine.unpack`."""
         assert len(matrix) == box.width * box.height  # compiled code checks no index
-        with self._lock:
+        with self._turns.wait():
             self._engine.unpack(box, matrix)
 
     def to_array(self, box: Box | None) -> NDArray[uint8]:
         """As `Universe.to_array`."""
-        with self._lock:
-            box = box or self.grid.box or self.bounds() or Box(0, 0, 0, 0)
+        with self._turns.wait():
+            box = box or self.grid.box or self._engine.bounds() or Box(0, 0, 0, 0)
             array = empty_array(box)
-            self.unpack(box, array.reshape(-1).data)
+            self._engine.unpack(box, array.reshape(-1).data)
         return array
 
     def snapshot(self) -> Document:
         """All the cells, in whichever form comes cheapest. Later runs leave it untouched."""
-        with self._lock:
+        with self._turns.wait():
             return Document(self._engine.export(), self.rule, self.generation, self.labels)
 
     def window(self, box: Box | None) -> Document:
         """The cells in a box, or all of them, as Contents. LimitError if there are too many."""
-        with self._lock:
+        with self._turns.wait():
             return Document(self._engine.contents(box), self.rule, self.generation, self.labels)
 
     def copy(self) -> RunningWorld:
         return RunningWorld(self.snapshot(), *self._settings)
 
     def toggle(self, cells: Contents) -> None:
-        """Change cells in place, as `Engine.toggled` says. Not for use during `advance`."""
+        """Change cells in place, as `Engine.toggled` says."""
         self.grid.check_holds(bounds_of(cells))
         if not cells:
             return
         cells = contents_under(self.rule, cells)
-        with self._lock:
+        with self._turns.wait():
             engine, generation = self._engine, self.generation
             if self.rule.flashes:  # an engine keeps the rule of its generation 0, which now moves
                 engine = self._new_engine(toggled(as_contents(engine.export()), cells), generation)
@@ -108,19 +152,20 @@ class RunningWorld:
 
     def work(self, generation: int) -> None:
         """Work for a moment towards a later generation, as `Engine.work` does."""
-        with self._lock:
+        with self._turns.wait():
             self._engine.work(generation - self._first_generation)
 
     def advance(self, n: int, progress: Callable[[int], object] | None = None) -> None:
         """As `Universe.advance`. Other threads get their turn between slices of work."""
-        engine = self._engine
-        target = engine.generation + integer(n, "the number of generations", minimum=0)
+        remaining = integer(n, "the number of generations", minimum=0)
         try:
-            while engine.generation < target:
+            while remaining:
                 try:
-                    with self._lock:
-                        if engine.generation < target:  # another thread may have run it there
-                            engine.work(target)
+                    with self._turns.wait():
+                        # Another thread, or `progress`, may have run generations of its own.
+                        target = self._engine.generation + remaining
+                        self._engine.work(target)
+                        remaining = target - self._engine.generation
                 finally:
                     if progress is not None:
                         progress(self.generation)

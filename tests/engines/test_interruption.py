@@ -5,13 +5,17 @@ import multiprocessing
 import random
 import signal
 import sys
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 
 import pytest
 
 import sparselife as sl
 from sparselife.engines.jit.struct import BYTE, zeros
+from sparselife.engines.sets import SetsEngine
 from sparselife.support.machine import default_max_memory
 from tests.engines.strategies import ENGINES, assert_shows
 
@@ -163,3 +167,88 @@ def test_another_thread_may_look_on(engine):
         seen = [universe.pattern() for _ in range(10)]
         running.result()
     assert all(pattern == CHAOS.advance(pattern.generation) for pattern in seen)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_each_thread_runs_its_own_generations(engine):
+    acorn, each = sl.named("acorn"), 100 if engine == "sets" else 3000
+    universe, together = sl.Universe(acorn, engine=engine), threading.Barrier(3, timeout=60)
+
+    def advance(_):
+        first_call = [together]  # no thread goes on until all are under way
+        universe.advance(each, progress=lambda _: first_call and first_call.pop().wait())
+
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(advance, range(3)))
+    assert universe.generation == 3 * each
+    assert_shows(universe, acorn.advance(3 * each))
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_progress_may_itself_advance(engine):
+    universe, calls = sl.Universe(CHAOS, engine=engine), []
+    universe.advance(20, progress=lambda _: calls.append(universe.advance(3)))
+    assert universe.generation == 20 + 3 * len(calls)
+    assert_carries_on(universe)
+
+
+@contextmanager
+def running_slowly(monkeypatch, pause):
+    """A Universe that another thread runs for ever, calling `pause` within each slice of work."""
+    universe, work = sl.Universe(sl.named("glider"), engine="sets"), SetsEngine.work
+    begun, finished = threading.Event(), threading.Event()
+
+    def slow_work(engine, _):
+        begun.set()
+        pause(finished)
+        work(engine, engine.generation + 1)
+
+    def progress(generation):
+        if finished.is_set() or generation > 2000:
+            raise Enough
+
+    monkeypatch.setattr(SetsEngine, "work", slow_work)
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(universe.advance, 10**9, progress=progress)
+        try:
+            assert begun.wait(60)
+            yield universe
+        finally:
+            finished.set()
+    assert isinstance(running.exception(), Enough)
+
+
+def test_readers_and_short_runs_get_their_turn_during_a_long_run(monkeypatch):
+    with running_slowly(monkeypatch, lambda _: time.sleep(0.005)) as universe:
+        for _ in range(20):
+            assert universe.population == 5
+            universe.advance(1)
+            time.sleep(0.001)
+        assert universe.generation < 500
+
+
+def test_ctrl_c_reaches_a_thread_that_awaits_its_turn(monkeypatch):
+    ctrl_c = threading.Timer(0.2, signal.pthread_kill, [threading.get_ident(), signal.SIGINT])
+    with running_slowly(monkeypatch, lambda finished: finished.wait(60)) as universe:
+        ctrl_c.start()
+        with pytest.raises(KeyboardInterrupt):
+            universe.advance(1)
+        assert universe.generation == 0
+    universe.advance(3)
+    assert universe.generation == 4
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_fork_refuses_only_a_universe_that_was_in_the_midst_of_its_work(monkeypatch):
+    idle = sl.Universe(sl.named("block"))
+
+    def look(busy):
+        assert idle.population == 4
+        with pytest.raises(sl.SparseLifeError, match="in use on another thread"):
+            busy.pattern()
+
+    with running_slowly(monkeypatch, lambda finished: finished.wait(60)) as busy:
+        child = multiprocessing.get_context("fork").Process(target=look, args=[busy], daemon=True)
+        child.start()
+        child.join(30)
+    assert child.exitcode == 0
