@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -12,7 +11,6 @@ import attrs
 
 from sparselife.analysis.objects.ash import commonest_first
 from sparselife.analysis.pickling import pickling_also
-from sparselife.errors import SparseLifeWarning
 from sparselife.rule import Rule
 
 SAMPLES_KEPT = LONGEST_KEPT = 10
@@ -56,27 +54,17 @@ class Haul:
     def longest(self) -> list[tuple[str, int]] | None:
         """The ten longest-lived soups that settled, as (seed, lifespan), or None if not known.
 
-        Lifespans are `settle`'s, and of equal ones the earlier soup comes first. Reading this warns
-        if it leaves out soups that came from a checkpoint of 0.1.0.
+        Lifespans are `settle`'s, and of equal ones the earlier soup comes first. They are not
+        known if the search went on from a checkpoint of 0.1.0, which holds no lifespans.
         """
-        longest, first = self._longest
-        if first and longest is not None:
-            message = f"Haul.longest leaves out {without_lifespans(first)}"
-            warnings.warn(message, SparseLifeWarning, stacklevel=2)
-        return longest
+        longest, soups_without_lifespans = self._longest
+        return None if soups_without_lifespans else longest
 
     def __repr__(self) -> str:
         return (
             f"<Haul: {self.soups:,} soups, {sum(self.census.values()):,} objects of "
             f"{len(self.census):,} kinds, {len(self.unsettled):,} unsettled>"
         )
-
-
-def without_lifespans(soups: int) -> str:
-    return (
-        f"the first {soups:,} soups, whose version 1 checkpoint held no lifespans; "
-        "to include them, search again without it"
-    )
 
 
 def longest_of(lifespans: Iterable[tuple[str, int]]) -> tuple[tuple[str, int], ...]:
@@ -133,6 +121,5 @@ class Tally:
         census = commonest_first(Counter(self.census))
         samples = {code: list(self.samples[code]) for code in census}
         haul = Haul(self.soups, census, samples, list(self.unsettled))
-        longest = None if 0 < self.longest_from == self.soups else list(self.longest)
-        object.__setattr__(haul, "_longest", (longest, self.longest_from))
+        object.__setattr__(haul, "_longest", (list(self.longest), self.longest_from))
         return haul

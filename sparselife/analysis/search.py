@@ -17,6 +17,7 @@ from time import monotonic
 
 import attrs
 
+from sparselife import __version__
 from sparselife.analysis.checkpoint import claim_checkpoint, load_checkpoint, save_checkpoint
 from sparselife.analysis.haul import LONGEST_KEPT, Haul, Search, Tally, longest_of
 from sparselife.analysis.objects.ash import Settled, run_until_settled
@@ -26,7 +27,7 @@ from sparselife.analysis.objects.lifespans import lifespan_of, settled_and_lifes
 from sparselife.engines import AUTO, create_engine
 from sparselife.engines.census import Ending, Outcome, soup_endings
 from sparselife.engines.registry import TILES, startup_seconds
-from sparselife.errors import LimitError
+from sparselife.errors import LimitError, SparseLifeError
 from sparselife.pattern import Pattern
 from sparselife.rule import LIFE, Rule
 from sparselife.sources.soups import digest_of, seed_text, soup
@@ -123,7 +124,7 @@ def run_search(
 
 
 def search_batch(search: Search, first: int, last: int, to_beat: int) -> tuple[Tally, float]:
-    """The tally of some soups, and the seconds it took. This is what an executor runs.
+    """The tally of some soups, and the seconds it took.
 
     Ten earlier soups lived for `to_beat` generations, so only longer lifespans are needed.
     """
@@ -142,6 +143,22 @@ def search_batch(search: Search, first: int, last: int, to_beat: int) -> tuple[T
             codes[seed], ends[seed] = ash.codes(), ash
     tally = attrs.evolve(Tally.of_soups(codes.items()), longest=_longest(search, ends, to_beat))
     return tally, monotonic() - started
+
+
+def _sent_batch(
+    version: str, unique: bytes, search: Search, first: int, last: int, to_beat: int
+) -> tuple[Tally, float]:
+    """What an executor runs, perhaps on another machine.
+
+    `unique` makes the call unlike any other. An executor such as Dask's merges equal calls, so one
+    search would otherwise be handed a batch that another had cancelled.
+    """
+    if version != __version__:
+        raise SparseLifeError(
+            f"a worker has sparselife {__version__}, and the search has {version}; "
+            "install the same version on every machine"
+        )
+    return search_batch(search, first, last, to_beat)
 
 
 def settle_in_python(search: Search, seed: str) -> Settled | None:
@@ -183,7 +200,8 @@ def _batches(
                 while first < count and len(in_flight) < most:
                     # Towards the end batches shrink, so that the workers finish together.
                     last = min(first + min(size, _FIRST_BATCH + (count - first) // most), count)
-                    in_flight.append(executor.submit(search_batch, search, first, last, to_beat()))
+                    batch = (__version__, os.urandom(16), search, first, last, to_beat())
+                    in_flight.append(executor.submit(_sent_batch, *batch))
                     first = last
                 tally, seconds = in_flight[0].result()
                 in_flight.popleft()
@@ -197,6 +215,6 @@ def _batches(
 
 def _workers(executor: Executor) -> int:
     """Executors have no public way to say how wide they are, so ask the well-known ones."""
-    if client := getattr(executor, "_client", None):  # Dask's, whose workers come and go
-        return max(sum(client.nthreads().values()), 1)
+    if threads := getattr(getattr(executor, "_client", None), "nthreads", None):
+        return max(sum(threads().values()), 1)  # Dask's, whose workers come and go
     return getattr(executor, "_max_workers", None) or machine.cores()

@@ -159,10 +159,11 @@ def _some_of(soups: list[str]) -> str:
 
 def _announce_longest(tally: Tally) -> None:
     """On stderr with the other finds, since scripts rely on the report's first and last lines."""
-    from sparselife.analysis.haul import without_lifespans
-
-    if tally.longest:
+    if tally.longest_from:
+        say(
+            "the longest-lived soups are not known: the checkpoint holds no lifespans for its "
+            f"first {tally.longest_from:,} soups; to find them, search again without it"
+        )
+    elif tally.longest:
         soups = ", ".join(f"{soup} ({lifespan})" for soup, lifespan in tally.longest)
         say(f"longest-lived soups: {soups}")
-    if tally.longest_from:
-        say(f"the longest-lived soups leave out {without_lifespans(tally.longest_from)}")

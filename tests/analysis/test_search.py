@@ -101,6 +101,30 @@ def test_few_batches_are_in_flight_and_may_finish_in_any_order(monkeypatch):
     assert done[-1] == 400
 
 
+def test_an_executor_is_never_sent_the_same_call_twice():
+    calls = []
+
+    class Recorder(ThreadPoolExecutor):
+        def submit(self, *call):
+            calls.append(call)
+            return super().submit(*call)
+
+    with Recorder(1) as executor:
+        for _ in range(2):
+            sl.soup_search(4, seed="x", executor=executor)
+    assert len(set(calls)) == len(calls) == 2
+
+
+def test_a_worker_with_another_version_is_refused(monkeypatch):
+    class Elsewhere(ThreadPoolExecutor):
+        def submit(self, *call):
+            monkeypatch.setattr("sparselife.analysis.search.__version__", "9.9")
+            return super().submit(*call)
+
+    with Elsewhere(1) as executor, pytest.raises(sl.SparseLifeError, match=r"has sparselife 9\.9"):
+        sl.soup_search(4, seed="x", executor=executor)
+
+
 def test_resuming_after_ctrl_c(tmp_path):
     def interrupt(done):
         if done > 20:
@@ -200,10 +224,7 @@ def test_a_version_1_checkpoint_is_said_to_lack_lifespans(tmp_path):
     assert sl.soup_search(12, seed="kept-", checkpoint=path).longest is None
     sl.soup_search(13, seed="kept-", checkpoint=path)
     haul = pickle.loads(pickle.dumps(sl.soup_search(14, seed="kept-", checkpoint=path)))
-    with pytest.warns(sl.SparseLifeWarning, match="leaves out the first 12 soups"):
-        longest = dict(haul.longest)
-    later = ("kept-12", "kept-13")
-    assert longest == {seed: sl.settle(sl.soup(16, 16, seed=seed)).lifespan for seed in later}
+    assert haul.longest is None  # the longest of the last two are not those of the search
 
 
 @pytest.mark.parametrize("count", [25, 35])

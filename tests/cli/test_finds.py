@@ -60,7 +60,9 @@ def test_a_wrong_symmetry_is_refused(capsys, command, cause):
 @pytest.mark.parametrize("count", [12, 14])
 def test_the_report_says_what_an_old_checkpoint_cannot_supply(search, tmp_path, count):
     path = shutil.copy(FOLDER / "checkpoint-v1.json", tmp_path)
-    assert "leave out the first 12 soups" in search(count, "-o", path).err
+    err = search(count, "-o", path).err
+    assert "holds no lifespans for its first 12 soups" in err
+    assert "longest-lived soups:" not in err
     assert json.loads(search(count, "-o", path, "--json").out)["longest_from"] == 12
 
 
