@@ -22,6 +22,7 @@ from importlib import import_module
 
 from sparselife import __version__
 from sparselife.cli.output import PROGRAM, describe, in_command_terms, say
+from sparselife.cli.signals import KILLED_BY, termination_as_ctrl_c
 from sparselife.engines.jit import compile_listeners
 from sparselife.errors import SparseLifeError, SparseLifeWarning
 
@@ -50,9 +51,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         _collect_garbage_seldom()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    with termination_as_ctrl_c() as signals:
+        status = _run(sys.argv[1:] if argv is None else argv)
+    _drop_unwritable_output()
+    return KILLED_BY + signals[0] if signals else status
+
+
+def _run(argv: Sequence[str]) -> int:
     try:
         with _notices_on_stderr():
-            status = _dispatch(sys.argv[1:] if argv is None else argv)
+            status = _dispatch(argv)
         _flush_stdout()
     except KeyboardInterrupt as interruption:
         say(str(interruption) or "interrupted")
@@ -63,7 +71,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         else:
             say(f"error: {describe(error)}")
             status = FAILURE
-    _drop_unwritable_output()
     return status
 
 
@@ -145,7 +152,8 @@ def _flush_stdout() -> None:
 
 def _drop_unwritable_output() -> None:
     """Otherwise Python would try to flush it on exit, and complain again."""
-    try:
-        _flush_stdout()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -8,9 +8,10 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from sparselife.cli import signals
 from sparselife.cli.output import say
 from sparselife.errors import SparseLifeError
 from sparselife.support.extras import require
@@ -25,7 +26,7 @@ class _Pool(ProcessPoolExecutor):
     """Cancels nothing: Python 3.11 prints a traceback if a worker ends while a job is cancelled."""
 
     def submit(self, fn: Callable[..., _Result], /, *args: Any, **kwargs: Any) -> Future[_Result]:
-        with _ctrl_c_postponed():  # this may start a worker
+        with signals.postponed():  # this may start a worker, which must first set its own handlers
             future = super().submit(fn, *args, **kwargs)
         future.cancel = lambda: False  # type: ignore[method-assign]
         return future
@@ -45,31 +46,16 @@ def local_processes(workers: int) -> Iterator[Executor]:
     finally:
         # Their results are no longer wanted, and a batch under an explosive rule can take a while.
         for child in set(multiprocessing.active_children()) - other_children:
-            child.terminate()
+            child.kill()
         pool.shutdown()
 
 
-@contextmanager
-def _ctrl_c_postponed() -> Iterator[None]:
-    """Keep Ctrl-C from a half-started pool, and from workers that cannot yet ignore it."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    pressed = []
-    with ExitStack() as undo:
-        handler = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
-        undo.callback(signal.signal, signal.SIGINT, handler)
-        if sys.platform != "win32":  # a spawned worker inherits the mask, but not the handler
-            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-            undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
-        yield
-    if pressed:
-        signal.raise_signal(signal.SIGINT)
-
-
 def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and end with it even if it is killed outright."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    """Leave Ctrl-C and a hang-up to the parent, and end with it even if it is killed outright."""
+    for number in signals.STOPPING:  # SIGTERM is how a broken pool ends its workers
+        signal.signal(number, signal.SIG_DFL if number == signal.SIGTERM else signal.SIG_IGN)
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, signals.STOPPING)
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
@@ -103,7 +89,7 @@ def dask_cluster(address: str) -> Iterator[Executor]:
         if not client.nthreads():
             say(f"waiting for a worker; start one with: dask worker {address}")
         try:
-            yield client.get_executor(pure=False)
+            yield client.get_executor()
         except (CancelledError, KilledWorker, ImportError, OSError, RuntimeError) as error:
             raise SparseLifeError(
                 f"the search on {address} failed or lost its scheduler: {error!r}"

@@ -59,8 +59,11 @@ class Terminal:
 
     def interrupt(self):
         """Press Ctrl-C, and return the exit code."""
+        return self.end_by(signal.SIGINT)
+
+    def end_by(self, number):
         process = self.process
-        return signal_until_ended(process, lambda: process.send_signal(signal.SIGINT), self._read)
+        return signal_until_ended(process, lambda: process.send_signal(number), self._read)
 
     def _read(self):
         """Take whatever is shown in a moment. False once the process has closed the terminal."""

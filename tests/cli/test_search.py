@@ -74,7 +74,9 @@ def test_progress_at_a_terminal():
         assert "of 1,000,000,000 soups" in terminal.read_until("soups")
 
 
-@pytest.mark.parametrize("ending", ["ctrl-c", "kill", "kill a worker"])
+@pytest.mark.parametrize(
+    "ending", ["ctrl-c", "hang up", "terminate", "terminate all", "kill", "kill a worker"]
+)
 def test_resuming_loses_nothing_and_no_worker_is_left(tmp_path, ending):
     path = tmp_path / "haul.json"
     with searching("1e9", "--seed", "s", "--workers", 2, "-o", path) as search:
@@ -83,14 +85,25 @@ def test_resuming_loses_nothing_and_no_worker_is_left(tmp_path, ending):
         assert len(children) >= 2
         second = sparselife("search", "1e9", "--workers", 1, "-o", path)
         assert (second.returncode, "another search is using" in second.stderr) == (1, True)
-        if ending == "ctrl-c":
-            os.killpg(search.pid, signal.SIGINT)
+        to_all = {
+            "ctrl-c": signal.SIGINT,
+            "hang up": signal.SIGHUP,
+            "terminate all": signal.SIGTERM,
+        }
+        if ending in to_all:
+            os.killpg(search.pid, to_all[ending])
+        elif ending == "terminate":
+            search.terminate()
         else:
             (search if ending == "kill" else children[-1]).kill()
         # The workers share these pipes, which close only when the last of them has gone.
         _, err = search.communicate(timeout=PATIENCE)
+    saved = f"after {soups_in(path)} soups, saved"
     status, message = {
-        "ctrl-c": (130, f"after {soups_in(path)} soups, saved"),
+        "ctrl-c": (130, saved),
+        "hang up": (129, saved),
+        "terminate": (143, saved),
+        "terminate all": (143, saved),
         "kill": (-signal.SIGKILL, ""),
         "kill a worker": (1, "worker process was killed"),
     }[ending]
@@ -150,6 +163,19 @@ def cluster():
 def kill_a_worker(cluster):
     """Its nanny then starts another."""
     os.kill(next(iter(cluster.workers.values())).pid, signal.SIGKILL)
+
+
+def test_a_dask_executor_takes_a_search_again_straight_after_an_abort(cluster):
+    def abort(_):
+        raise KeyboardInterrupt
+
+    expected = sl.soup_search(60, seed="again")
+    with cluster.get_client() as client:
+        search = {"seed": "again", "executor": client.get_executor()}
+        for _ in range(8):
+            with pytest.raises(KeyboardInterrupt):
+                sl.soup_search(60, progress=abort, **search)
+            assert sl.soup_search(60, **search) == expected
 
 
 def test_a_dask_executor_survives_a_killed_worker(cluster):

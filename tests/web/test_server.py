@@ -24,6 +24,15 @@ def interrupt(server):
     return signal_until_ended(server, lambda: server.send_signal(signal.SIGINT))
 
 
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_other_signals_stop_the_server_as_quietly_as_ctrl_c(number):
+    with serving(stderr=subprocess.PIPE) as server, open_tab(server.address):
+        assert signal_until_ended(server, lambda: server.send_signal(number)) == 128 + number
+        assert server.communicate(timeout=PATIENCE)[1].splitlines()[1:] == [
+            "sparselife: interrupted"
+        ]
+
+
 @contextmanager
 def serving_quietly():
     """A server whose stderr must hold nothing but the command's own one-line messages."""

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from types import FrameType
 
+from sparselife.cli.signals import KILLED_BY
 from sparselife.errors import SparseLifeError
 
 # The alternate screen, a hidden cursor and no wrapping of long lines; then the reverse.
@@ -21,8 +22,6 @@ _LEAVE = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
 
 _KEY = re.compile(r"\x1b\[[0-?]*[@-~]|\x1bO.|.", re.DOTALL)
 _ARROWS = {"A": "up", "B": "down", "C": "right", "D": "left"}
-_FATAL_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
-_KILLED_BY = 128  # plus the signal's number is the shell's exit status for it
 _DEFAULT_SIZE = (80, 24)
 
 
@@ -100,10 +99,7 @@ class Screen:
 def full_screen() -> Iterator[Screen]:
     with ExitStack() as stack:
         screen = Screen(stack.enter_context(_keyboard()), sys.stdout.fileno())
-        for number, handler in (
-            (signal.SIGTSTP, screen.suspend),
-            *((number, _exit) for number in _FATAL_SIGNALS),
-        ):
+        for number, handler in ((signal.SIGTSTP, screen.suspend), (signal.SIGQUIT, _exit)):
             stack.callback(signal.signal, number, signal.signal(number, handler))
         stack.callback(screen.give_back)
         screen.take()
@@ -126,4 +122,4 @@ def _keyboard() -> Iterator[int]:
 
 
 def _exit(number: int, frame: FrameType | None) -> None:
-    raise SystemExit(_KILLED_BY + number)
+    raise SystemExit(KILLED_BY + number)
