@@ -20,7 +20,8 @@ def find(rank: Callable[[str], int | None]) -> File | None:
     """The best file of the first location that has any, already read.
 
     `rank` takes a file's name, and gives None if it will not do, 0 if none could be better, and
-    more for a worse one. Of equals, the first wins.
+    more for a worse one. Of equals, the first wins. A folder or archive on the way that cannot be
+    listed is an error, since it may hold the file that is meant.
     """
     for location in locations():
         best: tuple[int, File] | None = None
@@ -45,18 +46,16 @@ def file_names() -> Iterator[str]:
 def _files(location: str) -> Iterator[File]:
     try:
         for file in files_at(location):
-            if file.listed:
-                yield file
-                continue
-            try:
-                file.read()
-            except SparseLifeError as error:
-                _warn(str(error))
+            if not file.listed:
+                file.read()  # which raises the cause
+            yield file
+    except FileNotFoundError:  # it holds nothing, but may be a slip of the user's
+        message = f"{location!r}, on {VARIABLE}, does not exist"
+        warnings.warn(message, SparseLifeWarning, stacklevel=1)
     except TimeoutError:  # from a signal handler, not from the file
         raise
-    except OSError as error:
-        _warn(f"{location!r}: {error.strerror}")
-
-
-def _warn(cause: str) -> None:
-    warnings.warn(f"part of {VARIABLE} is not searched: {cause}", SparseLifeWarning, stacklevel=2)
+    except (OSError, SparseLifeError) as error:
+        cause = f"{location!r}: {error.strerror}" if isinstance(error, OSError) else error
+        raise SparseLifeError(
+            f"part of {VARIABLE} cannot be searched: {cause}; mend it, or take it off the path"
+        ) from None

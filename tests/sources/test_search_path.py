@@ -62,9 +62,19 @@ def test_a_path_with_a_slash_is_never_sought(capsys):
     assert "No such file" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("location", ["gone", "cut.zip"])
-def test_a_location_that_cannot_be_searched_is_warned_of(tmp_path, monkeypatch, location):
-    write(tmp_path, {"cut.zip": b"PK\3\4"})
-    monkeypatch.setenv("SPARSELIFE_PATH", os.pathsep.join([location, "own"]))
-    with pytest.warns(sl.SparseLifeWarning, match=f"not searched: '?{location}"):
+def test_a_location_that_does_not_exist_holds_nothing(monkeypatch):
+    monkeypatch.setenv("SPARSELIFE_PATH", os.pathsep.join(["gone", "own"]))
+    with pytest.warns(sl.SparseLifeWarning, match="'gone', on SPARSELIFE_PATH, does not exist"):
         assert sl.named("mine").name == "Mine"
+
+
+@pytest.mark.parametrize("location", ["cut.zip", "downloads", "loop"])
+def test_no_later_file_stands_in_for_one_that_may_be_hidden(tmp_path, monkeypatch, location):
+    write(tmp_path, {"cut.zip": b"PK\3\4", "downloads/cut.zip": b"PK\3\4"})
+    os.symlink("loop", "loop")
+    monkeypatch.setenv("SPARSELIFE_PATH", os.pathsep.join([location, "own"]))
+    for look_up in (sl.named, sl.Rule.parse):
+        with pytest.raises(sl.SparseLifeError, match=f"cannot be searched: '?{location}"):
+            look_up("mine")
+    monkeypatch.setenv("SPARSELIFE_PATH", os.pathsep.join(["own", location]))
+    assert sl.named("mine").name == "Mine"
