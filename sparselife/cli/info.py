@@ -35,8 +35,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> None:
     from sparselife.engines import registry
-    from sparselife.engines.readiness import cache_summary, readiness
+    from sparselife.engines.readiness import cache_summary, forget_failure, readiness
 
+    if args.compile:
+        forget_failure()
     states = {name: readiness(name, compile=args.compile) for name in registry.ENGINES}
     versions = {
         "sparselife": __version__,

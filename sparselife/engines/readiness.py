@@ -1,5 +1,6 @@
 """Telling a user whether each engine can be used, and if not, why not."""
 
+from contextlib import suppress
 from importlib import import_module
 from typing import NamedTuple
 
@@ -32,13 +33,24 @@ def readiness(name: str, *, compile: bool) -> Readiness:
     return Readiness(True, "ready")
 
 
+def forget_failure() -> None:
+    """Let the compiler try again. Whatever prevents that, `readiness` tells of."""
+    with suppress(ImportError, OSError):
+        from sparselife.engines.jit import cache, failures
+
+        cache.remove(failures.record_name())
+
+
 def cache_summary() -> str:
     try:
         from sparselife.engines.jit import cache
 
-        folder = cache.folder()
-    except (ImportError, OSError):
+        objection = cache.objection()
+        remark = f"; in place of {cache.folder()}: {objection}" if objection else ""
+        folder = cache.writable_folder()
+    except ImportError:
         return "none"
+    except OSError as error:
+        return f"none, since no folder can be written: {error.strerror}"
     sizes = [path.stat().st_size for path in folder.glob("*.bin")]
-    remark = "" if cache.writable_folder() == folder else "; it cannot be written"
     return f"{folder} ({len(sizes)} files, {sum(sizes) // 1024:,} KiB{remark})"

@@ -47,6 +47,7 @@ def test_an_old_numba_and_an_unwritable_cache_are_named(tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import numba; numba.__version__ = '0.61.2'")
     unwritable = tmp_path / "sitecustomize.py" / "cache"
     settings = {"PYTHONPATH": str(tmp_path), "SPARSELIFE_CACHE_DIR": str(unwritable)}
+    settings["TMPDIR"] = str(tmp_path)
     report = rows(sparselife("info", env=settings).stdout)
     assert report["hashlife"].startswith("unusable: numba 0.61.2 is installed")
     assert "cannot be written" in report["cache"]

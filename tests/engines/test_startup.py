@@ -1,6 +1,7 @@
 """What a fresh process imports, compiles and caches."""
 
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -11,7 +12,8 @@ import psutil
 import pytest
 
 import sparselife as sl
-from sparselife.engines.jit import LIBRARIES, background
+from sparselife.engines.jit import LIBRARIES, background, cache
+from tests.cli.processes import sparselife
 from tests.engines.strategies import ENGINES
 
 ACORN = "import sparselife as sl; print(len(sl.named('acorn').advance(5206, engine='hashlife')))"
@@ -35,6 +37,8 @@ def compile_library(modules):
         print(name, file=asked)
     while (folder / "hold").exists():
         time.sleep(0.02)
+    if (folder / "fault").exists():
+        exec((folder / "fault").read_text())
     return (folder / f"{name}.code").read_bytes()
 
 if sys.flags.safe_path:  # only in the compiler's process
@@ -166,7 +170,96 @@ universe.advance(5206)
 print(len(universe.pattern(universe.bounds)))"""
     settings = {"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1", **UNMEASURED}
     unwritable = str(tmp_path / "file" / "cache")
-    assert output(python(code, SPARSELIFE_CACHE_DIR=unwritable, **settings)) == "633"
+    assert (
+        output(python(code, SPARSELIFE_CACHE_DIR=unwritable, TMPDIR=str(tmp_path), **settings))
+        == "633"
+    )
+
+
+def run_on_tiles(environment):
+    return sparselife("run", "glider", "-g", 4, "--engine", "tiles", env=environment)
+
+
+def times_compiled(folder):
+    return (folder / "asked").read_text().split().count("tiles")
+
+
+def test_a_failure_is_told_and_not_repeated_until_asked(tmp_path, cold_cache):
+    (tmp_path / "fault").write_text("raise ValueError('no such luck')")
+    first, second = run_on_tiles(cold_cache), run_on_tiles(cold_cache)
+    assert ("compiling the" in first.stderr, "compiling the" in second.stderr) == (True, False)
+    for text in (first.stderr, second.stderr, sparselife("info", env=cold_cache).stdout):
+        assert "ValueError: no such luck" in text
+    assert (second.returncode, times_compiled(tmp_path)) == (1, 1)
+    assert sparselife("info", "--compile", env=cold_cache).returncode == 1
+    assert times_compiled(tmp_path) == 2
+    (tmp_path / "fault").unlink()
+    assert sparselife("info", "--compile", env=cold_cache).returncode == 0
+    wait_for_compiler(tmp_path)
+    assert not list(tmp_path.glob("failure-*"))
+
+
+def test_a_failure_that_nobody_waited_for_is_remembered(tmp_path, cold_cache):
+    (tmp_path / "fault").write_text("raise ValueError('no such luck')")
+    (tmp_path / "hold").touch()
+    assert sparselife("run", "acorn", "-g", 5206, env=cold_cache).returncode == 0
+    (tmp_path / "hold").unlink()
+    wait_for_compiler(tmp_path)
+    later = sparselife("run", "acorn", "-g", 5206, env=cold_cache)
+    assert "population  633" in later.stdout
+    (warning,) = later.stderr.splitlines()
+    assert "no such luck" in warning
+
+
+def test_a_new_numba_gets_a_new_try(tmp_path, cold_cache):
+    (tmp_path / "numba.py").write_text("__version__ = '0.50.0'")
+    assert "numba 0.50.0 is installed" in run_on_tiles(cold_cache).stderr
+    assert "tries again" in run_on_tiles(cold_cache).stderr
+    (tmp_path / "numba.py").unlink()
+    assert run_on_tiles(cold_cache).returncode == 0
+    wait_for_compiler(tmp_path)
+
+
+def test_a_compiler_that_is_killed_twice_is_given_an_hour_off(tmp_path, cold_cache):
+    (tmp_path / "fault").write_text("import os; os.kill(os.getpid(), 9)")
+    *_, third = [run_on_tiles(cold_cache) for _ in range(3)]
+    assert ("was killed" in third.stderr, times_compiled(tmp_path)) == (True, 2)
+    (tmp_path / "fault").unlink()
+    later = "import time; now = time.time; time.time = lambda: now() + 3_601"
+    (tmp_path / "sitecustomize.py").write_text(STAND_IN + later)
+    assert run_on_tiles(cold_cache).returncode == 0
+    wait_for_compiler(tmp_path)
+
+
+@pytest.mark.parametrize("cause", ["cannot be written: Not a directory", "other users can write"])
+def test_a_private_folder_stands_in_for_an_unfit_cache(tmp_path, cold_cache, cause):
+    # Both of these hold good code, but anybody could have put it there.
+    shared, planted = tmp_path / "shared", tmp_path / "sparselife-cache-0"
+    for folder in (shared, planted):
+        folder.mkdir()
+        for file in cache.folder().glob(f"*-{cache.fingerprint()}.bin"):
+            shutil.copy(file, folder)
+        folder.chmod(0o777)
+    unfit = shared if "users" in cause else tmp_path / "tiles.code" / "cache"
+    environment = cold_cache | {"SPARSELIFE_CACHE_DIR": str(unfit), "TMPDIR": str(tmp_path)}
+    first, second = run_on_tiles(environment), run_on_tiles(environment)
+    (spare,) = set(tmp_path.glob("sparselife-cache-*")) - {planted}
+    wait_for_compiler(spare)
+    assert (first.returncode, second.returncode, second.stderr) == (0, 0, "")
+    assert (times_compiled(tmp_path), spare.stat().st_mode & 0o777) == (1, 0o700)
+    report = sparselife("info", env=environment).stdout
+    assert "not compiled" not in report
+    assert all(cause in text and str(spare) in text for text in (first.stderr, report))
+
+
+def test_with_no_room_anywhere_nothing_is_compiled(tmp_path, cold_cache):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    environment = cold_cache | UNMEASURED | {"TMPDIR": str(tmp_path)}
+    result = sparselife("info", "--compile", env=environment, preexec_fn=limit_files)
+    assert "no folder can be written: File too large" in result.stdout
+    assert (result.returncode, (tmp_path / "asked").exists()) == (1, False)
 
 
 CARRIES_ON = """
@@ -247,13 +340,13 @@ print(1 < runs < 10_000, herschel.advance(60) == expected)"""
 
 
 def test_nobody_waits_for_the_compiler_and_its_work_is_kept(tmp_path, cold_cache):
-    def sparselife(*words):
+    def command(*words):
         return python(f"from sparselife.cli import main; main({words})", **cold_cache)
 
     (tmp_path / "hold").touch()
-    assert "not compiled yet" in output(sparselife("info"))
+    assert "not compiled yet" in output(command("info"))
     assert not compilers(tmp_path)
-    for job in [sparselife("run", "acorn", "-g", "5206") for _ in range(3)]:
+    for job in [command("run", "acorn", "-g", "5206") for _ in range(3)]:
         assert "population  633" in output(job)
     assert compilers(tmp_path)
     # A run that is under way moves over when the code is ready.
@@ -268,7 +361,7 @@ print(universe.pattern() == start.advance(200, engine="pyhashlife"))"""
     mover = python(code, **cold_cache)
     assert output(mover) == "True"
     wait_for_compiler(tmp_path)
-    report = output(sparselife("info"))
+    report = output(command("info"))
     assert [line.split()[0] for line in report.splitlines() if line.endswith(" ready")] == ENGINES[
         :-1
     ]

@@ -16,7 +16,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from sparselife.engines.jit import LIBRARIES, cache, compile_listeners
+from sparselife.engines.jit import LIBRARIES, cache, compile_listeners, failures
 from sparselife.support.extras import check_version
 from sparselife.support.locks import try_lock
 
@@ -25,19 +25,21 @@ _RUN_CHILD = (
     "from sparselife.engines.jit.background import compile_missing; compile_missing(*sys.argv[2:])"
 )
 _LOCK_TAKEN = 75  # the child's exit status, which is EX_TEMPFAIL
+_OUTDATED = "sparselife has changed since it was imported; restart Python"
 _NICENESS = 5
 _POLL_SECONDS, _POLLS_FOR_LOCK = 0.05, 10
 
 
 class _Child:
     def __init__(self, first: str, *, awaited: bool) -> None:
-        folder = cache.writable_folder()
+        folder, self._record = cache.writable_folder(), failures.record_name()
         search_path = json.dumps([os.path.abspath(entry) for entry in sys.path])
+        arguments = [search_path, cache.fingerprint(), self._record, first]
         # The compiler optimises everything at once, so Numba need not optimise each function.
         settings = {"NUMBA_DISABLE_JIT": "0", "NUMBA_OPT": "0", "SPARSELIFE_CACHE_DIR": str(folder)}
         with tempfile.TemporaryFile() as log:
             self.process = subprocess.Popen(
-                [interpreter(), "-P", "-c", _RUN_CHILD, search_path, cache.fingerprint(), first],
+                [interpreter(), "-P", "-c", _RUN_CHILD, *arguments],
                 env=os.environ | settings,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -48,12 +50,9 @@ class _Child:
         if not awaited and sys.platform != "win32":  # the caller's own work comes first
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, self.process.pid, _NICENESS)
-        atexit.register(self._leave, keep_running=folder == cache.folder())
+        atexit.register(self._leave)
 
-    def _leave(self, *, keep_running: bool) -> None:
-        if not keep_running:  # its folder is about to go
-            self.process.kill()
-            self.process.wait()
+    def _leave(self) -> None:
         self.process.returncode = 0  # or Python would warn that it is still running
 
     def failure(self) -> RuntimeError:
@@ -64,6 +63,8 @@ class _Child:
         cause = causes[-1] if causes else f"status {self.process.returncode} and no code"
         error = RuntimeError(f"the compiler ended with {cause}")
         error.add_note(log)
+        if cache.read(self._record) is None and _OUTDATED not in cause:  # it could not even start
+            failures.remember(self._record, str(error))
         return error
 
 
@@ -95,15 +96,22 @@ def _lock_file() -> Path:
 
 
 def is_compiling() -> bool:
+    """Whether a compiler is running. RuntimeError if none is, and the last one failed."""
     with try_lock(_lock_file()) as free:
+        if free:
+            failures.check(failures.record_name())
         return not free
 
 
 def _start_unless_running(name: str, *, awaited: bool) -> None:
-    if not is_compiling():
-        _children[os.getpid()] = _Child(name, awaited=awaited)
-        for listener in compile_listeners:
-            listener("compiling the fast engines; this takes about half a minute, once")
+    if is_compiling() or cache.read(name) is not None:  # one may just have finished
+        return
+    _children[os.getpid()] = _Child(name, awaited=awaited)
+    news = "compiling the fast engines; this takes about half a minute, once"
+    if objection := cache.objection():
+        news += f"; they are kept in {cache.writable_folder()}, not {cache.folder()}: {objection}"
+    for listener in compile_listeners:
+        listener(news)
 
 
 def interpreter() -> str:
@@ -116,23 +124,28 @@ def interpreter() -> str:
     return program
 
 
-def compile_missing(fingerprint: str, first: str) -> None:
+def compile_missing(fingerprint: str, record: str, first: str) -> None:
     """What the child does: compile each library that the cache lacks, the wanted one first."""
     if cache.fingerprint() != fingerprint:
-        raise RuntimeError("sparselife has changed since it was imported; restart Python")
+        raise RuntimeError(_OUTDATED)
     for _ in range(_POLLS_FOR_LOCK):  # another process may only be checking whether it is free
         with try_lock(_lock_file()) as held:
             if held:
-                import numba
-                import numpy as np
-
-                check_version(np)
-                check_version(numba)
-                from sparselife.engines.jit.compiler import compile_library
-
-                for name in sorted(LIBRARIES, key=lambda name: name != first):
-                    if cache.read(name) is None:
-                        cache.write(name, compile_library(LIBRARIES[name]))
+                with failures.recorded(record):
+                    _compile(first)
                 return
         time.sleep(_POLL_SECONDS)
     sys.exit(_LOCK_TAKEN)
+
+
+def _compile(first: str) -> None:
+    import numba
+    import numpy as np
+
+    check_version(np)
+    check_version(numba)
+    from sparselife.engines.jit.compiler import compile_library
+
+    for name in sorted(LIBRARIES, key=lambda name: name != first):
+        if cache.read(name) is None:
+            cache.write(name, compile_library(LIBRARIES[name]))

@@ -1,8 +1,14 @@
-"""Object code on disk, named for all that it depends on, and checked before it is trusted."""
+"""Object code on disk, named for all that it depends on, and checked before it is trusted.
+
+Whoever can write to the cache can have their code run, so a folder that other users can write is
+never used. If the usual one will not do, a private one among the temporary files takes its place.
+"""
 
 import contextlib
 import hashlib
 import os
+import stat
+import sys
 import tempfile
 from collections.abc import Iterator
 from functools import cache
@@ -18,7 +24,8 @@ NOT_COMPILED = frozenset(
 )
 
 _CHECKSUM_BYTES = 32
-_temporary: list[tempfile.TemporaryDirectory[str]] = []  # in use if the folder cannot be written
+_SPARE_PREFIX = "sparselife-cache-"
+_ROOM_NEEDED = 1 << 20  # bytes
 
 
 @cache
@@ -35,24 +42,69 @@ def folder() -> Path:
     return platformdirs.user_cache_path("sparselife", appauthor=False)
 
 
-def writable_folder() -> Path:
-    """The cache's folder or, failing that, one that lasts as long as this process."""
-    with contextlib.suppress(OSError):
+def objection() -> str | None:
+    """Why `folder` cannot take new code, if it cannot."""
+    try:
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        if os.access(folder(), os.W_OK):
-            return folder()
-    if not _temporary:
-        _temporary.append(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
-    return Path(_temporary[0].name)
+        if not _is_private(folder().stat()):
+            return "other users can write to it"
+        _check_writable(folder())
+    except TimeoutError:  # from a signal handler, not from the folder
+        raise
+    except OSError as error:
+        return f"it cannot be written: {error.strerror}"
+    return None
+
+
+def writable_folder() -> Path:
+    """The cache's folder, or else a spare one. OSError if there is nowhere to write."""
+    if objection() is None:
+        return folder()
+    spare = min(_spare_folders(), default=None) or Path(tempfile.mkdtemp(prefix=_SPARE_PREFIX))
+    _check_writable(spare)
+    return spare
+
+
+def _spare_folders() -> Iterator[Path]:
+    """Their names end at random, since another user could take a fixed one first."""
+    for path in Path(tempfile.gettempdir()).glob(_SPARE_PREFIX + "*"):
+        with contextlib.suppress(FileNotFoundError):
+            status = path.lstat()
+            if stat.S_ISDIR(status.st_mode) and _is_private(status) and os.access(path, os.W_OK):
+                yield path
+
+
+@cache
+def _check_writable(place: Path) -> None:
+    """Only writing shows that a disk is full, and that is best known before compiling."""
+    with tempfile.TemporaryFile(dir=place) as file:
+        file.write(bytes(_ROOM_NEEDED))
+
+
+def _is_private(status: os.stat_result) -> bool:
+    shared = sys.platform != "win32" and status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
+    return _has_trusted_owner(status) and not shared
+
+
+def _has_trusted_owner(status: os.stat_result) -> bool:
+    """Root counts too, since it often compiles for the users of a container's image."""
+    return sys.platform == "win32" or status.st_uid in (0, os.geteuid())
 
 
 def read(name: str) -> bytes | None:
-    for place in (folder(), *(Path(each.name) for each in _temporary)):
-        with contextlib.suppress(OSError):
-            stored = (place / _file_name(name)).read_bytes()
-            content = stored[_CHECKSUM_BYTES:]
-            if stored[:_CHECKSUM_BYTES] == _checksum(name, content):
-                return content
+    content = _read_from(folder(), name)
+    if content is None and objection():
+        return next(filter(None, (_read_from(spare, name) for spare in _spare_folders())), None)
+    return content
+
+
+def _read_from(place: Path, name: str) -> bytes | None:
+    with contextlib.suppress(OSError):
+        if _is_private(place.stat()):
+            with open(place / _file_name(name), "rb") as file:
+                if _has_trusted_owner(os.fstat(file.fileno())):
+                    checksum, content = file.read(_CHECKSUM_BYTES), file.read()
+                    return content if checksum == _checksum(name, content) else None
     return None
 
 
@@ -61,6 +113,10 @@ def write(name: str, content: bytes) -> None:
 
     with atomic_write(writable_folder() / _file_name(name)) as file:
         file.write(_checksum(name, content) + content)
+
+
+def remove(name: str) -> None:
+    (writable_folder() / _file_name(name)).unlink(missing_ok=True)
 
 
 def _checksum(name: str, content: bytes) -> bytes:
