@@ -17,6 +17,7 @@ from sparselife.rule import (
     LIFE,
     Rule,
 )
+from sparselife.rules.notation import of_marked
 from sparselife.step import step
 from sparselife.support.limits import brief, check_pattern_size, integer
 
@@ -220,15 +221,22 @@ class Pattern:
         from sparselife.analysis.objects.rewinding import rewound
 
         n = integer(n, "the number of generations", minimum=0)
-        self.rule.require_table("rewind()")
-        return self._with(rewound(self.cells, self.rule, n), -min(n, self.generation))
+        plain = require_two_states(self, "rewind()")
+        return plain._with(rewound(plain.cells, plain.rule, n), -min(n, self.generation))
 
     def envelope(self, n: int) -> Pattern:
-        """Every cell that is alive in any of generations 0 to `n`, counted from this one."""
+        """Every cell that is alive in any of generations 0 to `n`, counted from this one.
+
+        Like `rewind`, `components` and `orientations`, it leaves marks out, as `live` does.
+        """
         from sparselife.engines.envelope import envelope
 
         n = integer(n, "the number of generations", minimum=0)
-        return self._with(envelope(contents_of(self), self.rule.after(self.generation), n))
+        start = trailless(self)
+        cells = envelope(contents_of(start), start.rule.after(self.generation), n)
+        if start.rule.base:  # special cells stay where they are, and are never alive
+            cells -= start.cells - start.live().cells
+        return self._with(cells, rule=self.rule.base)
 
     def generations(self) -> Iterator[Pattern]:
         """This pattern and then each later generation, lazily and without end."""
@@ -242,14 +250,18 @@ class Pattern:
     def _combine(self, other: Pattern, operation: Callable[[Cells, Cells], Cells]) -> Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented
-        cells = operation(self.cells, self._cells_of(other, "combine"))
-        if self.rule.states == 2:
+        rule = self._rule_with(other, "combine")
+        cells = operation(self.cells, other.cells)
+        if rule.states == 2:
             return self._with(cells)
-        both = States({**other.states, **self.states})  # the left's states win
-        return self._with(geometry.kept(both, cells))
+        left, right = self.states, other.states
+        both = States({**right, **left})  # the left's states win
+        if (marked := rule.transitions.marked) and operation is operator.or_:
+            both |= {at: marked.family.laid(left[at], right[at]) for at in self.cells & other.cells}
+        return self._with(geometry.kept(both, cells), rule=rule)
 
-    def _cells_of(self, other: Pattern, verb: str) -> Cells:
-        if other.rule is not self.rule and other.rule != self.rule:
+    def _rule_with(self, other: Pattern, verb: str) -> Rule:
+        if not (rule := self.rule.shared_with(other.rule)):
             raise RuleError(
                 f"cannot {verb} patterns under different rules, {self.rule} and {other.rule}; "
                 "change one with with_rule()"
@@ -259,7 +271,7 @@ class Pattern:
                 f"cannot {verb} an even generation of {self.rule} with an odd one, "
                 "for their backgrounds differ"
             )
-        return other.cells
+        return rule
 
     def __or__(self, other: Pattern) -> Pattern:
         return self._combine(other, operator.or_)
@@ -276,8 +288,10 @@ class Pattern:
     def __le__(self, other: Pattern) -> bool:
         if not isinstance(other, Pattern):
             return NotImplemented
-        within = self.cells <= self._cells_of(other, "compare")
-        return within and (self.rule.states == 2 or self.states.items() <= other.states.items())
+        self._rule_with(other, "compare")
+        if self.rule.states == 2:
+            return self.cells <= other.live().cells
+        return self.states.items() <= other.states.items()
 
     def __ge__(self, other: Pattern) -> bool:
         # Not `other <= self`, which Python would turn back into this if `self` is of a subclass.
@@ -287,8 +301,9 @@ class Pattern:
         """The groups of cells near enough to interact now, in place, by their corners' (y, x)."""
         from sparselife.cells.components import interacting_groups
 
-        groups = sorted(interacting_groups(self.cells, self.rule), key=geometry.reading_order)
-        bare, whole = self.with_labels(generation=self.generation), contents_of(self)
+        bare = unmarked(self).with_labels(generation=self.generation)
+        groups = sorted(interacting_groups(bare.cells, bare.rule), key=geometry.reading_order)
+        whole = contents_of(bare)
         return [bare._with(geometry.kept(whole, group)) for group in groups]
 
     def translate(self, dx: int, dy: int) -> Pattern:
@@ -329,8 +344,9 @@ class Pattern:
 
     def orientations(self) -> list[Pattern]:
         """The distinct images under the rule's symmetries, normalized, the unturned one first."""
-        images = (geometry.transformed(contents_of(self), turn) for turn in self.rule.symmetries)
-        return [self._moved(cells) for cells in dict.fromkeys(map(geometry.normalized, images))]
+        bare = unmarked(self)
+        images = (geometry.transformed(contents_of(bare), turn) for turn in bare.rule.symmetries)
+        return [bare._moved(cells) for cells in dict.fromkeys(map(geometry.normalized, images))]
 
     def live(self) -> Pattern:
         """The live cells alone, under the base rule of a History, Super or Investigator rule.
@@ -343,7 +359,13 @@ class Pattern:
 
     def with_rule(self, rule: Rule | str) -> Pattern:
         """The same cells under another rule, which must have all of their states."""
-        return self._moved(contents_of(self), Rule.parse(rule))
+        rule = Rule.parse(rule)
+        if self.rule.base and rule.states == 2 and isinstance(self, MultiStatePattern):
+            raise RuleError(
+                f"the pattern has marks or walls of {self.rule}, which {rule} lacks; live() gives "
+                "its live cells alone"
+            )
+        return self._moved(contents_of(self), rule)
 
     def with_labels(
         self,
@@ -377,26 +399,33 @@ class Pattern:
 
         The rows hold the rule's states, such as 0 and 1, or they are strings in two marks, such as
         `".O."`. With more states, a string may be digits or RLE's letters: `"0120"` or `".AB."`.
+        Under B0 too, 1 is alive. All around the rows is background.
         """
         from sparselife.cells import matrices
 
         empty = cls(rule=rule)
         grid = empty.rule.grid
         cells, width, height = matrices.read_rows_or_drawing(rows, grid.corner, empty.rule.states)
-        fits = grid.holds(Box(*grid.corner, width, height))  # if not, its live cells still may
+        frame = Box(*grid.corner, width, height)
+        if empty.background:
+            cells = matrices.dead_cells(cells, frame)
+        fits = grid.holds(frame)  # if not, its live cells still may
         return empty._with(cells) if fits else empty._moved(cells)
 
     def to_rows(self, box: Box | None = None) -> list[list[int]]:
-        """Lists of states over `box`; by default the whole grid if finite, else the bounds."""
+        """Lists of states over `box`; by default the whole grid if finite, else the bounds.
+
+        Under B0 too, 1 is alive.
+        """
         from sparselife.cells import matrices
 
-        return matrices.to_rows(contents_of(self), self._frame(box))
+        return matrices.to_rows(contents_of(self), self._frame(box), self.background)
 
     def to_array(self, box: Box | None = None) -> NDArray[uint8]:
         """Like `to_rows`, as a NumPy array of `uint8`."""
         from sparselife.cells import matrices
 
-        return matrices.to_array(contents_of(self), self._frame(box))
+        return matrices.to_array(contents_of(self), self._frame(box), self.background)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         """`to_array()`, for NumPy. In an array of objects a Pattern is one object, not a matrix."""
@@ -485,6 +514,55 @@ def pattern_of(document: Document) -> Pattern:
     pattern, rule, generation = _blank_for(cells), document.rule, document.generation
     pattern._fill(frozenset(cells), rule, generation, labels.name, labels.author, labels.comments)
     return pattern
+
+
+# Analysis sees through marks by starting from one of the next three.
+
+
+def unmarked(pattern: Pattern) -> Pattern:
+    """`live()`, unless there are special cells. Then they stay too, under the pattern's rule."""
+    from sparselife.cells import document
+
+    return pattern_of(document.unmarked(document_of(pattern))) if pattern.rule.base else pattern
+
+
+def trailless(pattern: Pattern) -> Pattern:
+    """As `unmarked`, under a rule that makes no new marks as it runs.
+
+    With special cells that is Investigator, which has a wall like History's but no trail.
+    """
+    bare = unmarked(pattern)
+    if not (marked := bare.rule.transitions.marked):
+        return bare
+    from sparselife.rules.marked import INVESTIGATOR, SUPER
+
+    if marked.family is INVESTIGATOR:
+        return bare
+    rule = Rule(of_marked(attrs.evolve(marked, family=INVESTIGATOR)), bare.rule.grid)
+    states = States({at: INVESTIGATOR.wall if s > 1 else s for at, s in bare.states.items()})
+    walled = bare._with(states, rule=rule)
+    # A wall erases some of Super's marks, and in that one generation nothing is born on them.
+    if marked.family is SUPER and (blocked := walled.step().live() - pattern.step().live()):
+        raise RuleError(
+            f"a mark beside a wall holds back a birth at {min(blocked)} for one generation; "
+            "step() the pattern once first"
+        )
+    return walled
+
+
+def require_two_states(pattern: Pattern, feature: str) -> Pattern:
+    """`unmarked`, for a feature that needs `Rule.table`. RuleError names what stands in the way."""
+    bare = unmarked(require_pattern(pattern))
+    if marked := bare.rule.transitions.marked:
+        cell, state = min(item for item in bare.states.items() if item[1] > 1)
+        kind = "a wall" if state == marked.family.wall else "a special cell"
+        raise RuleError(
+            f"{feature} needs two states, and the pattern has {kind} (state {state} of "
+            f"{bare.rule}) at ({', '.join(map(brief, cell))}), which changes how it evolves; "
+            "live() leaves such cells out"
+        )
+    bare.rule.require_table(feature)
+    return bare
 
 
 def require_pattern(value: object) -> Pattern:

@@ -78,6 +78,12 @@ class Rule:
         marked = self.transitions.marked
         return Rule(marked.base, self.grid) if marked else None
 
+    def shared_with(self, other: Rule) -> Rule | None:
+        """The rule under which patterns of the two combine. A marked rule takes in its base."""
+        if self is other or other in (self, self.base):
+            return self
+        return other if self == other.base else None
+
     # States and tables
 
     @cached_property

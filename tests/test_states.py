@@ -94,10 +94,6 @@ def random_rows(rule):
     ]
 
 
-def true_rows(pattern, box=None):
-    return [[state ^ pattern.background for state in row] for row in pattern.to_rows(box)]
-
-
 GRIDS = ["P6,6", "T6,6", "T6+1,6", "K6*,6", "C6,6", "S6"]
 
 
@@ -106,9 +102,9 @@ GRIDS = ["P6,6", "T6,6", "T6+1,6", "K6*,6", "C6,6", "S6"]
 def test_the_step_equals_a_dense_stepper_on_every_grid(rule, grid):
     first = pattern = sl.Pattern.from_rows(random_rows(f"{rule}:{grid}"), f"{rule}:{grid}")
     for _ in range(3):
-        expected = dense_step(true_rows(pattern), DEFINITIONS[rule], grid, pattern.background)
+        expected = dense_step(pattern.to_rows(), DEFINITIONS[rule], grid, pattern.background)
         pattern = pattern.step()
-        assert true_rows(pattern) == expected
+        assert pattern.to_rows() == expected
     assert first.advance(1, engine="sets").advance(2, engine="sets") == pattern
 
 
@@ -117,9 +113,9 @@ def test_the_unbounded_step_equals_a_dense_stepper(rule):
     pattern = sl.Pattern.from_rows(random_rows(rule), rule).crop(sl.Box(2, 2, 2, 2))
     board = sl.Box(0, 0, WIDTH, WIDTH)
     for _ in range(2):
-        expected = dense_step(true_rows(pattern, board), DEFINITIONS[rule], "T6,6")
+        expected = dense_step(pattern.to_rows(board), DEFINITIONS[rule], "T6,6")
         pattern = pattern.step()
-        assert (true_rows(pattern, board), pattern.crop(board)) == (expected, pattern)
+        assert (pattern.to_rows(board), pattern.crop(board)) == (expected, pattern)
 
 
 @pytest.mark.parametrize("form", [list, np.array])

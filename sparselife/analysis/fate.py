@@ -6,7 +6,7 @@ from math import lcm
 from sparselife.analysis.growth.emission import prime_factors
 from sparselife.analysis.growth.kinds import Fate, growing_fate
 from sparselife.analysis.growth.law import Forecast, extent_of, forecast
-from sparselife.analysis.identify import Kind, speed_of
+from sparselife.analysis.identify import Kind, identify, speed_of
 from sparselife.analysis.objects.circuits import fingerprint, steps_and_leaps
 from sparselife.analysis.objects.encounters import together
 from sparselife.analysis.settle import final_objects
@@ -14,7 +14,7 @@ from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import advanced, create_engine
 from sparselife.errors import LimitError
 from sparselife.geometry import Cell, Contents, bounds_of, corner_of, translated
-from sparselife.pattern import Pattern, contents_of, require_pattern
+from sparselife.pattern import Pattern, contents_of, require_pattern, trailless
 from sparselife.rule import Rule
 from sparselife.support.limits import integer
 
@@ -32,11 +32,23 @@ def fate(pattern: Pattern, *, limit: int = 100_000) -> Fate:
     """Say whether a pattern dies, settles, fires, puffs, rakes or breeds, and from when.
 
     A fate that has not started by generation `limit`, or is irregular, is `unknown`. On a bounded
-    grid, the start and the period are those of the whole board.
+    grid, the start and the period are those of the whole board. Marks make no difference, and
+    walls are in force.
     """
-    cells = contents_of(require_pattern(pattern))
-    rule = pattern.rule.after(pattern.generation)
-    limit = integer(limit, "limit", minimum=0)
+    pattern, limit = trailless(require_pattern(pattern)), integer(limit, "limit", minimum=0)
+    found = _fate(pattern, limit)
+    if pattern.rule.base and (found.growth == 0 or found.kind is Kind.UNKNOWN):
+        # Walls are not objects: they make no still life by themselves, and no ash with a ship.
+        start = found.start or 0
+        rest = identify(pattern.advance(start), limit=found.period or _LEAST_REACH)
+        if rest.kind not in (Kind.UNKNOWN, Kind.GUN):
+            motion = rest.period, rest.displacement, rest.speed
+            return Fate(rest.kind, start, *motion, {}, Fraction())
+    return found
+
+
+def _fate(pattern: Pattern, limit: int) -> Fate:
+    cells, rule = contents_of(pattern), pattern.rule.after(pattern.generation)
     if rule.grid.bounded:
         return (_of_board if rule.states == 2 else _of_circuit)(cells, rule, limit) or _UNKNOWN
     found = forecast(cells, rule, limit)

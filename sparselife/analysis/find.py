@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sparselife.analysis.identify import find_repeat, phases_of
 from sparselife.analysis.objects.codes import require_unbounded
 from sparselife.cells.components import components_joined_by
+from sparselife.cells.data import as_states
 from sparselife.cells.document import Document, Labels
 from sparselife.errors import RuleError
 from sparselife.geometry import (
@@ -20,9 +21,19 @@ from sparselife.geometry import (
     reading_order,
     transformed,
     translated,
+    without,
 )
-from sparselife.pattern import Pattern, contents_of, pattern_of, require_pattern
+from sparselife.multistate import contents_under
+from sparselife.pattern import (
+    Pattern,
+    contents_of,
+    pattern_of,
+    require_pattern,
+    trailless,
+    unmarked,
+)
 from sparselife.rule import Rule
+from sparselife.rules.marked import INVESTIGATOR
 from sparselife.rules.neighbourhoods import HEXAGONAL, MOORE, NEIGHBOURHOOD
 from sparselife.support.limits import check_pattern_size, integer
 
@@ -44,19 +55,22 @@ def find(pattern: Pattern, target: Pattern, *, margin: int = 1) -> list[Pattern]
     A copy may be in any orientation that the rule allows and, if the target repeats within 1,000
     generations, in any phase. Each is returned where it lies. With a margin of 0, it is enough
     that the copy's cells are alive. States must match, and so must a background that flashes.
+    Marks make no difference, and a wall counts as a cell.
     """
     rule = _shared_rule("find()", pattern, target=target)
-    copies = _copies(pattern, target, integer(margin, "margin", minimum=0))
+    copies = _copies(pattern, target, rule, integer(margin, "margin", minimum=0))
     found = sorted((copy.cells for copy in copies), key=reading_order)
     labels = Labels(name=target.name)
-    return [pattern_of(Document(cells, rule, pattern.generation, labels)) for cells in found]
+    return [
+        unmarked(pattern_of(Document(cells, rule, pattern.generation, labels))) for cells in found
+    ]
 
 
 def replace(pattern: Pattern, old: Pattern, new: Pattern) -> Pattern:
     """Swap each copy of `old` that `find` gives for `new`, turned alike and in the same phase.
 
     `new` lies relative to each copy as it does to `old`. A copy that can be read in several ways
-    is read as the earliest phase, and as unturned if it can be.
+    is read as the earliest phase, and as unturned if it can be. The pattern keeps its marks.
     """
     rule = _shared_rule("replace()", pattern, old=old, new=new)
     if new and new.background != old.background:
@@ -64,13 +78,21 @@ def replace(pattern: Pattern, old: Pattern, new: Pattern) -> Pattern:
             f"the background of {rule} flashes, so `old` and `new` must both be even generations, "
             "or both odd"
         )
-    copies = list(_copies(pattern, old, 1))
+    copies = list(_copies(pattern, old, rule, 1))
     count = 1 + max((copy.phase for copy in copies), default=0)
-    phases = list(phases_of(contents_of(new), rule.after(old.generation), count))
-    rest = kept(contents_of(pattern), pattern.cells.difference(*(copy.cells for copy in copies)))
+    phases = list(phases_of(contents_of(new), new.rule.after(old.generation), count))
+    whole = contents_under(rule, contents_of(pattern))
+    rest = kept(whole, pattern.cells.difference(*(copy.cells for copy in copies)))
     cells: Any = dict(rest) if isinstance(rest, States) else set(rest)
+    if marked := rule.transitions.marked:
+        gone = as_states(without(whole, rest)).items()
+        cells |= {cell: mark for cell, state in gone if (mark := marked.family.erased(state))}
     for copy in copies:
-        cells.update(translated(transformed(phases[copy.phase], copy.symmetry), *copy.shift))
+        added = translated(transformed(phases[copy.phase], copy.symmetry), *copy.shift)
+        if marked:
+            states = as_states(added).items()
+            added = States({at: marked.family.laid(s, cells.get(at, 0)) for at, s in states})
+        cells.update(added)
         check_pattern_size(len(cells))
     labels = Labels(pattern.name, pattern.author, pattern.comments)
     return pattern_of(Document(type(rest)(cells), rule, pattern.generation, labels))
@@ -80,15 +102,17 @@ def _shared_rule(caller: str, pattern: Pattern, **others: Pattern) -> Rule:
     rule = require_pattern(pattern).rule
     require_unbounded(rule, caller)
     for role, other in others.items():
-        if require_pattern(other).rule != rule:
+        if not (shared := rule.shared_with(require_pattern(other).rule)):
             raise RuleError(
                 f"the pattern's rule is {rule} and that of `{role}` is {other.rule}; "
                 "change one with with_rule()"
             )
+        rule = shared
     return rule
 
 
-def _copies(pattern: Pattern, target: Pattern, margin: int) -> Iterator[_Copy]:
+def _copies(pattern: Pattern, target: Pattern, rule: Rule, margin: int) -> Iterator[_Copy]:
+    pattern, target = unmarked(pattern), trailless(target)
     if not target:
         raise ValueError("the pattern to look for has no live cells")
     hexagonal = pattern.rule.is_hexagonal
@@ -99,7 +123,8 @@ def _copies(pattern: Pattern, target: Pattern, margin: int) -> Iterator[_Copy]:
     for shape, x, y in components_joined_by(contents_of(pattern), touching):
         corners[shape].add((x, y))
     crowded = _crowding_test(pattern.cells, margin, hexagonal) if margin > 1 else None
-    for wanted, phase, symmetry, (left, top) in _forms(target, pattern.generation):
+    for form, phase, symmetry, (left, top) in _forms(target, pattern.generation):
+        wanted = _with_walls_of(rule, contents_under(pattern.rule, form))
         islands = components_joined_by(wanted, touching)
         anchor, *others = sorted(islands, key=lambda island: len(corners[island.shape]))
         for x, y in corners[anchor.shape]:
@@ -108,6 +133,14 @@ def _copies(pattern: Pattern, target: Pattern, margin: int) -> Iterator[_Copy]:
                 cells = translated(wanted, dx, dy)
                 if not (crowded and crowded(cells)):
                     yield _Copy(cells, phase, symmetry, (left + dx, top + dy))
+
+
+def _with_walls_of(rule: Rule, cells: Contents) -> Contents:
+    """Cells of a `trailless` pattern, with any walls back in the rule's own state for them."""
+    if not ((marked := rule.transitions.marked) and isinstance(cells, States)):
+        return cells
+    wall = marked.family.wall
+    return States({cell: wall if s == INVESTIGATOR.wall else s for cell, s in cells.items()})
 
 
 def _forms(target: Pattern, generation: int) -> list[_Copy]:

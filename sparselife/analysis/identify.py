@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import cached_property
-from itertools import pairwise
-from math import gcd, lcm
+from itertools import pairwise, product, starmap
+from math import gcd, inf, lcm
 from typing import NamedTuple
 
 import attrs
@@ -18,6 +18,8 @@ from sparselife.analysis.objects.ash import quick_ash
 from sparselife.analysis.objects.circuits import is_circuit_without_period
 from sparselife.analysis.objects.guns import is_gun
 from sparselife.analysis.pickling import pickling_also
+from sparselife.cells.components import INTERACTING, TOUCHING
+from sparselife.cells.data import in_states
 from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import create_engine
 from sparselife.engines.census import interacting_components
@@ -32,10 +34,11 @@ from sparselife.geometry import (
     transformed,
     without,
 )
-from sparselife.pattern import Pattern, contents_of, require_pattern
+from sparselife.pattern import Pattern, contents_of, require_pattern, trailless
 from sparselife.rule import (
     Rule,
 )
+from sparselife.rules.marked import INVESTIGATOR
 from sparselife.sources import catalogue
 from sparselife.support.limits import integer
 
@@ -141,11 +144,58 @@ def identify(pattern: Pattern, *, limit: int = 10_000) -> Identity:
     """Say what a pattern is as it stands, looking at periods up to `limit`.
 
     A pattern that only turns into something later is `unknown`. On a bounded grid, the period is
-    that of the whole board.
+    that of the whole board. Marks make no difference, and walls are in force.
     """
-    cells = contents_of(require_pattern(pattern))
-    rule = pattern.rule.after(pattern.generation)
-    repeat = find_repeat(cells, rule, integer(limit, "limit", minimum=0))
+    pattern, limit = trailless(require_pattern(pattern)), integer(limit, "limit", minimum=0)
+    return (_among_walls if pattern.rule.base else _identity)(pattern, limit)
+
+
+def _among_walls(pattern: Pattern, limit: int) -> Identity:
+    """Live cells that the special cells never disturb are whatever they would be alone."""
+    found, live = _identity(pattern, limit), pattern.live()
+    if found.period is None:  # a spaceship leaves the walls behind, so the whole never repeats
+        alone = _identity(live, limit)
+        return alone if _flies_clear(pattern, alone) else found
+    if not _is_undisturbed(pattern, found.period):
+        return found
+    if found.kind is Kind.GUN:
+        return attrs.evolve(found, name=_gun_name(live.cells, live.rule, found.period))
+    return _identity(live, limit)
+
+
+def _is_undisturbed(pattern: Pattern, generations: int) -> bool:
+    """Whether for so long the live cells are those that they would be with no special cells."""
+    runs = (phases_of(contents_of(p), p.rule, generations + 1) for p in (pattern, pattern.live()))
+    return all(in_states(both, {1}) == alone for both, alone in zip(*runs, strict=True))
+
+
+def _flies_clear(pattern: Pattern, ship: Identity) -> bool:
+    """Whether the live cells are this spaceship, and never come within reach of a special cell."""
+    if not (ship.kind is Kind.SPACESHIP and ship.period and ship.displacement):
+        return False
+    live, (dx, dy) = pattern.live(), ship.displacement
+
+    def along_path(x: int, y: int) -> tuple[Cell, int]:
+        """A cell as one near the origin, and a number of displacements from there."""
+        periods = (x * dx + y * dy) // (dx * dx + dy * dy)
+        return (x - periods * dx, y - periods * dy), periods
+
+    earliest: dict[Cell, int] = {}
+    for phase in phases_of(live.cells, live.rule, ship.period):
+        for start, periods in starmap(along_path, phase):
+            earliest[start] = min(periods, earliest.get(start, periods))
+    for (x, y), state in (pattern - live).states.items():
+        # A wall acts only on its neighbours. Other states may also share a neighbour with the ship.
+        reach = TOUCHING if state == INVESTIGATOR.wall else INTERACTING
+        near = product(range(x - reach, x + reach + 1), range(y - reach, y + reach + 1))
+        if any(periods >= earliest.get(start, inf) for start, periods in starmap(along_path, near)):
+            return False
+    return _is_undisturbed(pattern, 2)  # special cells, whose period is 2, may breed by themselves
+
+
+def _identity(pattern: Pattern, limit: int) -> Identity:
+    cells, rule = contents_of(pattern), pattern.rule.after(pattern.generation)
+    repeat = find_repeat(cells, rule, limit)
     if repeat is None:
         return Identity(Kind.UNKNOWN if cells else Kind.EMPTY)
     period, displacement, fires = repeat

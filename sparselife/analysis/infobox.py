@@ -61,13 +61,14 @@ def infobox_of(pattern: Pattern, period: int, moves: bool) -> Infobox:
             mod = generation
 
     def part(cells: Contents) -> Pattern:
-        return pattern_of(Document(cells, rule, pattern.generation % stride))
+        return pattern_of(Document(cells, rule, pattern.generation % stride)).live()
 
     facts = _rule_range(arrangements, rule) if table else Infobox()
     if not moves:
         stator = type(first)(steady)
-        facts["rotor"], facts["stator"] = part(frozenset(envelope.difference(stator))), part(stator)
-        facts["volatility"] = (len(envelope) - len(stator)) / len(envelope)
+        changing, still = part(frozenset(envelope.difference(stator))), part(stator)
+        facts["rotor"], facts["stator"] = changing, still
+        facts["volatility"] = len(changing) / (len(changing) + len(still))
     if not grid.bounded:  # there, a turned copy need not evolve alike
         facts["mod"] = mod
         if not rule.is_hexagonal:

@@ -15,7 +15,7 @@ from numbers import Real
 
 from sparselife.errors import LimitError, SparseLifeError
 from sparselife.geometry import Box, Cell, require_box
-from sparselife.pattern import Pattern, require_pattern
+from sparselife.pattern import Pattern, require_two_states
 from sparselife.rules.grids import Grid
 from sparselife.rules.neighbourhoods import ARRANGEMENTS, NEIGHBOURHOOD
 from sparselife.step import candidates
@@ -35,8 +35,8 @@ def predecessor(
     The default box is the bounds and 2 more each way, which on a bounded grid go on across joined
     edges. After `timeout` seconds without an answer, LimitError. Needs the `[sat]` extra.
     """
-    rule, generation = require_pattern(pattern).rule, max(pattern.generation - 1, 0)
-    rule.require_table("predecessor()")
+    pattern = require_two_states(pattern, "predecessor()")
+    rule, generation = pattern.rule, max(pattern.generation - 1, 0)
     check_time = _timer(timeout)
     if box is not None:
         require_box(box)

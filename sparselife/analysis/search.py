@@ -78,6 +78,7 @@ def soup_search(
 
 def checked_search(seed: str | int, rule: Rule | str, symmetry: str) -> Search:
     seed, rule = seed_text(seed), Rule.parse(rule)
+    rule = rule.base or rule  # a soup has no walls
     rule.require_table("a soup search")
     require_unbounded(rule, "a soup search")
     return Search(seed, rule, checked_symmetry(symmetry, rule))

@@ -27,7 +27,7 @@ from sparselife.engines.census import Outcome, ending_of, interacting_components
 from sparselife.engines.registry import TILES, startup_seconds
 from sparselife.errors import LimitError
 from sparselife.geometry import Box, Contents, corner_of
-from sparselife.pattern import Pattern, contents_of, pattern_of, require_pattern
+from sparselife.pattern import Pattern, contents_of, pattern_of, require_two_states
 from sparselife.rule import Rule
 from sparselife.support.limits import brief, integer
 
@@ -74,9 +74,8 @@ def settle(pattern: Pattern, *, limit: int = 100_000) -> Ash:
 
     Raises LimitError if its lifespan is not found to be within `limit` generations.
     """
-    rule, limit = require_pattern(pattern).rule, integer(limit, "limit", minimum=0)
-    rule.require_table("settle()")
-    require_unbounded(rule, "settle()")
+    pattern, limit = require_two_states(pattern, "settle()"), integer(limit, "limit", minimum=0)
+    require_unbounded(pattern.rule, "settle()")
     return _ash(pattern, *final_objects(pattern, limit))
 
 

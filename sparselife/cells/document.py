@@ -2,7 +2,8 @@
 
 import attrs
 
-from sparselife.cells.data import CellData, in_states
+from sparselife.cells.data import CellData, as_states, in_states, population
+from sparselife.geometry import States
 from sparselife.rule import Rule
 
 
@@ -30,3 +31,20 @@ def live(document: Document) -> Document:
     if not (marked and base):
         return document
     return attrs.evolve(document, cells=in_states(document.cells, marked.family.alive), rule=base)
+
+
+def has_special_cells(document: Document) -> bool:
+    """Whether it has walls, or Investigator's other states, which change how it evolves."""
+    marked = document.rule.transitions.marked
+    return bool(marked and population(in_states(document.cells, marked.family.special)))
+
+
+def unmarked(document: Document) -> Document:
+    """Without its marks: as `live`, unless it has special cells, which keep it under its rule."""
+    marked = document.rule.transitions.marked
+    if not marked or not has_special_cells(document):
+        return live(document)
+    alive, special = marked.family.alive, marked.family.special
+    states = as_states(document.cells).items()
+    cells = {cell: s if s in special else 1 for cell, s in states if s in special or s in alive}
+    return attrs.evolve(document, cells=States(cells))

@@ -5,15 +5,16 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Collection, Iterable, Iterator, Mapping, Reversible
+from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sparselife.cells import marks
 from sparselife.cells.marshalled import CELL_BYTES, HEADER_BYTES, X_BYTE, Y_BYTE, marshalled
 from sparselife.cells.states import LETTERS
 from sparselife.errors import FormatError
-from sparselife.geometry import Box, Cell, Contents, States
+from sparselife.geometry import Box, Cell, Cells, Contents, States
 from sparselife.support.extras import require
-from sparselife.support.limits import check_matrix_size
+from sparselife.support.limits import check_matrix_size, check_pattern_size
 
 if TYPE_CHECKING:
     from numpy import uint8
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 # The states that one character can show: as a digit, or as in RLE.
 _DIGITS, _LETTERS = "0123456789", "." + LETTERS
+_OPPOSITES = bytes.maketrans(b"\0\1", b"\1\0")
 
 
 class Matrix(NamedTuple):
@@ -156,14 +158,27 @@ def _as_list(values: Any, message: str) -> list[Any]:
     return list(values)
 
 
-def to_rows(cells: Contents, box: Box) -> list[list[int]]:
+def dead_cells(live: Contents, box: Box) -> Cells:
+    """The other cells of a box, which are what a Pattern holds while the background is alive."""
+    check_pattern_size(box.width * box.height - len(live))
+    places = product(range(box.x, box.x + box.width), range(box.y, box.y + box.height))
+    return frozenset(cell for cell in places if cell not in live)
+
+
+def to_rows(cells: Contents, box: Box, background: int = 0) -> list[list[int]]:
     check_matrix_size(box.width, box.height)
     matrix, width = memoryview(bytearray(box.width * box.height)), box.width
     unpack(cells, box, matrix)
+    if background:
+        matrix = memoryview(bytes(matrix).translate(_OPPOSITES))
     return [matrix[y * width : (y + 1) * width].tolist() for y in range(box.height)]
 
 
-def to_array(cells: Contents, box: Box) -> NDArray[uint8]:
+def to_array(cells: Contents, box: Box, background: int = 0) -> NDArray[uint8]:
+    if background:
+        array = to_array(cells, box)
+        array ^= 1
+        return array
     array = empty_array(box)
     import numpy as np
 

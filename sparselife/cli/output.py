@@ -12,6 +12,7 @@ ERASE_LINE = "\r\x1b[K"
 
 _COMMAND_TERMS = {
     "keep_states=True": "--keep-states",
+    "live() leaves": "--no-keep-states leaves",
     "settle()": "a census",
     "predecessor()": "a predecessor search",
 }

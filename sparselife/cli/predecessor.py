@@ -41,7 +41,7 @@ def execute(args: argparse.Namespace) -> None:
     if args.output == STANDARD_OUTPUT:  # where it goes anyway
         args.output = None
     if args.output is not None:
-        check_writable(args.output, pattern.rule)
+        check_writable(args.output, pattern.rule.base or pattern.rule)
     found = predecessor(pattern, box=args.box, timeout=args.timeout)
     if found is not None and args.output is not None:
         save(found, args.output)

@@ -8,8 +8,7 @@ from sparselife.cells.data import CellData, MultiStateData
 from sparselife.cells.document import Document, Labels
 from sparselife.editor.limits import MAX_LISTED_CELLS, MAX_RANDOM_BOARD_CELLS, MAX_RANDOM_SIDE
 from sparselife.errors import LimitError
-from sparselife.formats.text.stated_rules import has_markers
-from sparselife.geometry import Box, kept, translated
+from sparselife.geometry import Box, States, kept, translated
 from sparselife.rule import Rule
 from sparselife.rules.grids import Grid
 from sparselife.sources.soups import random_strips
@@ -38,25 +37,42 @@ def on_board(document: Document, rule: Rule) -> Document:
 
 
 def in_states_of(rule: Rule, document: Document) -> CellData:
-    """The cells, without any that are in a state that the rule lacks.
-
-    Under a two-state rule, LifeHistory's marked live cells stay, as they do when a file is read.
-    """
-    if rule.states >= document.rule.states or not isinstance(document.cells, MultiStateData):
+    """The cells in the states of another rule, without any that it has no state for."""
+    changes = _changes_of_state(document.rule, rule)
+    if not changes or not isinstance(document.cells, MultiStateData):
         return document.cells
-    _check_listable(cell_data.population(document.cells), "give a rule with fewer states")
-    states = cell_data.as_states(document.cells)
-    if rule.states > 2:
-        return kept(states, (cell for cell, state in states.items() if state < rule.states))
-    alive = range(1, document.rule.states, 2) if has_markers(document.rule) else (1,)
-    return frozenset(cell for cell, state in states.items() if state in alive)
+    if rule.states == 2:
+        return cell_data.in_states(document.cells, {1, *(s for s in changes if changes[s])})
+    _check_listable(cell_data.population(document.cells), "give a rule with other states")
+    states = cell_data.as_states(document.cells).items()
+    return States({cell: new for cell, state in states if (new := changes.get(state, state))})
 
 
-def left_out(count: int, rule: Rule) -> str:
-    """What to say of the cells that `in_states_of` leaves out."""
-    return (
+def _changes_of_state(old: Rule, new: Rule) -> dict[int, int]:
+    """The states that cannot stay as they are. Of a marked rule, live cells stay alive."""
+    source, target = old.transitions.marked, new.transitions.marked
+    if not source:
+        return dict.fromkeys(range(new.states, old.states), 0)
+    # History and Super agree on the states that both have, but to other rules they mean nothing.
+    agree = target and target.family.special == source.family.special
+    first = new.states if agree else 2
+    changes = {state: int(state in source.family.alive) for state in range(first, old.states)}
+    return changes | {source.family.wall: target.family.wall} if target and not agree else changes
+
+
+def left_out(rule: Rule, document: Document) -> list[str]:
+    """What to say of all that `in_states_of` loses, if it loses anything."""
+    lost = {state for state, new in _changes_of_state(document.rule, rule).items() if new < 2}
+    if not (count := lost and cell_data.population(cell_data.in_states(document.cells, lost))):
+        return []
+    if document.rule.base:
+        return [
+            f"{rule} lacks states of {document.rule}, so {brief(count)} of the marks and walls "
+            "are left out. The live cells stay."
+        ]
+    return [
         f"{rule} has no state above {rule.states - 1}, so {brief(count)} of the cells are left out."
-    )
+    ]
 
 
 def random_area(grid: Grid, view: Box) -> Box:

@@ -43,7 +43,7 @@ def cells_of(document: Document, rule: Rule) -> tuple[Contents, Box, list[str]]:
         )
     allowed = cell_data.as_contents(boards.in_states_of(rule, document))
     cells = normalized(contents_under(rule, allowed))
-    notes = [boards.left_out(population - len(cells), rule)] if len(cells) < population else []
+    notes = boards.left_out(rule, document)
     if (bounds := bounds_of(cells)) is None:
         raise Refusal(notes[0] if notes else f"{PASTED} holds no live cells")
     return cells, bounds, notes
@@ -54,10 +54,10 @@ def floating(command: Message, world: RunningWorld) -> Message:
     if "name" in command.header:
         document, notes = from_catalogue(command.field("name", str)), list[str]()
     else:
-        document, notes = transfers.read_into(world, command.payload, PASTED)
+        document, notes = transfers.read(command.payload, PASTED)
     has_rule = not document.rule_is_assumed
     generation = document.generation if has_rule else world.generation
-    if has_rule and document.rule.transitions != world.rule.transitions:
+    if has_rule and not document.rule.with_grid(world.grid).shared_with(world.rule):
         notes.append(f"It was made for {document.rule}, and the rule here stays as it is.")
     elif (generation - world.generation) % world.rule.background_period:
         notes.append("It was made for the other background, so Step once before placing it.")

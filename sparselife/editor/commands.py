@@ -46,7 +46,7 @@ def hello(session: Session, command: Message) -> Message:
 
 def _kept(command: Message, field: str) -> Document:
     text = command.field(field, str).encode(errors="replace")
-    return transfers.read(text, "the kept world", keep_states=True)[0]
+    return transfers.read(text, "the kept world")[0]
 
 
 # Time
@@ -99,12 +99,12 @@ def pick(session: Session, command: Message) -> Message:
 
 def load_file(session: Session, command: Message) -> Message:
     name = command.field("name", str)
-    document, warnings = transfers.read_into(session.world, command.payload, name)
+    document, warnings = transfers.read(command.payload, name)
     return _load(session, transfers.named_after(document, name), warnings, onto_board=False)
 
 
 def load_text(session: Session, command: Message) -> Message:
-    document, warnings = transfers.read_into(session.world, command.payload, clips.PASTED)
+    document, warnings = transfers.read(command.payload, clips.PASTED)
     if not document.rule_is_assumed:
         return _load(session, document, warnings, onto_board=False)
     document = attrs.evolve(document, rule=session.world.rule.with_grid(UNBOUNDED))
@@ -144,9 +144,7 @@ def _change_rule(session: Session, rule: Rule) -> Reply:
         whole = session.world.snapshot()
     allowed = cell_data.population(boards.in_states_of(rule, whole))
     timeline.replace(boards.under_rule(whole, rule))
-    notes = []
-    if lost := cell_data.population(whole.cells) - allowed:
-        notes.append(f"{boards.left_out(lost, rule)} Undo restores them.")
+    notes = [f"{note} Undo restores them." for note in boards.left_out(rule, whole)]
     if lost := allowed - session.world.population():
         notes.append(
             f"{brief(lost)} of the cells did not fit. Undo or a larger board restores them."
@@ -202,7 +200,7 @@ def move(session: Session, command: Message) -> Message:
 
 
 def paste(session: Session, command: Message) -> Message:
-    document, _ = transfers.read_into(session.world, command.payload, clips.PASTED)
+    document, _ = transfers.read(command.payload, clips.PASTED)
     cells, box, notes = clips.cells_of(document, session.world.rule)
     corner = command.numbers("at", 2)
     box = moved(box, *corner)

@@ -14,7 +14,8 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
-from sparselife.cells.document import Document
+from sparselife.cells import data as cell_data
+from sparselife.cells.document import Document, has_special_cells, live
 from sparselife.editor.limits import (
     FATE_GENERATIONS,
     IDENTIFY_GENERATIONS,
@@ -41,13 +42,8 @@ def describe(world: RunningWorld, box: Box | None) -> Job[Header]:
     if box is not None:
         cells = cells_in(world, box, MAX_IDENTIFIED_CELLS)
         pattern = pattern_of(Document(cells, world.rule.with_grid(UNBOUNDED), world.generation))
-    elif (population := world.population()) > MAX_IDENTIFIED_CELLS:
-        raise LimitError(
-            f"this world is too big to identify here: it has {brief(population)} live "
-            f"cells, and the limit is {brief(MAX_IDENTIFIED_CELLS)}; select a part of it"
-        )
     else:
-        pattern = pattern_of(world.window(None))
+        pattern = _whole(world)
     status, output = yield from _ask_child(pickle.dumps(pattern))
     answers: list[Header] = [json.loads(line) for line in output.split(b"\n")[:-1]]
     if answers:
@@ -55,6 +51,20 @@ def describe(world: RunningWorld, box: Box | None) -> Job[Header]:
     if status == _OUT_OF_TIME:
         return _unknown(f"no answer in {IDENTIFY_SECONDS} seconds")
     raise SparseLifeError(f"identifying failed with exit code {status}")
+
+
+def _whole(world: RunningWorld) -> Pattern:
+    """A long trail does not count towards the limit, unless there are walls as well."""
+    document = None
+    if world.rule.base and not has_special_cells(snapshot := world.snapshot()):
+        document = live(snapshot)
+    population = cell_data.population(document.cells) if document else world.population()
+    if population > MAX_IDENTIFIED_CELLS:
+        raise LimitError(
+            f"this world is too big to identify here: it has {brief(population)} live "
+            f"cells, and the limit is {brief(MAX_IDENTIFIED_CELLS)}; select a part of it"
+        )
+    return pattern_of(document or world.window(None))
 
 
 def _ask_child(question: bytes) -> Job[tuple[int, bytes]]:

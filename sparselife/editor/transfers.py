@@ -3,7 +3,6 @@
 import re
 import threading
 import warnings
-from contextlib import suppress
 from pathlib import PurePath
 
 import attrs
@@ -16,27 +15,22 @@ from sparselife.editor.limits import (
     MAX_UPLOAD_BYTES,
     MIB,
 )
-from sparselife.engines.running import RunningWorld
-from sparselife.errors import LimitError, RuleError, SparseLifeWarning
-from sparselife.formats.text.stated_rules import has_markers
+from sparselife.errors import LimitError, SparseLifeWarning
 from sparselife.geometry import Contents, normalized
 from sparselife.rule import Rule
 from sparselife.rules.grids import UNBOUNDED
 from sparselife.sources import storage
 from sparselife.sources.collections import stem_of
-from sparselife.support.limits import Advice, brief, without_advice
+from sparselife.support.limits import brief
 
 _LONGEST_NAME = 60
 _MOST_WARNINGS = 3
-_EDITOR_ADVICE = {Advice.KEEP_STATES: "to keep them, choose the rule LifeHistory first"}
 
 # Parsing takes many times a file's size in memory, and warnings are caught process-wide.
 _one_at_a_time = threading.Lock()
 
 
-def read(
-    data: bytes, name: str, max_cells: int = MAX_LISTED_CELLS, *, keep_states: bool = False
-) -> tuple[Document, list[str]]:
+def read(data: bytes, name: str, max_cells: int = MAX_LISTED_CELLS) -> tuple[Document, list[str]]:
     """The pattern in a file, and what the reader warned of. `name` is for messages."""
     name = name[:_LONGEST_NAME]
     if len(data) > MAX_UPLOAD_BYTES:
@@ -47,20 +41,11 @@ def read(
             data,
             source=name,
             max_cells=max_cells,
-            keep_states=keep_states,
+            keep_states=True,
             max_inflated=MAX_INFLATED_UPLOAD_BYTES,
         )
     ours = [str(each.message) for each in caught if each.category is SparseLifeWarning]
     return document, ours[:_MOST_WARNINGS]
-
-
-def read_into(world: RunningWorld, data: bytes, name: str) -> tuple[Document, list[str]]:
-    """As `read`. LifeHistory keeps its states only for a world that is under such a rule."""
-    if has_markers(world.rule):
-        with suppress(RuleError):  # such as LifeSuper, which can still be read as Life
-            return read(data, name, keep_states=True)
-    document, notes = read(data, name)
-    return document, [without_advice(note, _EDITOR_ADVICE) for note in notes]
 
 
 def named_after(document: Document, file_name: str) -> Document:

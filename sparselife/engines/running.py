@@ -121,6 +121,8 @@ class RunningWorld:
             box = box or self.grid.box or self._engine.bounds() or Box(0, 0, 0, 0)
             array = empty_array(box)
             self._engine.unpack(box, array.reshape(-1).data)
+            if self.rule.background_at(self.generation):
+                array ^= 1
         return array
 
     def snapshot(self) -> Document:

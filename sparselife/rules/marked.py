@@ -35,6 +35,20 @@ class Family:
     notices: Callable[[int, Noticed], Noticed]  # a smaller set that has the same effect
     becomes: Callable[[int, Noticed, bool], int]  # given also whether the base rule gives life
 
+    def laid(self, over: int, under: int) -> int:
+        """The state of a cell that is put on another. No mark hides a live or special cell."""
+        if over in self.special or under in self.special:
+            return over if over in self.special or over in self.alive else under
+        if under in self.alive and over not in self.alive:
+            over, under = under, over
+        if over == 1:  # which has no mark of its own, and so takes any that is there
+            return under if under in self.alive else _MARKED_DEAD.get(under, 1)
+        return over
+
+    def erased(self, state: int) -> int:
+        """What is left when a cell is taken away: its mark, if that belongs to the place."""
+        return _TRAILS[state] if _TRAILS.get(state) in _MARKED_DEAD and state in self.alive else 0
+
 
 # Super. Odd states are alive, and its first seven are History.
 

@@ -171,9 +171,9 @@ def common_object(name: str) -> Pattern | None:
 def common_name(apgcode: str, rule: Rule) -> str | None:
     """The name of the known object that has this apgcode and works the same in this rule.
 
-    The rule's grid does not matter.
+    The rule's grid and marks do not matter.
     """
-    rule = rule.with_grid(UNBOUNDED)
+    rule = (rule.base or rule).with_grid(UNBOUNDED)
     kind, _, columns = apgcode.partition("_")
     for entry in _objects_by_class().get(kind, ()):
         period = 1 if kind.startswith("xs") else int(kind[2:])

@@ -71,7 +71,7 @@ def history(
     """The generations that `populations` counts, as one array of states, indexed `[t, y, x]`.
 
     `box` defaults to the whole grid if it is finite, and otherwise to the smallest that holds the
-    cells of every frame. Needs NumPy.
+    cells of every frame. Under B0 too, 1 is alive. Needs NumPy.
     """
     return record_history(_disposable(world), n, step, box)
 

@@ -9,9 +9,9 @@ import attrs
 
 from sparselife.cells.density import DensityMap
 from sparselife.engines.running import RunningWorld
-from sparselife.errors import LimitError
+from sparselife.errors import LimitError, RuleError
 from sparselife.geometry import Box, Cell, moved, union
-from sparselife.pattern import pattern_of
+from sparselife.pattern import document_of, pattern_of, trailless
 from sparselife.render.canvas import Canvas, Layout
 from sparselife.render.notebook import GIF, Picture
 from sparselife.support.extras import require
@@ -158,15 +158,19 @@ def _loop(world: RunningWorld, step: int, box: Box | None) -> _Plan:
     limit = min(_SEARCH_EFFORT // population, _LONGEST_SEARCH)
     if limit < _SHORTEST_SEARCH:
         return first_frames
-    if world.rule.states > 2:
-        limit = _until_grown(world, limit)
-    identity = identify(pattern_of(world.window(None)), limit=limit)
+    try:
+        pattern = trailless(pattern_of(world.window(None)))
+    except RuleError:  # its first generation is like no later one
+        return first_frames
+    if pattern.rule.states > 2:
+        limit = _until_grown(RunningWorld(document_of(pattern)), limit)
+    identity = identify(pattern, limit=limit)
     period = identity.period
-    if period is None:
+    if period is None or (world.rule.base and identity.kind == Kind.SPACESHIP):  # its trail grows
         return first_frames
     loop = _Plan(world, period // math.gcd(period, step), step, box)
-    if identity.kind == Kind.GUN:
-        return _gun_loop(loop, period) or first_frames
+    if identity.kind == Kind.GUN or world.rule.base:
+        return _later_loop(loop, period) or first_frames
     if identity.displacement is None or identity.displacement == (0, 0):
         return loop
     if box:  # a box that the user chose stays put, and the ship flies through it
@@ -177,15 +181,15 @@ def _loop(world: RunningWorld, step: int, box: Box | None) -> _Plan:
 def _until_grown(world: RunningWorld, limit: int) -> int:
     """Cut a search short where the cells multiply, since in pure Python states are slow to run."""
     first, effort = world.population(), 0
-    for count, now in enumerate(sample(world.copy(), limit // _GROWTH_STEP, _GROWTH_STEP)):
+    for count, now in enumerate(sample(world, limit // _GROWTH_STEP, _GROWTH_STEP)):
         effort += max(now.population() - first, 0) * _GROWTH_STEP
         if effort > _GROWTH_EFFORT:
             return count * _GROWTH_STEP
     return limit
 
 
-def _gun_loop(loop: _Plan, period: int) -> _Plan | None:
-    """Start once the stream of ships reaches the edge of the view, for then the view repeats."""
+def _later_loop(loop: _Plan, period: int) -> _Plan | None:
+    """Start once the view repeats: a gun's ships have reached its edge, and any trail is laid."""
     view = loop.box or _Plan(loop.start, period + _SHIPS_IN_VIEW, 1).layout(None).box
     world = loop.start.copy()
     for _ in range(_LONGEST_WAIT // period):

@@ -46,12 +46,22 @@ def count_populations(
 def record_history(world: RunningWorld, n: int, step: int, box: Box | None) -> NDArray[uint8]:
     """`history`, but it advances the world that it is given."""
     require("fast", "history()", "numpy")
-    import numpy as np
-
     count = _count_samples(n, step, "frames for a history", MAX_HISTORY_FRAMES)
     box = world.grid.box if box is None else require_box(box)
-    if box is None:
-        return _history_of_all_cells(world, count, step)
+    first, rule = world.generation, world.rule
+    frames = (
+        _history_in(box, world, count, step) if box else _history_of_all_cells(world, count, step)
+    )
+    # An engine has the cells that differ from the background, and an array has real states.
+    for index in range(rule.background_period):
+        if rule.background_at(first + index * int(step)):
+            frames[index :: rule.background_period] ^= 1
+    return frames
+
+
+def _history_in(box: Box, world: RunningWorld, count: int, step: int) -> NDArray[uint8]:
+    import numpy as np
+
     _check_history_size(count, box)
     frames = np.empty((count, box.height * box.width), np.uint8)
     for frame, now in zip(frames, sample(world, count, step), strict=True):

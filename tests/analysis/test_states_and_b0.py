@@ -98,7 +98,6 @@ class TestFate:
             (clock(6) | drawn("BACCC", "Wireworld").translate(0, 9), "oscillator", 5, 6),
             (row_of([clock(n) for n in (10, 14, 22)]), "oscillator", 0, 770),
             (SHIP.with_rule("/2/3:T12,12"), "oscillator", 0, 12),
-            (GLIDER.with_rule("LifeHistory:T8,8"), "oscillator", 25, 32),
             (drawn("O", STROBING, 1), "empty", 1, None),
             (drawn("OO..O/OO", STROBING, 1), "oscillator", 1, 2),
             (drawn("OO..O/OO", STROBING + ":T8,8"), "oscillator", 1, 2),
@@ -159,7 +158,6 @@ class TestFate:
         ("pattern", "kind", "period", "growth"),
         [
             (drawn("..A/.BABA/A...BA/.B..BA", "/2/3"), "rake", 8, Fraction(7, 4)),
-            (GLIDER.with_rule("LifeHistory"), "linear growth", 1, 1),
             (drawn("O", "W4"), "linear growth", 1, 1),
             (drawn("O/.O.O/..OO/O.O/...O", FLASHING), "rake", 16, 1),
             (drawn("O/.O.O/..OO/O.O/...O", FLASHING).step(), "rake", 16, 1),

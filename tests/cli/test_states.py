@@ -104,7 +104,7 @@ def test_life_history_keeps_its_states_on_request(run, tmp_path, option):
     (file := tmp_path / "marks.rle").write_text(HISTORY)
     for source in (HISTORY, file):
         assert "A.BDF!" in run("convert", source, "-", *option)
-    assert "7 states" in run("census", tmp_path, *option, status=1)
+    assert "a wall (state 6" in run("census", tmp_path, *option, status=1)
 
 
 def test_a_rule_may_be_a_file_that_the_pattern_names_and_cannot_find(run, tmp_path):

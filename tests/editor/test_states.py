@@ -87,19 +87,47 @@ def test_a_rule_with_fewer_states_says_what_it_leaves_out(editor, rule, left):
     assert editor.pattern() == WIRE
 
 
-def test_life_history_keeps_its_states_only_in_a_world_that_has_them():
-    editor, text = editor_on(), b"x = 6, y = 1, rule = LifeHistory\nABCDEF!"
-    assert "choose the rule LifeHistory first" in editor.do("text", text)["note"]
-    alive = editor.pattern()
-    editor.do("rule", rule="LifeHistory")
-    editor.do("text", text)
+@pytest.mark.parametrize("rule", ["LifeHistory", "B36/S23Super", "LifeInvestigator"])
+@pytest.mark.parametrize("command", ["text", "file"])
+def test_marks_are_opened_and_downloaded(rule, command):
+    editor, pattern = editor_on(), sl.Pattern.from_rows(["123456"], rule)
+    editor.do(command, sl.dumps(pattern).encode(), name="a.rle")
     editor.send("look", pixels=[0, 0, 9, 9])
     assert list(editor.frame["payload"]) == [1, 2, 3, 4, 5, 6]
-    editor.do("rule", rule="Life")
-    assert editor.pattern() == alive
-    editor.do("undo")
-    editor.do("text", b"x = 2, y = 1, rule = B36/S23Super\nIJ!")
-    assert editor.pattern() == sl.Pattern({(0, 0)}, "HighLife")
+    assert sl.loads(editor.do("download")["payload"], keep_states=True) == pattern
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "left", "lost"),
+    [
+        ("LifeSuper", "Life", "1010101", 6),
+        ("LifeSuper", "LifeHistory", "1234561", 1),
+        ("LifeSuper", "LifeInvestigator", "1010131", 5),
+        ("LifeSuper", "WireWorld", "1010101", 6),
+        ("LifeInvestigator", "LifeSuper", "1060000", 5),
+    ],
+)
+def test_live_cells_and_walls_keep_their_meaning_under_another_rule(old, new, left, lost):
+    marked, expected = sl.Pattern.from_rows(["1234569"], old), sl.Pattern.from_rows([left], new)
+    said = f"{lost} of the marks and walls are left out"
+    editor = editor_on(marked)
+    assert said in editor.do("rule", rule=new)["note"]
+    assert editor.pattern() == expected
+    editor, text = editor_on(sl.Pattern(rule=new)), sl.dumps(marked).encode()
+    assert said in editor.do("float", text, turn="none")["note"]
+    assert said in editor.do("paste", text, at=[0, 0])["note"]
+    assert editor.pattern() == expected
+
+
+def test_a_life_stamp_suits_a_marked_world_and_is_identified_through_its_trail(monkeypatch):
+    monkeypatch.setattr("sparselife.editor.identification.MAX_IDENTIFIED_CELLS", 20)
+    editor = editor_on(sl.Pattern.from_rows(["4"], "LifeSuper"))
+    floating = editor.do("float", name="glider", turn="none")
+    assert floating["note"] == ""
+    editor.do("paste", floating["text"].encode(), at=[5, 5])
+    editor.do("go", target="100")
+    assert states(editor)[0, 0] == 4
+    assert dict(editor.do("identify")["facts"])["Name"] == "glider"
 
 
 def test_identifying_a_selection_knows_its_states():

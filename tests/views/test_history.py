@@ -128,3 +128,27 @@ def test_numpy_alone_is_enough():
 def test_without_numpy_the_extra_is_named():
     causes = [line.partition(";")[0] for line in printed_without("numba", "llvmlite", "numpy")]
     assert causes == ["history() needs the [fast] extra", "to_array() needs the [fast] extra"]
+
+
+@pytest.mark.parametrize("rule", ["AntiLife", "B013568/S01"])
+@pytest.mark.parametrize("start", [0, 1])
+def test_under_b0_arrays_hold_real_states(rule, start):
+    board = sl.soup(9, 7, seed=2).to_rows(sl.Box(0, 0, 9, 7))
+    first = sl.Pattern.from_rows(board, f"{rule}:T9,7")
+    assert first.to_rows() == board
+    pattern = first.advance(start)
+    frames = sl.history(pattern, 6).tolist()
+    assert frames[1:] == [sl.next_generation(frame, rule=rule, wrap=True) for frame in frames[:-1]]
+    for step in (2, 3):
+        assert sl.history(pattern, 6, step=step).tolist() == frames[::step]
+    arrays = np.asarray(pattern), pattern.to_array(), sl.Universe(pattern).to_array()
+    assert [array.tolist() for array in arrays] == [pattern.to_rows()] * 3 == [frames[0]] * 3
+
+
+@pytest.mark.parametrize("rule", ["AntiLife", "B013568/S01"])
+@pytest.mark.parametrize("grid", ["", ":P9,7"])
+def test_under_b0_only_the_edge_of_a_board_sees_the_background(rule, grid):
+    frames = sl.history(sl.soup(9, 7, seed=2, rule=rule + grid), 4)
+    following = np.array([sl.next_generation(frame, rule=rule) for frame in frames[:-1]])
+    assert (following == frames[1:])[:, 1:-1, 1:-1].all()
+    assert (following != frames[1:]).any()

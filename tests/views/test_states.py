@@ -109,3 +109,16 @@ def test_a_live_background_is_drawn_as_empty_and_the_caption_says_so():
     assert "background" not in even._repr_html_()
     assert "B0/S · background alive" in odd._repr_html_()
     assert len(svg_dots(odd._repr_svg_())) == len(odd) == 9
+
+
+@pytest.mark.parametrize(
+    ("name", "frames"), [("glider", 100), ("blinker", 2), ("simkin-glider-gun", 120)]
+)
+def test_a_marked_pattern_loops_once_its_trail_is_laid(name, frames):
+    animation = sl.animate(sl.named(name).with_rule("LifeHistory"), scale=2)
+    assert len(frames_of(animation)) == frames
+
+
+@pytest.mark.parametrize(("rule", "states"), [("LifeSuper", 26), ("LifeInvestigator", 21)])
+def test_every_marked_state_has_its_own_colour(rule, states):
+    assert len(set(key(every_state(states).with_rule(rule), states))) == states

@@ -201,6 +201,8 @@ export const MARKUP = `
           <option value="345/2/4">Star Wars</option>
           <option value="WireWorld"></option>
           <option value="LifeHistory"></option>
+          <option value="LifeSuper"></option>
+          <option value="LifeInvestigator"></option>
           <option value="W30">Wolfram's rule 30</option>
         </datalist>
       </form>
