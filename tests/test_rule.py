@@ -120,6 +120,7 @@ def test_spellings_are_one_rule(canonical, spelling):
         ("B2/S345/C257", "from 2 to 256 states, not 257"),
         ("B03/S23History", "only to a two-state rule whose background does not flash"),
         ("/2/3Super", "Super can be added only to a two-state rule"),
+        ("WireWorldHistory", "only to a two-state rule"),
         ("W110Investigator", "known name"),
         ("LifeHistorySuper", "known name"),
         ("Conway--", "known name"),

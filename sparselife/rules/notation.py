@@ -206,6 +206,9 @@ def _parse_marked(base: str, suffix: str) -> Transitions:
     from sparselife.rules.marked import FAMILIES, HISTORY, Marked
 
     family, name = FAMILIES[suffix.lower()], _as_name(base)
+    refusal = f"{family.name} can be added only to a two-state rule whose background does not flash"
+    if name == "wireworld":
+        raise RuleError(refusal)
     if family is HISTORY and re.fullmatch(r"w[0-9]{1,9}", name):  # saved files may have this
         table, states, neighbours = parse(base).stated_table, 2, MOORE
     else:
@@ -214,9 +217,7 @@ def _parse_marked(base: str, suffix: str) -> Transitions:
     # Under B0 with survival on all neighbours, the one table exchanges life and death.
     tables = Transitions.of_table(table).tables
     if states != 2 or len(tables) != 1:
-        raise RuleError(
-            f"{family.name} can be added only to a two-state rule whose background does not flash"
-        )
+        raise RuleError(refusal)
     return of_marked(Marked(family, Transitions(2, tables), neighbours))
 
 
