@@ -16,12 +16,12 @@ from sparselife.step import step
 _MOST_OUTCOMES = 100_000
 
 
-def step_any(cells: SomeContents, rule: Rule) -> SomeContents:
-    """One generation under any rule. If it flashes, it must be as `Rule.after` gives it."""
+def step_any(cells: SomeContents, rule: Rule, generation: int) -> SomeContents:
+    """What follows the cells of this generation, under any rule."""
     if isinstance(cells, States):
         return step_states(cells, rule)
     if rule.flashes:
-        rule = rule_of(rule.transitions.tables[0], rule.grid)
+        rule = rule_of(rule.transitions.tables[generation % 2], rule.grid)
     return step(cells, rule)
 
 

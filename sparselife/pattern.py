@@ -17,7 +17,6 @@ from sparselife.rule import (
     LIFE,
     Rule,
 )
-from sparselife.rules.notation import of_marked
 from sparselife.step import step
 from sparselife.support.limits import brief, check_pattern_size, integer
 
@@ -87,6 +86,9 @@ class Pattern:
         _set_name(self, name)
         _set_author(self, author)
         _set_comments(self, comments)
+
+    def _contents(self) -> Contents:
+        return contents_under(self.rule, self.cells)
 
     def _check_on_grid(self) -> None:
         if self.rule.grid.bounded:
@@ -178,7 +180,7 @@ class Pattern:
     def __str__(self) -> str:
         from sparselife.render.glyphs import sketch
 
-        return sketch(contents_of(self), self.rule)
+        return sketch(self._contents(), self.rule)
 
     def _portrait(self) -> Portrait:
         from sparselife.engines.running import RunningWorld
@@ -200,18 +202,21 @@ class Pattern:
         if self.rule.has_table:
             cells = step(self.cells, self.rule)
         else:
-            cells = step_any(contents_of(self), self.rule.after(self.generation))
+            cells = step_any(self._contents(), self.rule, self.generation)
         check_pattern_size(len(cells))
         return self._with(cells, 1)
 
     def advance(self, n: int, *, engine: str = "auto") -> Pattern:
         """The pattern `n` generations on. The choice of engine never changes the result."""
-        from sparselife.engines import advanced
+        from sparselife.engines import AUTO, create_engine, small_run
 
         n = integer(n, "the number of generations", minimum=0)
-        return self._with(
-            advanced(contents_of(self), self.rule.after(self.generation), n, engine), n
-        )
+        # Making a Document and an engine would take longer than a small run does.
+        if engine == AUTO and (cells := small_run(self.cells, self.rule, n)) is not None:
+            return self._with(cells, n)
+        running = create_engine(document_of(self), engine)
+        running.run(n)
+        return self._with(running.contents(), n)
 
     def rewind(self, n: int) -> Pattern:
         """The pattern `n` generations earlier, with each periodic object in it run backwards.
@@ -221,21 +226,21 @@ class Pattern:
         from sparselife.analysis.objects.rewinding import rewound
 
         n = integer(n, "the number of generations", minimum=0)
-        plain = require_two_states(self, "rewind()")
-        return plain._with(rewound(plain.cells, plain.rule, n), -min(n, self.generation))
+        return pattern_of(rewound(document_of(self), n))
 
     def envelope(self, n: int) -> Pattern:
         """Every cell that is alive in any of generations 0 to `n`, counted from this one.
 
         Like `rewind`, `components` and `orientations`, it leaves marks out, as `live` does.
         """
+        from sparselife.analysis.objects.walls import trailless
         from sparselife.engines.envelope import envelope
 
         n = integer(n, "the number of generations", minimum=0)
-        start = trailless(self)
-        cells = envelope(contents_of(start), start.rule.after(self.generation), n)
+        start = trailless(document_of(self))
+        cells = envelope(start, n)
         if start.rule.base:  # special cells stay where they are, and are never alive
-            cells -= start.cells - start.live().cells
+            cells -= frozenset(start.contents) - self.live().cells
         return self._with(cells, rule=self.rule.base)
 
     def generations(self) -> Iterator[Pattern]:
@@ -301,41 +306,41 @@ class Pattern:
         """The groups of cells near enough to interact now, in place, by their corners' (y, x)."""
         from sparselife.cells.components import interacting_groups
 
-        bare = unmarked(self).with_labels(generation=self.generation)
+        bare = self._unmarked().with_labels(generation=self.generation)
         groups = sorted(interacting_groups(bare.cells, bare.rule), key=geometry.reading_order)
-        whole = contents_of(bare)
+        whole = bare._contents()
         return [bare._with(geometry.kept(whole, group)) for group in groups]
 
     def translate(self, dx: int, dy: int) -> Pattern:
         """Move every cell `dx` to the right and `dy` down."""
         return self._moved(
-            geometry.translated(contents_of(self), integer(dx, "dx"), integer(dy, "dy"))
+            geometry.translated(self._contents(), integer(dx, "dx"), integer(dy, "dy"))
         )
 
     def rotate(self, quarter_turns: int = 1) -> Pattern:
         """Turn clockwise on screen about the origin: one turn takes (x, y) to (-y, x)."""
         rotation = geometry.ROTATIONS[integer(quarter_turns, "quarter_turns") % 4]
-        return self._moved(geometry.transformed(contents_of(self), rotation))
+        return self._moved(geometry.transformed(self._contents(), rotation))
 
     def flip_x(self) -> Pattern:
         """Negate x."""
-        return self._moved(geometry.transformed(contents_of(self), geometry.FLIP_X))
+        return self._moved(geometry.transformed(self._contents(), geometry.FLIP_X))
 
     def flip_y(self) -> Pattern:
         """Negate y."""
-        return self._moved(geometry.transformed(contents_of(self), geometry.FLIP_Y))
+        return self._moved(geometry.transformed(self._contents(), geometry.FLIP_Y))
 
     def transpose(self) -> Pattern:
         """Swap x and y."""
-        return self._moved(geometry.transformed(contents_of(self), geometry.TRANSPOSE))
+        return self._moved(geometry.transformed(self._contents(), geometry.TRANSPOSE))
 
     def crop(self, box: Box) -> Pattern:
         """Keep the cells inside a Box, where they are."""
-        return self._with(geometry.cropped(contents_of(self), geometry.require_box(box)))
+        return self._with(geometry.cropped(self._contents(), geometry.require_box(box)))
 
     def normalize(self) -> Pattern:
         """Move the top-left corner of the bounds to (0, 0)."""
-        return self._moved(geometry.normalized(contents_of(self)))
+        return self._moved(geometry.normalized(self._contents()))
 
     def center(self) -> Pattern:
         """Centre the bounds as a bounded grid is: the corner is (-(width // 2), -(height // 2))."""
@@ -344,8 +349,8 @@ class Pattern:
 
     def orientations(self) -> list[Pattern]:
         """The distinct images under the rule's symmetries, normalized, the unturned one first."""
-        bare = unmarked(self)
-        images = (geometry.transformed(contents_of(bare), turn) for turn in bare.rule.symmetries)
+        bare = self._unmarked()
+        images = (geometry.transformed(bare._contents(), turn) for turn in bare.rule.symmetries)
         return [bare._moved(cells) for cells in dict.fromkeys(map(geometry.normalized, images))]
 
     def live(self) -> Pattern:
@@ -357,6 +362,11 @@ class Pattern:
 
         return pattern_of(live(document_of(self))) if self.rule.base else self
 
+    def _unmarked(self) -> Pattern:
+        from sparselife.cells.document import unmarked
+
+        return pattern_of(unmarked(document_of(self))) if self.rule.base else self
+
     def with_rule(self, rule: Rule | str) -> Pattern:
         """The same cells under another rule, which must have all of their states."""
         rule = Rule.parse(rule)
@@ -365,7 +375,7 @@ class Pattern:
                 f"the pattern has marks or walls of {self.rule}, which {rule} lacks; live() gives "
                 "its live cells alone"
             )
-        return self._moved(contents_of(self), rule)
+        return self._moved(self._contents(), rule)
 
     def with_labels(
         self,
@@ -383,7 +393,7 @@ class Pattern:
             (), self.rule, generation=generation, name=name, author=author, comments=comments
         )
         if empty.background == self.background:
-            return empty._with(contents_of(self))
+            return empty._with(self._contents())
         if generation:
             raise RuleError(
                 f"under {self.rule} the background flashes, so generation "
@@ -419,13 +429,13 @@ class Pattern:
         """
         from sparselife.cells import matrices
 
-        return matrices.to_rows(contents_of(self), self._frame(box), self.background)
+        return matrices.to_rows(self._contents(), self._frame(box), self.background)
 
     def to_array(self, box: Box | None = None) -> NDArray[uint8]:
         """Like `to_rows`, as a NumPy array of `uint8`."""
         from sparselife.cells import matrices
 
-        return matrices.to_array(contents_of(self), self._frame(box), self.background)
+        return matrices.to_array(self._contents(), self._frame(box), self.background)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         """`to_array()`, for NumPy. In an array of objects a Pattern is one object, not a matrix."""
@@ -464,6 +474,9 @@ class MultiStatePattern(Pattern):  # type: ignore[override]
     def states(self) -> Mapping[Cell, int]:
         return read_only(self._states)
 
+    def _contents(self) -> Contents:
+        return self._states
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, MultiStatePattern):
             return NotImplemented
@@ -489,80 +502,24 @@ def _blank_for(cells: Contents) -> Pattern:
     return blank
 
 
-# The rest of the package goes to and from a Pattern through these.
-
-
-def contents_of(pattern: Pattern) -> Contents:
-    """The cells as Contents: States under a multi-state rule, and otherwise just the set."""
-    if isinstance(pattern, MultiStatePattern):
-        return pattern._states
-    return contents_under(pattern.rule, pattern.cells)
+# The rest of the package works on Documents. These are the way in and the way back.
 
 
 def document_of(pattern: Pattern) -> Document:
+    """TypeError if a user gave something else."""
     from sparselife.cells.document import Document, Labels
 
-    labels = Labels(pattern.name, pattern.author, pattern.comments)
-    return Document(contents_of(pattern), pattern.rule, pattern.generation, labels)
+    labels = Labels(require_pattern(pattern).name, pattern.author, pattern.comments)
+    cells = pattern._contents()
+    return Document(cells, pattern.rule, pattern.generation, labels)
 
 
 def pattern_of(document: Document) -> Pattern:
     """LimitError if it has too many cells. They are trusted to lie on the rule's grid."""
-    from sparselife.cells.data import as_contents
-
-    cells, labels = as_contents(document.cells), document.labels
+    cells, labels = document.contents, document.labels
     pattern, rule, generation = _blank_for(cells), document.rule, document.generation
     pattern._fill(frozenset(cells), rule, generation, labels.name, labels.author, labels.comments)
     return pattern
-
-
-# Analysis sees through marks by starting from one of the next three.
-
-
-def unmarked(pattern: Pattern) -> Pattern:
-    """`live()`, unless there are special cells. Then they stay too, under the pattern's rule."""
-    from sparselife.cells import document
-
-    return pattern_of(document.unmarked(document_of(pattern))) if pattern.rule.base else pattern
-
-
-def trailless(pattern: Pattern) -> Pattern:
-    """As `unmarked`, under a rule that makes no new marks as it runs.
-
-    With special cells that is Investigator, which has a wall like History's but no trail.
-    """
-    bare = unmarked(pattern)
-    if not (marked := bare.rule.transitions.marked):
-        return bare
-    from sparselife.rules.marked import INVESTIGATOR, SUPER
-
-    if marked.family is INVESTIGATOR:
-        return bare
-    rule = Rule(of_marked(attrs.evolve(marked, family=INVESTIGATOR)), bare.rule.grid)
-    states = States({at: INVESTIGATOR.wall if s > 1 else s for at, s in bare.states.items()})
-    walled = bare._with(states, rule=rule)
-    # A wall erases some of Super's marks, and in that one generation nothing is born on them.
-    if marked.family is SUPER and (blocked := walled.step().live() - pattern.step().live()):
-        raise RuleError(
-            f"a mark beside a wall holds back a birth at {min(blocked)} for one generation; "
-            "step() the pattern once first"
-        )
-    return walled
-
-
-def require_two_states(pattern: Pattern, feature: str) -> Pattern:
-    """`unmarked`, for a feature that needs `Rule.table`. RuleError names what stands in the way."""
-    bare = unmarked(require_pattern(pattern))
-    if marked := bare.rule.transitions.marked:
-        cell, state = min(item for item in bare.states.items() if item[1] > 1)
-        kind = "a wall" if state == marked.family.wall else "a special cell"
-        raise RuleError(
-            f"{feature} needs two states, and the pattern has {kind} (state {state} of "
-            f"{bare.rule}) at ({', '.join(map(brief, cell))}), which changes how it evolves; "
-            "live() leaves such cells out"
-        )
-    bare.rule.require_table(feature)
-    return bare
 
 
 def require_pattern(value: object) -> Pattern:

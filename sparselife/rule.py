@@ -131,7 +131,7 @@ class Rule:
         return self.transitions.backgrounds[generation % self.background_period]
 
     def after(self, generations: int) -> Rule:
-        """The rule for a run that starts so much later. It differs only if the rule flashes."""
+        """The rule for an engine that starts so much later. It differs only if the rule flashes."""
         odd = self.flashes and generations % 2
         return Rule(self.transitions.following, self.grid) if odd else self
 

@@ -9,12 +9,14 @@ from sparselife.analysis.growth.law import Forecast, extent_of, forecast
 from sparselife.analysis.identify import Kind, identify, speed_of
 from sparselife.analysis.objects.circuits import fingerprint, steps_and_leaps
 from sparselife.analysis.objects.encounters import together
+from sparselife.analysis.objects.walls import trailless
 from sparselife.analysis.settle import final_objects
+from sparselife.cells.document import Document
 from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import advanced, create_engine
 from sparselife.errors import LimitError
 from sparselife.geometry import Cell, Contents, bounds_of, corner_of, translated
-from sparselife.pattern import Pattern, contents_of, require_pattern, trailless
+from sparselife.pattern import Pattern, document_of, pattern_of
 from sparselife.rule import Rule
 from sparselife.support.limits import integer
 
@@ -35,7 +37,7 @@ def fate(pattern: Pattern, *, limit: int = 100_000) -> Fate:
     grid, the start and the period are those of the whole board. Marks make no difference, and
     walls are in force.
     """
-    pattern, limit = trailless(require_pattern(pattern)), integer(limit, "limit", minimum=0)
+    pattern, limit = pattern_of(trailless(document_of(pattern))), integer(limit, "limit", minimum=0)
     found = _fate(pattern, limit)
     if pattern.rule.base and (found.growth == 0 or found.kind is Kind.UNKNOWN):
         # Walls are not objects: they make no still life by themselves, and no ash with a ship.
@@ -48,7 +50,7 @@ def fate(pattern: Pattern, *, limit: int = 100_000) -> Fate:
 
 
 def _fate(pattern: Pattern, limit: int) -> Fate:
-    cells, rule = contents_of(pattern), pattern.rule.after(pattern.generation)
+    cells, rule = document_of(pattern).contents, pattern.rule.after(pattern.generation)
     if rule.grid.bounded:
         return (_of_board if rule.states == 2 else _of_circuit)(cells, rule, limit) or _UNKNOWN
     found = forecast(cells, rule, limit)
@@ -64,7 +66,7 @@ def _fate(pattern: Pattern, limit: int) -> Fate:
 
 
 def _of_board(cells: Contents, rule: Rule, limit: int) -> Fate | None:
-    engine, recurrence = create_engine("auto", cells, rule), Recurrence(may_move=False)
+    engine, recurrence = create_engine(Document(cells, rule)), Recurrence(may_move=False)
     stride = rule.background_period
     # The first saved generation past the limit is under twice that, and a period must follow it.
     for generation in range(0, 3 * (limit + stride) + stride - 1, stride):
@@ -78,7 +80,7 @@ def _of_board(cells: Contents, rule: Rule, limit: int) -> Fate | None:
 
 def _of_circuit(cells: Contents, rule: Rule, limit: int) -> Fate | None:
     """The fate of what repeats in place, with no help from a population that may never change."""
-    engine, leap, listed = create_engine("auto", cells, rule), _FIRST_LEAP, 0
+    engine, leap, listed = create_engine(Document(cells, rule)), _FIRST_LEAP, 0
     while leap * leap < 4 * max(limit, _LEAST_REACH):
         engine.run(max(min(leap * leap, limit) - engine.generation, 0))
         seen: dict[int, int] = {}
@@ -106,21 +108,25 @@ def _repeating(cells: Contents, rule: Rule, multiple: int, limit: int) -> Fate |
 
     Two copies run so far apart, in steps that double until they match and then halve.
     """
-    pair = cells, advanced(cells, rule, multiple)
+    pair = cells, advanced(Document(cells, rule), multiple).contents
     before, start = 0, None if _displacement(*pair, rule) is None else 0
     while start is None or start - before > 1:
         if before == limit:
             return None
         step = min(before + _FIRST_STEP, limit - before) if start is None else (start - before) // 2
-        then = rule.after(before)
-        later = advanced(pair[0], then, step), advanced(pair[1], then, step)
+        later = (
+            advanced(Document(pair[0], rule, before), step).contents,
+            advanced(Document(pair[1], rule, before), step).contents,
+        )
         if _displacement(*later, rule) is None:
             before, pair = before + step, later
         else:
             start, cells = before + step, later[0]
 
     def moved(generations: int) -> Cell | None:
-        return _displacement(cells, advanced(cells, rule.after(start), generations), rule)
+        return _displacement(
+            cells, advanced(Document(cells, rule, start), generations).contents, rule
+        )
 
     period, stride = multiple, rule.background_period
     for factor in prime_factors(multiple):

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from sparselife.analysis.identify import find_repeat, phases_of
 from sparselife.analysis.objects.codes import require_unbounded
+from sparselife.analysis.objects.walls import trailless
 from sparselife.cells.components import components_joined_by
 from sparselife.cells.data import as_states
-from sparselife.cells.document import Document, Labels
+from sparselife.cells.document import Document, Labels, unmarked
 from sparselife.errors import RuleError
 from sparselife.geometry import (
     Cell,
@@ -24,14 +25,7 @@ from sparselife.geometry import (
     without,
 )
 from sparselife.multistate import contents_under
-from sparselife.pattern import (
-    Pattern,
-    contents_of,
-    pattern_of,
-    require_pattern,
-    trailless,
-    unmarked,
-)
+from sparselife.pattern import Pattern, document_of, pattern_of, require_pattern
 from sparselife.rule import Rule
 from sparselife.rules.marked import INVESTIGATOR
 from sparselife.rules.neighbourhoods import HEXAGONAL, MOORE, NEIGHBOURHOOD
@@ -62,7 +56,7 @@ def find(pattern: Pattern, target: Pattern, *, margin: int = 1) -> list[Pattern]
     found = sorted((copy.cells for copy in copies), key=reading_order)
     labels = Labels(name=target.name)
     return [
-        unmarked(pattern_of(Document(cells, rule, pattern.generation, labels))) for cells in found
+        pattern_of(unmarked(Document(cells, rule, pattern.generation, labels))) for cells in found
     ]
 
 
@@ -80,8 +74,8 @@ def replace(pattern: Pattern, old: Pattern, new: Pattern) -> Pattern:
         )
     copies = list(_copies(pattern, old, rule, 1))
     count = 1 + max((copy.phase for copy in copies), default=0)
-    phases = list(phases_of(contents_of(new), new.rule.after(old.generation), count))
-    whole = contents_under(rule, contents_of(pattern))
+    phases = list(phases_of(document_of(new).contents, new.rule.after(old.generation), count))
+    whole = contents_under(rule, document_of(pattern).contents)
     rest = kept(whole, pattern.cells.difference(*(copy.cells for copy in copies)))
     cells: Any = dict(rest) if isinstance(rest, States) else set(rest)
     if marked := rule.transitions.marked:
@@ -112,7 +106,10 @@ def _shared_rule(caller: str, pattern: Pattern, **others: Pattern) -> Rule:
 
 
 def _copies(pattern: Pattern, target: Pattern, rule: Rule, margin: int) -> Iterator[_Copy]:
-    pattern, target = unmarked(pattern), trailless(target)
+    pattern, target = (
+        pattern_of(unmarked(document_of(pattern))),
+        pattern_of(trailless(document_of(target))),
+    )
     if not target:
         raise ValueError("the pattern to look for has no live cells")
     hexagonal = pattern.rule.is_hexagonal
@@ -120,7 +117,7 @@ def _copies(pattern: Pattern, target: Pattern, rule: Rule, margin: int) -> Itera
     neighbours = 0 if margin == 0 else HEXAGONAL if hexagonal else MOORE
     touching = [(dx, dy) for dx, dy, bit in NEIGHBOURHOOD if bit & neighbours]
     corners: dict[Contents, set[Cell]] = defaultdict(set)
-    for shape, x, y in components_joined_by(contents_of(pattern), touching):
+    for shape, x, y in components_joined_by(document_of(pattern).contents, touching):
         corners[shape].add((x, y))
     crowded = _crowding_test(pattern.cells, margin, hexagonal) if margin > 1 else None
     for form, phase, symmetry, (left, top) in _forms(target, pattern.generation):
@@ -145,7 +142,7 @@ def _with_walls_of(rule: Rule, cells: Contents) -> Contents:
 
 def _forms(target: Pattern, generation: int) -> list[_Copy]:
     """Each distinct phase and orientation on this generation's background, cornered at (0, 0)."""
-    first, rule = contents_of(target), target.rule.after(target.generation)
+    first, rule = document_of(target).contents, target.rule.after(target.generation)
     repeat, stride = find_repeat(first, rule, _LONGEST_PERIOD), rule.background_period
     phases = enumerate(phases_of(first, rule, repeat.period if repeat else 1))
     matching = islice(phases, (generation - target.generation) % stride, None, stride)

@@ -17,9 +17,11 @@ from sparselife.analysis.objects import codes
 from sparselife.analysis.objects.ash import quick_ash
 from sparselife.analysis.objects.circuits import is_circuit_without_period
 from sparselife.analysis.objects.guns import is_gun
+from sparselife.analysis.objects.walls import trailless
 from sparselife.analysis.pickling import pickling_also
 from sparselife.cells.components import INTERACTING, TOUCHING
 from sparselife.cells.data import in_states
+from sparselife.cells.document import Document
 from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import create_engine
 from sparselife.engines.census import interacting_components
@@ -34,7 +36,7 @@ from sparselife.geometry import (
     transformed,
     without,
 )
-from sparselife.pattern import Pattern, contents_of, require_pattern, trailless
+from sparselife.pattern import Pattern, document_of, pattern_of
 from sparselife.rule import (
     Rule,
 )
@@ -146,7 +148,7 @@ def identify(pattern: Pattern, *, limit: int = 10_000) -> Identity:
     A pattern that only turns into something later is `unknown`. On a bounded grid, the period is
     that of the whole board. Marks make no difference, and walls are in force.
     """
-    pattern, limit = trailless(require_pattern(pattern)), integer(limit, "limit", minimum=0)
+    pattern, limit = pattern_of(trailless(document_of(pattern))), integer(limit, "limit", minimum=0)
     return (_among_walls if pattern.rule.base else _identity)(pattern, limit)
 
 
@@ -165,7 +167,10 @@ def _among_walls(pattern: Pattern, limit: int) -> Identity:
 
 def _is_undisturbed(pattern: Pattern, generations: int) -> bool:
     """Whether for so long the live cells are those that they would be with no special cells."""
-    runs = (phases_of(contents_of(p), p.rule, generations + 1) for p in (pattern, pattern.live()))
+    runs = (
+        phases_of(document_of(p).contents, p.rule, generations + 1)
+        for p in (pattern, pattern.live())
+    )
     return all(in_states(both, {1}) == alone for both, alone in zip(*runs, strict=True))
 
 
@@ -194,7 +199,7 @@ def _flies_clear(pattern: Pattern, ship: Identity) -> bool:
 
 
 def _identity(pattern: Pattern, limit: int) -> Identity:
-    cells, rule = contents_of(pattern), pattern.rule.after(pattern.generation)
+    cells, rule = document_of(pattern).contents, pattern.rule.after(pattern.generation)
     repeat = find_repeat(cells, rule, limit)
     if repeat is None:
         return Identity(Kind.UNKNOWN if cells else Kind.EMPTY)
@@ -231,7 +236,7 @@ def _changes(phase: Contents, following: Contents) -> int:
 
 
 def phases_of(cells: Contents, rule: Rule, count: int) -> Iterator[Contents]:
-    engine = create_engine("auto", cells, rule)
+    engine = create_engine(Document(cells, rule))
     for _ in range(count):
         yield engine.contents()
         engine.run(1)
@@ -244,7 +249,7 @@ def find_repeat(cells: Contents, rule: Rule, limit: int) -> Repeat | None:
     """
     if not cells:
         return None
-    engine = create_engine("auto", cells, rule)
+    engine = create_engine(Document(cells, rule))
     bounded = rule.grid.bounded
     box, subset, stride = engine.bounds(), _SubsetTest(cells), rule.background_period
     outline = _outline(box, not bounded)
@@ -333,7 +338,7 @@ def _gun_name(cells: Contents, rule: Rule, period: int) -> str | None:
         if not catalogue.evolves_alike(gun, rule, _PERIODS_TO_CLEAR * period):
             continue
         shapes = {normalized(transformed(cells, turn)) for turn in rule.symmetries}
-        engine, most = create_engine("auto", gun.cells, rule), len(cells) + len(gun)
+        engine, most = create_engine(Document(gun.cells, rule)), len(cells) + len(gun)
         while (population := engine.population()) <= most:
             if population == len(cells) and normalized(engine.cells()) in shapes:
                 return gun.name

@@ -19,7 +19,7 @@ from sparselife.geometry import (
     normalized,
     transformed,
 )
-from sparselife.pattern import Pattern, contents_of, pattern_of
+from sparselife.pattern import Pattern, document_of, pattern_of
 from sparselife.rule import (
     Rule,
 )
@@ -43,14 +43,14 @@ class Infobox(TypedDict, total=False):
 def infobox_of(pattern: Pattern, period: int, moves: bool) -> Infobox:
     """The facts of a pattern that comes back after `period` generations, and no sooner."""
     rule, grid = pattern.rule, pattern.rule.grid
-    first, table, stride = contents_of(pattern), rule.has_table, rule.background_period
+    first, table, stride = document_of(pattern).contents, rule.has_table, rule.background_period
     shape, bounds = normalized(first), pattern.bounds
     assert bounds is not None
     images = {turn: normalized(transformed(shape, turn)) for turn in rule.symmetries}
     envelope, steady, mod = set(first), set(items_of(first)), period
     arrangements: set[int] = set()
     for generation, phase in enumerate(islice(pattern.generations(), period)):
-        cells = contents_of(phase)
+        cells = document_of(phase).contents
         if table:
             seen = candidates([*cells, *grid.images(cells)])
             arrangements.update([seen[cell] for cell in seen if cell in grid])

@@ -41,10 +41,10 @@ def next_generation(
     frame = Box(*grid.corner, width, height)
     placed = translated(cells, frame.x, frame.y)
     if transitions.backgrounds == (0,):
-        return matrices.to_rows(step_any(placed, rule.with_grid(grid)), frame)
+        return matrices.to_rows(step_any(placed, rule.with_grid(grid), 0), frame)
     # Under B0 it is the cells that will be dead that are all near a live one.
     dies = bytes(1 - alive for alive in transitions.stated_table)
-    dead = matrices.to_rows(step_any(placed, rule_of(dies, grid)), frame)
+    dead = matrices.to_rows(step_any(placed, rule_of(dies, grid), 0), frame)
     return [[1 - value for value in row] for row in dead]
 
 

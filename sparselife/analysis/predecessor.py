@@ -13,9 +13,10 @@ from functools import lru_cache
 from itertools import product
 from numbers import Real
 
+from sparselife.analysis.objects.walls import require_two_states
 from sparselife.errors import LimitError, SparseLifeError
 from sparselife.geometry import Box, Cell, require_box
-from sparselife.pattern import Pattern, require_two_states
+from sparselife.pattern import Pattern, document_of, pattern_of
 from sparselife.rules.grids import Grid
 from sparselife.rules.neighbourhoods import ARRANGEMENTS, NEIGHBOURHOOD
 from sparselife.step import candidates
@@ -35,7 +36,7 @@ def predecessor(
     The default box is the bounds and 2 more each way, which on a bounded grid go on across joined
     edges. After `timeout` seconds without an answer, LimitError. Needs the `[sat]` extra.
     """
-    pattern = require_two_states(pattern, "predecessor()")
+    pattern = pattern_of(require_two_states(document_of(pattern), "predecessor()"))
     rule, generation = pattern.rule, max(pattern.generation - 1, 0)
     check_time = _timer(timeout)
     if box is not None:

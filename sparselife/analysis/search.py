@@ -28,7 +28,7 @@ from sparselife.engines import AUTO, create_engine
 from sparselife.engines.census import Ending, Outcome, soup_endings
 from sparselife.engines.registry import TILES, startup_seconds
 from sparselife.errors import LimitError, SparseLifeError
-from sparselife.pattern import Pattern
+from sparselife.pattern import Pattern, document_of
 from sparselife.rule import LIFE, Rule
 from sparselife.sources.soups import digest_of, seed_text, soup
 from sparselife.sources.symmetries import (
@@ -165,7 +165,7 @@ def _sent_batch(
 def settle_in_python(search: Search, seed: str) -> Settled | None:
     """The census that defines the result. The compiled one only gets there sooner."""
     name = AUTO if startup_seconds(TILES, search.rule) else TILES
-    engine = create_engine(name, soup_of(search, seed).cells, search.rule, threads=1)
+    engine = create_engine(document_of(soup_of(search, seed)), name, threads=1)
     return run_until_settled(engine, search.rule, SOUP_GENERATIONS, SOUP_CELLS)
 
 

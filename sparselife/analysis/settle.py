@@ -19,6 +19,7 @@ from sparselife.analysis.objects.lifespans import lifespan_of, settled_and_lifes
 from sparselife.analysis.objects.orbits import QUICK, Placed, orbit_of
 from sparselife.analysis.objects.separation import members_of
 from sparselife.analysis.objects.stamps import Stamps
+from sparselife.analysis.objects.walls import require_two_states
 from sparselife.analysis.pickling import pickling_also
 from sparselife.cells.components import Component
 from sparselife.cells.document import Document, Labels
@@ -27,7 +28,7 @@ from sparselife.engines.census import Outcome, ending_of, interacting_components
 from sparselife.engines.registry import TILES, startup_seconds
 from sparselife.errors import LimitError
 from sparselife.geometry import Box, Contents, corner_of
-from sparselife.pattern import Pattern, contents_of, pattern_of, require_two_states
+from sparselife.pattern import Pattern, document_of, pattern_of
 from sparselife.rule import Rule
 from sparselife.support.limits import brief, integer
 
@@ -74,14 +75,17 @@ def settle(pattern: Pattern, *, limit: int = 100_000) -> Ash:
 
     Raises LimitError if its lifespan is not found to be within `limit` generations.
     """
-    pattern, limit = require_two_states(pattern, "settle()"), integer(limit, "limit", minimum=0)
+    pattern, limit = (
+        pattern_of(require_two_states(document_of(pattern), "settle()")),
+        integer(limit, "limit", minimum=0),
+    )
     require_unbounded(pattern.rule, "settle()")
     return _ash(pattern, *final_objects(pattern, limit))
 
 
 def final_objects(pattern: Pattern, limit: int) -> tuple[int, list[Placed], int]:
     """The lifespan, the objects, and their time at that generation. Any rule will do."""
-    cells, rule = contents_of(pattern), pattern.rule.after(pattern.generation)
+    cells, rule = document_of(pattern).contents, pattern.rule.after(pattern.generation)
     start, most_cells = 0, _most_cells(pattern, limit)
     # This may run far past a low limit, which is still quicker than giving up in Python.
     ending = ending_of(pattern.cells, rule, most_cells)
@@ -177,7 +181,7 @@ class _Run:
     """An engine, and the cells of some generations that it has been through."""
 
     def __init__(self, cells: Contents, rule: Rule) -> None:
-        self.engine, self.snapshots = create_engine("auto", cells, rule), {0: cells}
+        self.engine, self.snapshots = create_engine(Document(cells, rule)), {0: cells}
         self._rule, self._next_gun_check = rule, _FIRST_GUN_CHECK
         may_be_stamps = len(cells) >= _SMALLEST_COLLECTION and rule.has_table
         self.stamps = Stamps(frozenset(cells), rule) if may_be_stamps else None

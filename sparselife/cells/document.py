@@ -1,9 +1,14 @@
-"""A pattern on its way between files, engines and views, with its cells in any plain form."""
+"""A pattern as the package works on it: cells in any plain form, their rule and their generation.
+
+The three travel together because a B0 rule may act differently in odd and even generations.
+"""
+
+from __future__ import annotations
 
 import attrs
 
-from sparselife.cells.data import CellData, as_states, in_states, population
-from sparselife.geometry import States
+from sparselife.cells.data import CellData, as_contents, as_states, in_states, population
+from sparselife.geometry import Contents, States
 from sparselife.rule import Rule
 
 
@@ -23,6 +28,15 @@ class Document:
     generation: int = 0
     labels: Labels = Labels()
     rule_is_assumed: bool = attrs.field(default=False, eq=False)  # its file stated none
+
+    @property
+    def contents(self) -> Contents:
+        """The cells listed, as States under a multi-state rule. LimitError if they are too many."""
+        return as_states(self.cells) if self.rule.states > 2 else as_contents(self.cells)
+
+    def with_cells(self, cells: CellData, later: int = 0) -> Document:
+        """Other cells under the same rule and labels, so many generations later."""
+        return Document(cells, self.rule, self.generation + later, self.labels)
 
 
 def live(document: Document) -> Document:

@@ -1,30 +1,29 @@
 """The engines. Each runs any pattern that it accepts to exactly the same cells."""
 
-from typing import cast
-
-from sparselife.cells.data import CellData
+from sparselife.cells.document import Document
 from sparselife.engines import registry
 from sparselife.engines.auto.selector import EngineSelector, small_run
 from sparselife.engines.contract import Engine, Settings
-from sparselife.geometry import SomeContents
 from sparselife.rule import Rule
 from sparselife.support import machine
 from sparselife.support.limits import integer
+
+__all__ = ["AUTO", "ENGINE_NAMES", "advanced", "create_engine", "settings_for", "small_run"]
 
 AUTO = "auto"
 ENGINE_NAMES = (AUTO, *registry.ENGINES)
 
 
 def create_engine(
-    name: str,
-    cells: CellData,
-    rule: Rule,
+    start: Document,
+    name: str = AUTO,
     threads: int | None = None,
     max_memory: int | None = None,
 ) -> Engine:
-    """Check a user's settings, fill in the defaults, and start the engine."""
+    """Check a user's settings, fill in the defaults, and start an engine, which counts from 0."""
     if name not in ENGINE_NAMES:
         raise ValueError(f"engine must be one of {', '.join(ENGINE_NAMES)}, not {name!r:.60}")
+    cells, rule = start.cells, start.rule.after(start.generation)
     settings = settings_for(rule, threads, max_memory)
     if name == AUTO:
         return EngineSelector(cells, settings)
@@ -38,14 +37,14 @@ def settings_for(rule: Rule, threads: int | None, max_memory: int | None) -> Set
     return Settings(rule, threads, integer(max_memory, "max_memory", minimum=1))
 
 
-def advanced(cells: SomeContents, rule: Rule, generations: int, name: str = AUTO) -> SomeContents:
-    """The cells so many generations later. They are States if the rule is a multi-state one."""
+def advanced(start: Document, generations: int, name: str = AUTO) -> Document:
+    """The pattern so many generations later, with its cells listed."""
     if (
         name == AUTO
-        and isinstance(cells, frozenset)
-        and (later := small_run(cells, rule, generations)) is not None
+        and isinstance(start.cells, frozenset)
+        and (later := small_run(start.cells, start.rule, generations)) is not None
     ):
-        return later
-    engine = create_engine(name, cells, rule)
+        return start.with_cells(later, generations)
+    engine = create_engine(start, name)
     engine.run(generations)
-    return cast(SomeContents, engine.contents())  # type: ignore[redundant-cast]
+    return start.with_cells(engine.contents(), generations)

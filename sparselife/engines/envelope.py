@@ -3,19 +3,20 @@
 from functools import partial
 
 from sparselife.cells.data import as_contents
+from sparselife.cells.document import Document
 from sparselife.cells.recurrence import Recurrence
-from sparselife.engines import AUTO, create_engine
+from sparselife.engines import create_engine
 from sparselife.errors import LimitError
-from sparselife.geometry import Cells, Contents, bounds_of, union
-from sparselife.rule import Rule
+from sparselife.geometry import Cells, bounds_of, union
 from sparselife.support.limits import MAX_PATTERN_CELLS, brief
 
 
-def envelope(cells: Contents, rule: Rule, generations: int) -> Cells:
+def envelope(start: Document, generations: int) -> Cells:
     """It looks at each generation, until the last or until one repeats in place."""
+    cells, rule = start.contents, start.rule
     if generations > MAX_PATTERN_CELLS and not rule.grid.bounded:
-        _look_ahead(cells, rule, generations)
-    engine, recurrence = create_engine(AUTO, cells, rule), Recurrence(may_move=False)
+        _look_ahead(start, generations)
+    engine, recurrence = create_engine(start), Recurrence(may_move=False)
     seen, now = set(cells), cells
     for generation in range(generations):
         comparable = generation % rule.background_period == 0
@@ -28,12 +29,12 @@ def envelope(cells: Contents, rule: Rule, generations: int) -> Cells:
     return frozenset(seen)
 
 
-def _look_ahead(cells: Contents, rule: Rule, generations: int) -> None:
+def _look_ahead(document: Document, generations: int) -> None:
     """Refuse an envelope that is plainly too large, in a few jumps instead of hours of steps.
 
     Nothing outruns light, so a pattern leaves a cell in each row or column by which it spreads.
     """
-    engine, start = create_engine(AUTO, cells, rule), bounds_of(cells)
+    engine, start = create_engine(document), bounds_of(document.contents)
     while start and engine.generation < generations:
         engine.run(min(generations - engine.generation, engine.generation + 1))
         whole = union(start, engine.bounds()) or start

@@ -86,8 +86,7 @@ class RunningWorld:
         self._turns = _Turns()
 
     def _new_engine(self, cells: CellData, generation: int) -> Engine:
-        name, threads, max_memory = self._settings
-        return create_engine(name, cells, self.rule.after(generation), threads, max_memory)
+        return create_engine(Document(cells, self.rule, generation), *self._settings)
 
     @property
     def generation(self) -> int:

@@ -32,7 +32,7 @@ class SetsEngine(Engine):
     def work(self, target: int) -> None:
         generation, cells = self._state
         self._check_room(self.memory)
-        following = step_any(cells, self._rule.after(generation))
+        following = step_any(cells, self._rule, generation)
         if len(following) > MAX_PATTERN_CELLS:
             raise _too_many(len(following))
         self._state = (generation + 1 if cells else target, following)

@@ -11,7 +11,7 @@ from sparselife.cells.density import DensityMap
 from sparselife.engines.running import RunningWorld
 from sparselife.errors import LimitError, RuleError
 from sparselife.geometry import Box, Cell, moved, union
-from sparselife.pattern import document_of, pattern_of, trailless
+from sparselife.pattern import pattern_of
 from sparselife.render.canvas import Canvas, Layout
 from sparselife.render.notebook import GIF, Picture
 from sparselife.support.extras import require
@@ -150,6 +150,7 @@ def _check_length(frames: int, layout: Layout) -> None:
 def _loop(world: RunningWorld, step: int, box: Box | None) -> _Plan:
     """One seamless loop if the world has one, and otherwise its first frames."""
     from sparselife.analysis.identify import Kind, identify
+    from sparselife.analysis.objects.walls import trailless
 
     first_frames = _Plan(world, DEFAULT_FRAMES, step, box)
     population = world.population()
@@ -159,12 +160,12 @@ def _loop(world: RunningWorld, step: int, box: Box | None) -> _Plan:
     if limit < _SHORTEST_SEARCH:
         return first_frames
     try:
-        pattern = trailless(pattern_of(world.window(None)))
+        start = trailless(world.window(None))
     except RuleError:  # its first generation is like no later one
         return first_frames
-    if pattern.rule.states > 2:
-        limit = _until_grown(RunningWorld(document_of(pattern)), limit)
-    identity = identify(pattern, limit=limit)
+    if start.rule.states > 2:
+        limit = _until_grown(RunningWorld(start), limit)
+    identity = identify(pattern_of(start), limit=limit)
     period = identity.period
     if period is None or (world.rule.base and identity.kind == Kind.SPACESHIP):  # its trail grows
         return first_frames

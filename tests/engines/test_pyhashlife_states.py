@@ -8,6 +8,7 @@ import pytest
 import sparselife as sl
 from sparselife.cells import data
 from sparselife.cells.density import density_map_of
+from sparselife.cells.document import Document
 from sparselife.cells.quadtree import Quadtree
 from sparselife.cells.state_tree import StateTree
 from sparselife.engines import create_engine, settings_for
@@ -30,7 +31,8 @@ def soup(rule, seed=1, left=-9):
 
 
 def both(cells, rule, **settings):
-    return create_engine("pyhashlife", cells, rule, **settings), create_engine("sets", cells, rule)
+    start = Document(cells, rule)
+    return create_engine(start, "pyhashlife", **settings), create_engine(start, "sets")
 
 
 def assert_alike(engine, judge):
@@ -69,7 +71,7 @@ def test_two_state_forms_are_all_in_state_1(form):
 def test_vast_trees_run_without_being_listed():
     filled = [(level, *[level - 1] * 4) for level in range(2, 41)]
     wire = create_engine(
-        "pyhashlife", StateTree([(1, 3, 3, 3, 3), *filled]), sl.Rule.parse("WireWorld")
+        Document(StateTree([(1, 3, 3, 3, 3), *filled]), sl.Rule.parse("WireWorld")), "pyhashlife"
     )
     wire.run(10**15 + 1)
     assert wire.export().population() == wire.population() == 4**40
@@ -77,7 +79,7 @@ def test_vast_trees_run_without_being_listed():
     with pytest.raises(sl.LimitError):
         wire.contents()
     filled = [(level, *[level - 3] * 4) for level in range(4, 41)]
-    brain = create_engine("pyhashlife", Quadtree([2**64 - 1, *filled]), BRAIN)
+    brain = create_engine(Document(Quadtree([2**64 - 1, *filled]), BRAIN), "pyhashlife")
     brain.run(1)
     assert brain.contents(sl.Box(5, 5, 1, 1)) == {(5, 5): 2}
 

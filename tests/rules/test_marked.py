@@ -13,7 +13,7 @@ import sparselife as sl
 from sparselife.cells import data
 from sparselife.cells.document import Document, live
 from sparselife.formats import parse
-from sparselife.pattern import contents_of, pattern_of
+from sparselife.pattern import document_of, pattern_of
 
 CASES = json.loads(Path(__file__).with_name("marked.json").read_text())
 FAMILIES = {"History": 7, "Super": 26, "Investigator": 21}
@@ -67,7 +67,7 @@ def test_the_live_cells_of_every_form(family, size, draws):
     assert (pattern.live(), pattern.live().name, pattern.live().generation) == (expected, "a", 3)
     assert expected.live() is expected
     tree = parse(sl.dumps(pattern, "mc").encode(), max_cells=1000, keep_states=True).cells
-    for cells in (tree, data.as_planes(contents_of(pattern))):
+    for cells in (tree, data.as_planes(document_of(pattern).cells)):
         assert pattern_of(live(Document(cells, pattern.rule))) == expected
 
 

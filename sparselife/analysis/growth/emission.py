@@ -18,6 +18,7 @@ from sparselife.analysis.objects.decomposition import decompose
 from sparselife.analysis.objects.orbits import Effort, Motion, Placed, place
 from sparselife.analysis.objects.separation import codes_in
 from sparselife.cells.components import Component
+from sparselife.cells.document import Document
 from sparselife.engines import create_engine
 from sparselife.engines.census import interacting_components
 from sparselife.engines.contract import Engine
@@ -71,7 +72,7 @@ class Comparison:
         return found
 
     def _run(self, generations: int) -> Engine:
-        engine = create_engine("auto", self._cells, self._rule)
+        engine = create_engine(Document(self._cells, self._rule))
         engine.run(generations)
         return engine
 

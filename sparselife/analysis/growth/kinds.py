@@ -9,6 +9,7 @@ from sparselife.analysis.growth.law import Forecast, Law, forecast, leaping_engi
 from sparselife.analysis.identify import Kind, speed_of
 from sparselife.analysis.objects.ash import commonest_first
 from sparselife.analysis.objects.guns import is_gun
+from sparselife.cells.document import Document
 from sparselife.engines import create_engine
 from sparselife.geometry import Contents
 from sparselife.rule import Rule
@@ -85,7 +86,7 @@ def _population_period(first: Contents, rule: Rule, law: Law) -> int:
 
 
 def _populations(cells: Contents, rule: Rule, first: int, count: int) -> list[int]:
-    engine, populations = create_engine("auto", cells, rule), []
+    engine, populations = create_engine(Document(cells, rule)), []
     engine.run(first)
     for _ in range(count):
         populations.append(engine.population())

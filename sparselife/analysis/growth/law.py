@@ -14,6 +14,7 @@ from math import comb
 from typing import NamedTuple
 
 from sparselife.cells.data import CellData
+from sparselife.cells.document import Document
 from sparselife.cells.quadtree import Quadtree
 from sparselife.cells.state_tree import StateTree
 from sparselife.engines import create_engine, registry
@@ -77,7 +78,9 @@ class Lawless(NamedTuple):
 def leaping_engine(cells: CellData, rule: Rule) -> Engine:
     """The best HashLife at hand."""
     compiled = registry.prepare(registry.HASHLIFE, rule)
-    return create_engine(registry.HASHLIFE if compiled else registry.PYHASHLIFE, cells, rule)
+    return create_engine(
+        Document(cells, rule), registry.HASHLIFE if compiled else registry.PYHASHLIFE
+    )
 
 
 def extent_of(box: Box | None) -> int:

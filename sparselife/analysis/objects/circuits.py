@@ -10,6 +10,7 @@ from itertools import chain, repeat
 from math import isqrt
 
 from sparselife.cells.data import as_states
+from sparselife.cells.document import Document
 from sparselife.engines import create_engine
 from sparselife.engines.contract import Engine
 from sparselife.geometry import Contents
@@ -41,7 +42,7 @@ def is_circuit_without_period(cells: Contents, rule: Rule, limit: int) -> bool:
     Two of the looks would be a period apart. So they would be alike, or else differ in bounds or
     population.
     """
-    engine, seen = create_engine("auto", cells, rule), set()
+    engine, seen = create_engine(Document(cells, rule)), set()
     outline = len(cells), engine.bounds()
     for generations in steps_and_leaps(isqrt(limit) + 1):
         if (engine.population(), engine.bounds()) != outline or (

@@ -279,14 +279,14 @@ def _disturbed(present: set[Placed], time: int) -> bool:
     box = bounds_of(others)
     assert box is not None
     near = translated(cropped(phase, moved(widened(box, INTERACTING), -x, -y)), x, y)
-    cells, rule = joined([others, near]), largest.orbit.rule.after(time)
+    cells, rule = joined([others, near]), largest.orbit.rule
     if len(cells) < len(near) + population_of(rest, time):  # they overlap
         return True
-    alone = step_any(near, rule)
+    alone = step_any(near, rule, time)
     later = joined([alone, together(rest, time + 1)])
     if isinstance(later, States) and len(later) < len(alone) + population_of(rest, time + 1):
         return True  # no cell can take a state from each
-    return step_any(cells, rule) != later
+    return step_any(cells, rule, time) != later
 
 
 def population_of(objects: Iterable[Placed], time: int) -> int:

@@ -24,6 +24,7 @@ from sparselife.analysis.objects.spatial import (
 )
 from sparselife.cells.components import INTERACTING, components_of
 from sparselife.cells.data import as_states
+from sparselife.cells.document import Document
 from sparselife.engines import create_engine
 from sparselife.geometry import Box, Cell, Contents, States, bounds_of, joined, widened, without
 from sparselife.multistate import outcomes_of, state_candidates
@@ -43,7 +44,10 @@ def is_gun(cells: Contents, period: int, rule: Rule, limit: int) -> bool | None:
     periods_to_wait = max(limit, _LEAST_WAIT) // period + 4
     periods_to_fill = min(periods_to_wait, _MOST_PERIODS_TO_FILL)
     periods, next_try = periods_to_fill + periods_to_wait, 0
-    engine, last_shot = create_engine("auto", cells, rule), create_engine("auto", frozenset(), rule)
+    engine, last_shot = (
+        create_engine(Document(cells, rule)),
+        create_engine(Document(frozenset(), rule)),
+    )
     for elapsed in range(periods):
         engine.run(period)
         last_shot.run(period)
@@ -54,7 +58,7 @@ def is_gun(cells: Contents, period: int, rule: Rule, limit: int) -> bool | None:
         if shot != last_shot.contents():  # it is not yet evolving alone
             if elapsed >= periods_to_fill:
                 return None
-            last_shot = create_engine("auto", shot, rule)
+            last_shot = create_engine(Document(shot, rule))
         elif elapsed >= next_try:
             next_try = min(2 * elapsed, periods - 1)  # ever more rarely
             ships = decompose(components_of(shot, INTERACTING), rule, _SHIP_EFFORT)
@@ -98,7 +102,7 @@ def _first_disturbed_age(gun: Contents, ships: list[Placed], period: int, rule: 
                         nearby.setdefault(age, list(beside)).append(other)
             for age, others in nearby.items():
                 checks[age % period].append((ship, age, others))
-    engine, first = create_engine("auto", gun, rule), None
+    engine, first = create_engine(Document(gun, rule)), None
     for phase in sorted(checks):
         engine.run(phase - engine.generation)
         for ship, age, others in checks[phase]:
@@ -120,7 +124,7 @@ def _first_disturbed_age(gun: Contents, ships: list[Placed], period: int, rule: 
 
 def _squares_used(gun: Contents, period: int, rule: Rule) -> list[Box]:
     """Boxes that hold all that happens in a period."""
-    engine, squares = create_engine("auto", gun, rule), set()
+    engine, squares = create_engine(Document(gun, rule)), set()
     for _ in range(0, period, _SQUARE):
         squares |= {(x - x % _SQUARE, y - y % _SQUARE) for x, y in engine.cells()}
         engine.run(_SQUARE)

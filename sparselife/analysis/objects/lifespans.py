@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from sparselife.analysis.objects.ash import Settled
 from sparselife.analysis.objects.encounters import last_disturbance, population_of
 from sparselife.analysis.objects.endings import settled_of
+from sparselife.cells.document import Document
 from sparselife.engines import AUTO, advanced
 from sparselife.engines.census import STRIDE, Ending
 from sparselife.engines.registry import TILES
@@ -18,8 +19,12 @@ def settled_and_lifespan(ending: Ending, cells: Cells, rule: Rule) -> tuple[Sett
     """The objects and the lifespan of cells whose ending the compiled census has proved."""
     # A soup most often settles between the last two samples that differ.
     before, after = max(ending.changed - STRIDE, 0), ending.changed
-    earlier = advanced(cells, rule, before, TILES if before > _LONG_RUN else AUTO)
-    snapshots = {0: cells, before: earlier, after: advanced(earlier, rule, after - before)}
+    earlier = advanced(Document(cells, rule), before, TILES if before > _LONG_RUN else AUTO)
+    snapshots = {
+        0: cells,
+        before: earlier.contents,
+        after: advanced(earlier, after - before).contents,
+    }
     settled = settled_of(ending, rule)
     return settled, lifespan_of(settled, snapshots, rule)
 
@@ -60,7 +65,9 @@ def _first_match(
     cells, after = snapshots[before], min([end, *(g for g in snapshots if g > before)])
     while after - before > 1:
         middle = (before + after) // 2
-        if matches(middle, later := advanced(cells, rule.after(before), middle - before)):
+        if matches(
+            middle, later := advanced(Document(cells, rule, before), middle - before).contents
+        ):
             after = middle
         else:
             before, cells = middle, later

@@ -140,7 +140,7 @@ def _follow_as_set(shape: Contents, rule: Rule, effort: Effort) -> Orbit | None:
     times = count()
 
     def step(cells: Contents) -> Contents:
-        return step_any(cells, rule.after(next(times)))
+        return step_any(cells, rule, next(times))
 
     found = phases_until_return(shape, step, *effort, rule.background_period)
     return None if found is None else Orbit(*found, rule)

@@ -6,7 +6,10 @@ from itertools import product
 from sparselife.analysis.objects.decomposition import decompose, decompose_by_cluster
 from sparselife.analysis.objects.encounters import first_disturbance, last_disturbance, together
 from sparselife.analysis.objects.orbits import QUICK, Effort, Placed, place
+from sparselife.analysis.objects.walls import require_two_states
 from sparselife.cells.components import INTERACTING, TOUCHING, components_of, interacting_groups
+from sparselife.cells.data import as_cells
+from sparselife.cells.document import Document
 from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import advanced
 from sparselife.errors import SparseLifeError
@@ -25,7 +28,14 @@ class RewindError(SparseLifeError, ValueError):
     """The pattern cannot be run so far backwards."""
 
 
-def rewound(cells: Cells, rule: Rule, generations: int) -> Cells:
+def rewound(document: Document, generations: int) -> Document:
+    """As `Pattern.rewind`."""
+    now = require_two_states(document, "rewind()")
+    earlier = _rewound(as_cells(now.cells), now.rule, generations)
+    return now.with_cells(earlier, -min(generations, now.generation))
+
+
+def _rewound(cells: Cells, rule: Rule, generations: int) -> Cells:
     """The cells that become these in so many generations, each object evolving as if alone."""
     if not (cells and generations):
         return cells
@@ -82,7 +92,11 @@ def _around_cycle(cells: Cells, rule: Rule, generations: int) -> Cells | None:
     now, generation = cells, 0
     while now and cell_steps > 0:
         if cycle := recurrence.observe(generation, len(now), now.copy):
-            return advanced(cells, rule, -generations % cycle.period) if cycle.start == 0 else None
+            return (
+                as_cells(advanced(Document(cells, rule), -generations % cycle.period).cells)
+                if cycle.start == 0
+                else None
+            )
         now, generation, cell_steps = step(now, rule), generation + 1, cell_steps - len(now)
     return None
 
@@ -96,7 +110,7 @@ def _part_by_part(cells: Cells, rule: Rule, generations: int) -> Cells | None:
         if (before := _around_cycle(part, rule, generations)) is None or before & earlier:
             return None
         earlier |= before
-    return earlier if advanced(earlier, rule, generations) == cells else None
+    return earlier if advanced(Document(earlier, rule), generations).cells == cells else None
 
 
 def _what_does_not_repeat(cells: Cells, rule: Rule) -> str:

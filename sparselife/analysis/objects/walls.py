@@ -1,0 +1,54 @@
+"""Seeing through the marks of History and its like, while their walls stay in force."""
+
+import attrs
+
+from sparselife.cells.data import as_states
+from sparselife.cells.document import Document, live, unmarked
+from sparselife.errors import RuleError
+from sparselife.geometry import Cells, States
+from sparselife.multistate import step_any
+from sparselife.rule import Rule
+from sparselife.rules.marked import INVESTIGATOR, SUPER
+from sparselife.rules.notation import of_marked
+from sparselife.support.limits import brief
+
+
+def trailless(document: Document) -> Document:
+    """As `unmarked`, under a rule that makes no new marks as it runs.
+
+    With special cells that is Investigator, which has a wall like History's but no trail.
+    """
+    bare = unmarked(document)
+    if not (marked := bare.rule.transitions.marked) or marked.family is INVESTIGATOR:
+        return bare
+    rule = Rule(of_marked(attrs.evolve(marked, family=INVESTIGATOR)), bare.rule.grid)
+    states = as_states(bare.cells).items()
+    cells = States({cell: INVESTIGATOR.wall if state > 1 else state for cell, state in states})
+    walled = attrs.evolve(bare, cells=cells, rule=rule)
+    # A wall erases some of Super's marks, and in that one generation nothing is born on them.
+    if marked.family is SUPER and (blocked := _next_alive(walled) - _next_alive(document)):
+        raise RuleError(
+            f"a mark beside a wall holds back a birth at {min(blocked)} for one generation; "
+            "step() the pattern once first"
+        )
+    return walled
+
+
+def _next_alive(document: Document) -> Cells:
+    following = step_any(document.contents, document.rule, document.generation)
+    return frozenset(live(document.with_cells(following, 1)).contents)
+
+
+def require_two_states(document: Document, feature: str) -> Document:
+    """`unmarked`, for a feature that needs `Rule.table`. RuleError names what stands in the way."""
+    bare = unmarked(document)
+    if marked := bare.rule.transitions.marked:
+        cell, state = min(item for item in as_states(bare.cells).items() if item[1] > 1)
+        kind = "a wall" if state == marked.family.wall else "a special cell"
+        raise RuleError(
+            f"{feature} needs two states, and the pattern has {kind} (state {state} of "
+            f"{bare.rule}) at ({', '.join(map(brief, cell))}), which changes how it evolves; "
+            "live() leaves such cells out"
+        )
+    bare.rule.require_table(feature)
+    return bare
