@@ -159,7 +159,7 @@ def check_file(judge: Judge, path: Path) -> str:
     algorithm = judge.algorithm_for(path)
     try:
         with warnings.catch_warnings(record=True, action="always") as warned:
-            universe = sl.Universe.load(path, keep_states=True)
+            universe = sl.Universe.load(path)
     except sl.SparseLifeError as error:
         named = isinstance(error, sl.RuleError) and "unsupported rule" in str(error)
         return "refused, naming the rule" if named and not algorithm else f"{MISMATCH}: {error}"

@@ -59,9 +59,8 @@ __all__ = [
 # Imported on first use, which keeps `import sparselife` about as quick as `import attrs`.
 _LAZY_NAMES = {
     "universe": ("Universe",),
-    "sources.files": ("load", "loads", "save", "dumps"),
-    "sources.collections": ("load_all",),
-    "sources.catalogue": ("named", "names"),
+    "files": ("load", "loads", "load_all", "named", "save", "dumps"),
+    "sources.catalogue": ("names",),
     "sources.soups": ("soup",),
     "analysis.next_generation": ("next_generation",),
     "analysis.identify": ("identify", "Identity", "Kind"),
@@ -85,9 +84,8 @@ if TYPE_CHECKING:
     from sparselife.analysis.search import soup_search
     from sparselife.analysis.settle import Ash, settle
     from sparselife.editor import edit
-    from sparselife.sources.catalogue import named, names
-    from sparselife.sources.collections import load_all
-    from sparselife.sources.files import dumps, load, loads, save
+    from sparselife.files import dumps, load, load_all, loads, named, save
+    from sparselife.sources.catalogue import names
     from sparselife.sources.soups import soup
     from sparselife.universe import Universe
     from sparselife.views import animate, draw, history, populations

@@ -6,13 +6,12 @@ from collections.abc import Callable
 from os import PathLike
 from typing import IO, TYPE_CHECKING
 
-from sparselife import formats
-from sparselife.engines.acceleration import find_accelerator
 from sparselife.engines.running import RunningWorld
 from sparselife.geometry import Box, require_box
 from sparselife.pattern import Pattern, document_of, pattern_of
 from sparselife.render.notebook import portrait
 from sparselife.rule import Rule
+from sparselife.sources import collections, storage
 from sparselife.support.limits import MAX_LISTED_CELLS, brief
 
 if TYPE_CHECKING:
@@ -49,18 +48,14 @@ class Universe:
         engine: str = "auto",
         threads: int | None = None,
         max_memory: int | None = None,
-        keep_states: bool = False,
+        keep_states: bool = True,
     ) -> Universe:
         """Read a pattern file straight into an engine, never making a set of its cells.
 
-        `keep_states` keeps the marks and walls of LifeHistory, as in `load`.
+        `keep_states` is as for `load`.
         """
-        document = formats.read(
-            path,
-            max_cells=MAX_LISTED_CELLS,
-            keep_states=keep_states,
-            find_accelerator=find_accelerator,
-        )
+        options = collections.options(MAX_LISTED_CELLS, keep_states)
+        document = collections.read(path, options)
         return cls._around(RunningWorld(document, engine, threads, max_memory))
 
     @classmethod
@@ -117,7 +112,7 @@ class Universe:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the world atomically, in the format of the suffix. `.mc` takes any size."""
-        formats.write(self._world.snapshot(), path, find_accelerator=find_accelerator)
+        storage.write(self._world.snapshot(), path)
 
     def __repr__(self) -> str:
         return (

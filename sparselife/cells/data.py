@@ -6,6 +6,7 @@ Under a multi-state rule, cells in a two-state form are all in state 1.
 
 from collections.abc import Container
 
+from sparselife import geometry
 from sparselife.cells import planes, quadtree, strips
 from sparselife.cells.planes import Planes
 from sparselife.cells.quadtree import Quadtree
@@ -43,6 +44,14 @@ def in_states(cells: CellData, wanted: Container[int]) -> Cells | Strips | Quadt
     if isinstance(cells, StateTree):
         return cells.in_states(wanted)
     return cells if 1 in wanted else frozenset()
+
+
+def translated(cells: CellData, dx: int, dy: int) -> CellData:
+    if isinstance(cells, frozenset | States):
+        return geometry.translated(cells, dx, dy)
+    if isinstance(cells, MultiStateData):
+        return planes.translated(as_planes(cells), dx, dy)
+    return strips.translated(as_strips(cells), dx, dy)
 
 
 def as_contents(cells: CellData) -> Contents:

@@ -7,8 +7,17 @@ from __future__ import annotations
 
 import attrs
 
-from sparselife.cells.data import CellData, as_contents, as_states, in_states, population
-from sparselife.geometry import Contents, States
+from sparselife.cells.data import (
+    CellData,
+    as_contents,
+    as_states,
+    bounds,
+    in_states,
+    population,
+    translated,
+)
+from sparselife.errors import RuleError
+from sparselife.geometry import Contents, States, moved
 from sparselife.rule import Rule
 
 
@@ -28,6 +37,8 @@ class Document:
     generation: int = 0
     labels: Labels = Labels()
     rule_is_assumed: bool = attrs.field(default=False, eq=False)  # its file stated none
+    # The width and height of the board that its file gave, if that gave no position for it.
+    size: tuple[int, int] | None = attrs.field(default=None, eq=False)
 
     @property
     def contents(self) -> Contents:
@@ -62,3 +73,35 @@ def unmarked(document: Document) -> Document:
     states = as_states(document.cells).items()
     cells = {cell: s if s in special else 1 for cell, s in states if s in special or s in alive}
     return attrs.evolve(document, cells=States(cells))
+
+
+def placed_under(rule: Rule, document: Document) -> Document:
+    """The same cells under a rule, and on its grid. RuleError if they do not suit either.
+
+    Cells that have no position fill a grid of their board's size. On any other grid they are
+    centred, if they would not fit where they lie.
+    """
+    if rule.states < document.rule.states:
+        if rule.states == 2 and not has_special_cells(document):
+            document = live(document)
+        if population(in_states(document.cells, range(rule.states, document.rule.states))):
+            raise RuleError(
+                f"the states of {rule} are 0 to {rule.states - 1}, and some cells are in others"
+                + ("; live() leaves out walls and marks" if document.rule.base else "")
+            )
+        if rule.states == 2:
+            document = attrs.evolve(document, cells=in_states(document.cells, (1,)))
+    grid, cells = rule.grid, document.cells
+    if not grid.bounded:
+        return attrs.evolve(document, rule=rule)
+    if (box := bounds(cells)) and document.size:
+        width, height = document.size
+        if (grid.width or width, grid.height or height) == document.size:
+            dx, dy = grid.corner
+        elif grid.holds(box):
+            dx, dy = 0, 0
+        else:
+            dx, dy = -box.x - box.width // 2, -box.y - box.height // 2
+        cells, box = translated(cells, dx, dy), moved(box, dx, dy)
+    grid.check_holds(box)
+    return attrs.evolve(document, cells=cells, rule=rule, size=None)

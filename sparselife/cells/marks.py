@@ -4,7 +4,9 @@ A drawing has two marks, and the heavier one is live. If it has only a solid mar
 the dead cells.
 """
 
+import csv
 import re
+import textwrap
 from collections.abc import Sequence
 
 FAINT = ".·∙⋅-_\N{EN DASH}"
@@ -14,18 +16,20 @@ MARKS = FAINT + HOLLOW + SOLID
 BARS = "|│┃║"
 PLAINTEXT = frozenset(".Oo*")  # in this format, three marks are all live
 
-_DELIMITERS = BARS + ";,\t"
-_ROW = re.compile(f"[{re.escape(MARKS + _DELIMITERS)} ]++")
-_OPENING = re.compile(r"[\[({\s]*[\[({]")
-_CLOSING = re.compile(r"[\])}]")
-_BOXES = re.compile(r"\s*+(?:\[[^][]\] ?){2,}\s*+")  # such as `[ ][X]`
-_QUOTED = re.compile(r"""\s*+(?:"([^"]*+)"|'([^']*+)')[,;\s]*+""")
-_FRAMED = re.compile(rf"\s*+(?:[{BARS}](.*)[{BARS}])?")
-_SPELLED_OUT = re.compile(r"(?i)\b(?:(true)|false)\b|\b([01])(?:\.0*+)?e\+?0++\b")  # or `1.0e+00`
+DELIMITERS = BARS + ";,\t"
+PUNCTUATION = DELIMITERS + " [](){}\"'"
+
+_BOX = re.compile(r"\[([^][])\] ?")  # such as `[X]`
+_BRACKETED = re.compile(r"""\s*+(?:[\[({]++(.*?)[\])}]++|"([^"]*+)"+|'([^']*+)'+)[,;\s]*+""")
+_FRAMED = re.compile(rf"\s*+(?:[{BARS}](.*)[{BARS}])?\s*+")
+_SPELLED_OUT = re.compile(r"(?i)(true)|false|([01])(?:[.,]0*+)?(?:e\+?0++)?")  # or `1.0e+00`
 _UNEVEN = re.compile(rf"^ ++[{SOLID}]|[^\s,;|]  ++[^\s,;|]")  # indented, or with a wide gap
-DECIMAL = re.compile(r"[01][.,]0*+")
-_AS_TYPED = str.maketrans({"…": "...", "\ufe0f": None, '"': None, "'": None})
+_AS_TYPED = str.maketrans({"…": "...", "\ufe0f": None, "'": '"'})
 _HALVES = str.maketrans("█▀▄ ", "1100"), str.maketrans("█▀▄ ", "1010")
+
+# The fields of each row. Where nothing parts the cells, a row is a string, and so has one in each
+# character.
+Table = list[Sequence[str]]
 
 
 class RowError(ValueError):
@@ -36,47 +40,79 @@ class RowError(ValueError):
         self.row = row
 
 
-def bare(line: str) -> str:
-    """A row without its brackets or quotes, and with `true` and `false` as digits."""
-    if not line.strip(".O*"):
-        return line
-    if _BOXES.fullmatch(line):
-        return "|" + "".join(f"{box[1]}|" for box in re.findall(r"\[.\]", line))
-    opening = _OPENING.match(line)
-    closing = _CLOSING.search(line, len(line.rstrip("])},; \t\r\n")))
-    line = line[opening.end() if opening else 0 : closing.start() if closing else None].rstrip()
-    if quoted := _QUOTED.fullmatch(line):
-        line = "".join(quoted.groups(""))
-    return _SPELLED_OUT.sub(lambda word: word[2] or "01"[bool(word[1])], line.translate(_AS_TYPED))
-
-
-def is_row(line: str) -> bool:
-    return _ROW.fullmatch(bare(line)) is not None
-
-
 def live_among(used: set[str]) -> set[str]:
     """Which of a drawing's marks are live: the solid ones, or else hollow ones beside faint."""
     return used & set(SOLID) or (set() if used.isdisjoint(FAINT) else used & set(HOLLOW))
 
 
-def as_digits(lines: Sequence[str]) -> list[str]:
-    """The rows of a drawing, spelled in `0` and `1`. They may differ in length."""
-    rows = [bare(line).rstrip() for line in lines]
+def words_of(line: str) -> list[str]:
+    return re.findall(r'[^\s,;|"]++', line)
+
+
+def table_of(lines: Sequence[str]) -> Table:
+    """Rows without their brackets, quotes or frame, cut into fields. There is one for each line."""
+    rows = [_bare(line).translate(_AS_TYPED) for line in lines]
     if all(map(_FRAMED.fullmatch, rows)):
         rows = [row.strip()[1:-1] for row in rows]
-    rows = [row.rstrip(" " + _DELIMITERS) for row in rows]
     used = set().union(*rows)
-    if strays := used - set(MARKS + _DELIMITERS + " "):
+    if used & set("▀▄"):
+        return [*rows]
+    if "█" in used:
+        rows = _narrowed([row.rstrip() for row in rows])
+    gaps_are_dead = used <= set(SOLID + DELIMITERS + ' "')
+    # Tabs part the cells of a spreadsheet, where the first may be empty. Otherwise they indent.
+    if not (gaps_are_dead and any(re.search(r"\S\t", row) for row in rows)):
+        rows = textwrap.dedent("\n".join(map(str.rstrip, rows))).split("\n")
+    inside = set().union(*(rows if gaps_are_dead else map(str.strip, rows)))
+    delimiter = next((mark for mark in DELIMITERS if mark in inside), None)
+    if delimiter is None and gaps_are_dead and "1" not in used:
+        _check_gaps(rows)
+        return [*rows]
+    if delimiter is None and " " not in inside:
+        table: Table = [row.strip() for row in rows]
+    else:
+        trimmed = (
+            row if gaps_are_dead and delimiter else row.strip().rstrip(DELIMITERS) for row in rows
+        )
+        table = [_fields(y, row, delimiter or " ") for y, row in enumerate(trimmed)]
+    if len({len(row) for row in table if row}) > 1:
+        _check_spacing(rows, table)
+    return table
+
+
+def as_digits(table: Table) -> tuple[list[str], set[str]]:
+    """The rows of a drawing in `0` and `1`, which may differ in length, and the marks it uses."""
+    rows = [row if isinstance(row, str) else _joined(y, row) for y, row in enumerate(table)]
+    used = set().union(*rows)
+    if strays := used - set(MARKS + " "):
         raise _unexpected(rows, strays, "draw with two marks, such as '.' and 'O'")
     if used & set("▀▄"):
         if strays := used - set("█▀▄ "):
             raise _unexpected(rows, strays, "half blocks go only with full blocks and spaces")
-        return [row.translate(half) for row in rows for half in _HALVES]
-    if "█" in used:
-        rows = _narrowed(rows)
-    rows = _without_separators(rows, used)
-    table = _meanings(rows)
-    return [row.translate(table) for row in rows]
+        return [row.rstrip().translate(half) for row in rows for half in _HALVES], used - {" "}
+    width = len(next(filter(None, rows), ""))
+    odd = next((y for y, row in enumerate(rows) if row and len(row) != width), None)
+    if odd is not None and used == {"0", "1"}:
+        raise RowError(
+            odd, f"ragged rows: this one has {len(rows[odd])} values, and the first {width}"
+        )
+    meanings = _meanings(rows)
+    return [row.translate(meanings) for row in rows], used - {" "}
+
+
+def _bare(line: str) -> str:
+    if line.count("[") > 1 and not _BOX.sub("", line).strip():
+        return f"|{'|'.join(_BOX.findall(line))}|"
+    while inner := _BRACKETED.fullmatch(line):
+        line = "".join(inner.groups(""))
+    return line
+
+
+def _fields(y: int, row: str, delimiter: str) -> list[str]:
+    try:
+        return next(csv.reader([row], delimiter=delimiter, skipinitialspace=True))
+    except csv.Error as error:
+        raise RowError(y, f"the row cannot be cut into cells: {error}") from None
 
 
 def _narrowed(rows: list[str]) -> list[str]:
@@ -94,35 +130,23 @@ def _narrowed(rows: list[str]) -> list[str]:
     )
 
 
-def _without_separators(rows: list[str], used: set[str]) -> list[str]:
-    """One character a cell. A space that is left is a dead cell."""
-    gaps_are_dead = used.isdisjoint(FAINT + HOLLOW)
-    trimmed = rows if gaps_are_dead else [row.strip() for row in rows]
-    inside = used if gaps_are_dead else set().union(*trimmed)
-    delimiter = next((mark for mark in _DELIMITERS if mark in inside), None)
-    if delimiter is None and gaps_are_dead and "1" not in used:
-        _check_gaps(rows)
-        return rows
-    if delimiter or " " in inside:
-        cells = [_joined(y, row.split(delimiter)) for y, row in enumerate(trimmed)]
-    else:
-        cells = trimmed
-    _check_columns(rows, cells)
-    return cells
-
-
-def _joined(y: int, fields: list[str]) -> str:
-    cells = [field.strip() or " " for field in fields]
-    for field in cells:
-        if field == "...":
+def _joined(y: int, fields: Sequence[str]) -> str:
+    """One character for each field. A space is an empty one."""
+    marks = {}
+    for field in dict.fromkeys(fields):
+        mark = field.strip() or " "
+        if len(mark) > 1 and (word := _SPELLED_OUT.fullmatch(mark)):
+            mark = word[2] or "01"[bool(word[1])]
+        if mark == "...":
             raise RowError(y, "'...' may stand for cells that were left out; give them all")
-        if len(field) > 1 and not DECIMAL.fullmatch(field):
+        if len(mark) > 1:
             raise RowError(
                 y,
-                f"expected one cell between separators, not {field[:20]!r}; "
-                "give one drawing, with a row on each line",
+                f"expected one cell between separators, not {mark[:20]!r}; give one drawing, "
+                "with a row on each line and no labels",
             )
-    return "".join(field[0] for field in cells)
+        marks[field] = mark
+    return "".join(map(marks.__getitem__, fields))
 
 
 def _check_gaps(rows: list[str]) -> None:
@@ -134,18 +158,14 @@ def _check_gaps(rows: list[str]) -> None:
         raise RowError(1, "rows are indented unevenly; write dead cells as '.'")
 
 
-def _check_columns(rows: list[str], cells: list[str]) -> None:
-    """A row may stop early, unless it is of numbers or has a gap where cells may be missing."""
-    filled = [y for y, row in enumerate(cells) if row]
-    odd = next((y for y in filled if len(cells[y]) != len(cells[filled[0]])), None)
-    if odd is None:
+def _check_spacing(rows: list[str], table: Table) -> None:
+    """A row may stop early, unless it has a gap where cells may be missing."""
+    if any(map(str.isdigit, set().union(*rows) - {"1"})):  # numbers are counted, not lined up
         return
-    if set().union(*cells) == {"0", "1"}:
-        lengths = f"{len(cells[odd])} values, and the first has {len(cells[filled[0]])}"
-        raise RowError(odd, f"ragged rows: this one has {lengths}")
+    filled = [y for y, row in enumerate(table) if row]
     margin = min(len(rows[y]) - len(rows[y].lstrip(" ")) for y in filled[1:])
     for y in filled:
-        if " " not in cells[y] and _UNEVEN.search(rows[y][margin:]):
+        if all(map(str.strip, table[y])) and _UNEVEN.search(rows[y][margin:]):
             raise RowError(y, "rows are spaced or indented unevenly; write dead cells as '.'")
 
 

@@ -74,7 +74,7 @@ def read_rows_or_drawing(rows: Any, corner: Cell, states: int) -> Matrix:
     if states > 2 and (alphabet := _alphabet_of(listed, states)):
         return read_rows(_spelled_states(listed, alphabet), corner, states)
     try:
-        digits = marks.as_digits(listed)
+        digits, _ = marks.as_digits(marks.table_of([row.rstrip("\r\n") for row in listed]))
     except marks.RowError as error:
         raise FormatError(f"row {error.row}: {error}") from None
     left, top = corner

@@ -66,7 +66,7 @@ def _make_empty_folder(folder: str) -> None:
 
 
 def _save(objects: list[Pattern], folder: str) -> None:
-    from sparselife.sources.files import save
+    from sparselife.files import save
 
     digits = len(str(len(objects)))
     for number, pattern in enumerate(objects, 1):

@@ -21,4 +21,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> None:
-    Destination(args.output, args.format).write(open_document(args))
+    output, document = Destination(args.output, args.format), open_document(args)
+    output.check(document.rule, args)
+    output.write(document)

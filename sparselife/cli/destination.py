@@ -2,17 +2,20 @@
 
 import argparse
 import io
+import os
 import sys
+from contextlib import suppress
 
 import attrs
 
 from sparselife import formats
 from sparselife.cells.document import Document
-from sparselife.errors import FormatError
-from sparselife.formats.text.compression import compress
-from sparselife.rule import LIFE, Rule
-from sparselife.sources import storage
-from sparselife.support.atomic import atomic_write, check_destination
+from sparselife.cli.arguments import open_rule
+from sparselife.errors import FormatError, SparseLifeError
+from sparselife.rule import CONWAY, Rule
+from sparselife.sources import collections, resolver, storage
+from sparselife.support.atomic import check_destination
+from sparselife.support.limits import MAX_LISTED_CELLS
 
 STANDARD_OUTPUT = "-"
 
@@ -28,14 +31,10 @@ def add_format_argument(parser: argparse.ArgumentParser) -> None:
 
 def _format(text: str) -> str:
     try:
-        _check_format(text, Rule.parse(LIFE))
+        formats.check_format(text, CONWAY)
     except FormatError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
     return text
-
-
-def _check_format(format: str, rule: Rule) -> None:
-    formats.render(Document(frozenset(), rule), format)
 
 
 @attrs.frozen
@@ -43,27 +42,48 @@ class Destination:
     path: str
     format: str | None
 
-    def check(self, rule: Rule) -> None:
-        """Raise now what `write` would, whatever the cells."""
-        if self.format is not None:
-            _check_format(self.format, rule)
-        if self.path == STANDARD_OUTPUT:
-            return
-        if self.format is None:
-            formats.check_writable(self.path, rule)
-        else:
+    @property
+    def chosen_format(self) -> str:
+        return self.format or (
+            "rle" if self.path == STANDARD_OUTPUT else formats.format_of(self.path)
+        )
+
+    def check(self, rule: Rule, args: argparse.Namespace) -> None:
+        """Raise now what `write` would, whatever the cells, or if the input would lose by it."""
+        formats.check_format(self.chosen_format, rule)
+        if self.path != STANDARD_OUTPUT:
             check_destination(self.path)
+            check_input_is_kept(args, self.path, self.chosen_format)
 
     def write(self, document: Document) -> None:
         """All of the pattern or none of it: the text is whole before any is printed."""
-        self.check(document.rule)
         if self.path == STANDARD_OUTPUT:
             if isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(encoding="utf-8")  # as in a file, whatever the locale
-            print(storage.render(document, self.format or "rle"), end="")
-        elif self.format is None:
-            storage.write(document, self.path)
+            print(storage.render(document, self.chosen_format), end="")
         else:
-            blocks = [storage.render(document, self.format).encode()]
-            with atomic_write(self.path) as file:
-                file.writelines(compress(blocks) if self.path.lower().endswith(".gz") else blocks)
+            storage.write(document, self.path, self.format)
+
+
+def check_input_is_kept(args: argparse.Namespace, path: str, format: str | None = None) -> None:
+    """Refuse to replace PATTERN's own file, unless all that it holds survives in this format."""
+    if not _is_input(args.pattern, path):
+        return
+    options = collections.options(
+        MAX_LISTED_CELLS, args.keep_states, args.rule and open_rule(args.rule)
+    )
+    if lost := collections.lost_in_saving(path, format, options) if format else "its pattern":
+        raise SparseLifeError(f"{path} is the input, and would lose {lost}; write to another file")
+
+
+def _is_input(pattern: str, path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with suppress(SparseLifeError, OSError, ValueError, AttributeError):  # then it is no such file
+        if pattern == resolver.STANDARD_INPUT:
+            return os.path.samestat(os.fstat(sys.stdin.fileno()), os.stat(path))
+        if os.path.exists(pattern) and not os.path.isdir(pattern):
+            return os.path.samefile(pattern, path)
+        files = resolver.files_for(pattern, folders=False)
+        return any(os.path.samefile(file.on_disk or "", path) for file in files)
+    return False

@@ -11,14 +11,12 @@ PROGRAM = "sparselife"
 ERASE_LINE = "\r\x1b[K"
 
 _COMMAND_TERMS = {
-    "keep_states=True": "--keep-states",
     "live() leaves": "--no-keep-states leaves",
     "settle()": "a census",
     "predecessor()": "a predecessor search",
 }
 _COMMAND_ADVICE = {
     Advice.MEMORY: "allow more with --max-memory",
-    Advice.KEEP_STATES: "to keep them, pass --keep-states",
 }
 
 

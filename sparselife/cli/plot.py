@@ -10,6 +10,7 @@ from sparselife.cli.arguments import (
     open_world,
     positive_count,
 )
+from sparselife.cli.destination import check_input_is_kept
 from sparselife.cli.progress import progress_bar
 from sparselife.support.extras import require
 
@@ -45,6 +46,7 @@ def execute(args: argparse.Namespace) -> None:
 
     kind = "csv"
     if args.output is not None:
+        check_input_is_kept(args, args.output)
         kind = check_destination(args.output, "a plot", (*CHART_FORMATS, "csv"))
     if kind != "csv":
         require("viz", "a chart", "matplotlib")

@@ -5,7 +5,7 @@ import json
 import math
 
 from sparselife.cli.arguments import add_box_argument, add_pattern_arguments, open_pattern
-from sparselife.cli.destination import STANDARD_OUTPUT
+from sparselife.cli.destination import STANDARD_OUTPUT, Destination, check_input_is_kept
 
 HELP = "find a pattern whose next generation is this one, or prove that a box holds none"
 
@@ -34,14 +34,14 @@ def _seconds(text: str) -> float:
 
 def execute(args: argparse.Namespace) -> None:
     from sparselife.analysis.predecessor import predecessor
-    from sparselife.formats import check_writable
-    from sparselife.sources.files import dumps, save
+    from sparselife.files import dumps, save
 
     pattern = open_pattern(args)
     if args.output == STANDARD_OUTPUT:  # where it goes anyway
         args.output = None
     if args.output is not None:
-        check_writable(args.output, pattern.rule.base or pattern.rule)
+        check_input_is_kept(args, args.output)
+        Destination(args.output, None).check(pattern.rule.base or pattern.rule, args)
     found = predecessor(pattern, box=args.box, timeout=args.timeout)
     if found is not None and args.output is not None:
         save(found, args.output)

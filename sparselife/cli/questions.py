@@ -6,16 +6,13 @@ import argparse
 import json
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import attrs
 
-from sparselife.cli.arguments import open_items
+from sparselife.cli.arguments import open_entries
 from sparselife.cli.output import describe, printable, say
 from sparselife.errors import SparseLifeError
-
-if TYPE_CHECKING:
-    from sparselife.pattern import Pattern
+from sparselife.pattern import Pattern, pattern_of
 
 
 @attrs.frozen
@@ -30,25 +27,25 @@ def answer_each(args: argparse.Namespace, ask: Callable[[Pattern, int | None], A
     `ask` takes a pattern and its number from 1, which is None for a pattern alone.
     """
     number = failures = 0
-    for number, item in enumerate(open_items(args), 1):
-        if item.alone:
-            answer = ask(item.pattern(), None)
+    for number, entry in enumerate(open_entries(args), 1):
+        if entry.alone:
+            answer = ask(pattern_of(entry.read()), None)
             print(json.dumps(answer.facts) if args.json else answer.text)
             continue
         try:
-            answer = ask(item.pattern(), number)
+            answer = ask(pattern_of(entry.read()), number)
         except (SparseLifeError, OSError, ValueError, MemoryError) as error:
             failures += 1
             cause = describe(error)
-            is_placed = re.match(re.escape(item.source.partition(", line ")[0]) + "[:,] ", cause)
-            say(f"error: {cause}" if is_placed else f"error: {item.source}: {cause}")
+            is_placed = re.match(re.escape(entry.place.partition(", line ")[0]) + "[:,] ", cause)
+            say(f"error: {cause}" if is_placed else f"error: {entry.place}: {cause}")
             if args.json:
-                print(json.dumps({"source": item.source, "error": cause}), flush=True)
+                print(json.dumps({"source": entry.place, "error": cause}), flush=True)
             continue
         if args.json:
-            print(json.dumps({"source": item.source} | answer.facts), flush=True)
+            print(json.dumps({"source": entry.place} | answer.facts), flush=True)
         else:
             gap = "\n" if number > failures + 1 else ""
-            print(f"{gap}==> {printable(item.source)} <==\n{answer.text}", flush=True)
+            print(f"{gap}==> {printable(entry.place)} <==\n{answer.text}", flush=True)
     if failures:
         raise SparseLifeError(f"{failures:,} of {number:,} failed")

@@ -11,6 +11,7 @@ from sparselife.cli.arguments import (
     open_world,
     positive_count,
 )
+from sparselife.cli.destination import check_input_is_kept
 from sparselife.cli.progress import progress_bar
 
 HELP = "write a picture as PNG or SVG, or an animation as GIF"
@@ -50,6 +51,7 @@ def execute(args: argparse.Namespace) -> None:
     from sparselife.views.animation import animate_world, check_animation
     from sparselife.views.picture import check_destination, check_still_path, draw_world
 
+    check_input_is_kept(args, args.output)
     if check_destination(args.output, "a picture", ("png", "svg", "gif")) != "gif":
         if args.frames or args.step or args.fps is not None:
             args.wrong_usage("--frames, --step and --fps are for an animation: name a .gif file")

@@ -51,7 +51,7 @@ def execute(args: argparse.Namespace) -> None:
     world = open_world(args)
     output = None if args.output is None else Destination(args.output, args.format)
     if output is not None:
-        output.check(world.rule)
+        output.check(world.rule, args)
     # The next command in a pipe would take a run that was cut short for the result.
     file = None if args.output == STANDARD_OUTPUT else output
     report = _as_json if args.json else _as_text

@@ -33,7 +33,7 @@ def execute(args: argparse.Namespace) -> None:
     from sparselife.web.app import create_app
 
     if args.pattern is None:
-        args.pattern = str(catalogue.path_of(_DEFAULT_PATTERN))
+        args.pattern = str(next(e.path for e in catalogue.entries() if e.stem == _DEFAULT_PATTERN))
     opening = open_document(args)
     if os.path.isfile(args.pattern):
         opening = named_after(opening, args.pattern)

@@ -13,10 +13,9 @@ from sparselife.cli.output import say
 from sparselife.cli.terminal.camera import PIPED, Camera, terminal_style
 from sparselife.engines.running import RunningWorld
 from sparselife.errors import LimitError, SparseLifeError
-from sparselife.formats.shown import is_shown
 from sparselife.render import captions
 from sparselife.render.canvas import subject
-from sparselife.sources import storage
+from sparselife.sources import collections, storage
 
 HELP = "print a generation, fitted to the terminal"
 
@@ -58,7 +57,8 @@ def _for_pipe(world: RunningWorld, columns: int, lines: int) -> list[str]:
     picture = camera.picture(world, box) if world.grid.box or world.population() else []
     is_scaled = camera.cells_per_dot > 1
     plain = [*picture, *_caption(world, camera, columns, whole_rule=not is_scaled)]
-    if is_shown(text := "\n".join(plain)) and (is_scaled or _is_read_back(text, world)):
+    is_two_state = not "".join(picture).strip(".O") and not captions.has_live_background(world)
+    if is_two_state and (is_scaled or _is_read_back("\n".join(plain), world)):
         return plain
     # In letters or on a live background, it must not pass for the pattern, which follows it.
     inner = max(columns - len(_COMMENT), 1)
@@ -76,7 +76,7 @@ def _for_pipe(world: RunningWorld, columns: int, lines: int) -> list[str]:
 
 def _is_read_back(text: str, world: RunningWorld) -> bool:
     try:
-        return storage.parse(text, max_cells=len(text)).rule == world.rule
+        return collections.parse(text).rule == world.rule
     except SparseLifeError:
         return False
 

@@ -18,9 +18,9 @@ from sparselife.engines.running import RunningWorld
 from sparselife.errors import LimitError
 from sparselife.geometry import Box, Contents, States, Symmetry, bounds_of, normalized
 from sparselife.multistate import contents_under
-from sparselife.pattern import document_of
 from sparselife.rule import Rule
-from sparselife.sources import catalogue
+from sparselife.sources import catalogue, resolver
+from sparselife.sources.collections import first_of
 from sparselife.support.limits import brief
 
 PASTED = "the pasted text"
@@ -76,7 +76,7 @@ def floating(command: Message, world: RunningWorld) -> Message:
 def from_catalogue(name: str) -> Document:
     if name not in catalogue.names():
         raise Refusal(f"the catalogue has no {name[:60]!r}")
-    return document_of(catalogue.named(name))
+    return first_of([resolver.file_named(name)])
 
 
 def listing() -> Message:

@@ -19,8 +19,7 @@ from sparselife.errors import LimitError, SparseLifeWarning
 from sparselife.geometry import Contents, normalized
 from sparselife.rule import Rule
 from sparselife.rules.grids import UNBOUNDED
-from sparselife.sources import storage
-from sparselife.sources.collections import stem_of
+from sparselife.sources import collections, storage
 from sparselife.support.limits import brief
 
 _LONGEST_NAME = 60
@@ -37,20 +36,15 @@ def read(data: bytes, name: str, max_cells: int = MAX_LISTED_CELLS) -> tuple[Doc
         raise LimitError(f"{name} is over the editor's limit of {MAX_UPLOAD_BYTES // MIB} MiB")
     with _one_at_a_time, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", SparseLifeWarning)
-        document = storage.parse(
-            data,
-            source=name,
-            max_cells=max_cells,
-            keep_states=True,
-            max_inflated=MAX_INFLATED_UPLOAD_BYTES,
-        )
+        options = collections.options(max_cells, max_inflated=MAX_INFLATED_UPLOAD_BYTES)
+        document = collections.parse(data, options, name)
     ours = [str(each.message) for each in caught if each.category is SparseLifeWarning]
     return document, ours[:_MOST_WARNINGS]
 
 
 def named_after(document: Document, file_name: str) -> Document:
     """Most files do not name their pattern, and then the file's own name serves."""
-    stem = stem_of(PurePath(file_name).name)[:_LONGEST_NAME]
+    stem = collections.stem_of(PurePath(file_name).name)[:_LONGEST_NAME]
     name = document.labels.name or "".join(filter(str.isprintable, stem)) or None
     return attrs.evolve(document, labels=attrs.evolve(document.labels, name=name))
 

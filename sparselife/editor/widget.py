@@ -12,8 +12,8 @@ from traitlets import Bunch
 
 from sparselife.editor.controller import Controller
 from sparselife.editor.messages import Message
+from sparselife.files import snapshot_of
 from sparselife.pattern import Pattern, pattern_of
-from sparselife.sources.files import snapshot_of
 from sparselife.support.limits import brief
 from sparselife.universe import Universe
 

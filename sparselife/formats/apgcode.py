@@ -11,15 +11,14 @@ from functools import partial
 import attrs
 
 from sparselife.cells import data as cell_data
-from sparselife.cells.document import Document
+from sparselife.cells.document import Document, live
 from sparselife.cells.recurrence import phases_until_return
 from sparselife.errors import LimitError
-from sparselife.formats.text import signs
-from sparselife.formats.text.labels import LabelReader
 from sparselife.formats.text.regex import regex
-from sparselife.formats.text.source import Source, excerpt
-from sparselife.formats.text.stated_rules import read_rule, read_two_state_rule, rule_in_tag
-from sparselife.geometry import Cell, Cells, corner_of, transformed
+from sparselife.formats.text.source import Block, Role, Source, excerpt
+from sparselife.geometry import Cell, Cells, corner_of, normalized, transformed
+from sparselife.rule import Rule
+from sparselife.rules.grids import UNBOUNDED
 from sparselife.step import step
 from sparselife.support.limits import MAX_APGCODE_LENGTH
 
@@ -27,28 +26,17 @@ DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 BAND_HEIGHT = 5
 _SHORT_GAPS = ("", "0", "w", "x")  # by how many empty columns each stands for
 LONGEST_GAP = len(_SHORT_GAPS) + len(DIGITS) - 1
-_CODE = regex(r"x([spq])([0-9]+)_((?:y[0-9a-z]|[0-9a-xz])+)")
-_COMMENT = regex(rf"\s*+apgcode:\s*+({signs.CODE}\w*+)\s*+", re.IGNORECASE)
-_PERIOD = regex(r"x[pq]([0-9]{1,9})_")
+_CODE = regex(r"x([spq])([0-9]{1,18})_((?:y[0-9a-z]|[0-9a-xz])+)")
+_COMMENT = regex(rf"\s*+apgcode:\s*+{_CODE.pattern}\s*+", re.IGNORECASE)
 _MAX_CELLS_STEPPED = 250_000  # over all phases, so that checking a code never holds up a save
 
 
-def read(source: Source, start: int) -> Document:
-    labels, rule = LabelReader(source), read_rule(source).rule
-    cells = None
-    for offset, line in source.lines(start):
-        if spelled := rule_in_tag(line):
-            rule = read_two_state_rule(source, offset, spelled, "an apgcode")
-        elif line.startswith("#"):
-            labels.add_line(line)
-        elif cells is None:
-            cells = _read_code(source, offset, line.lower())
-        else:
-            raise source.error(offset, f"expected one apgcode alone, but {excerpt(line)} follows")
-    return labels.document(cells or frozenset(), rule)
-
-
-def _read_code(source: Source, offset: int, text: str) -> Cells:
+def read(source: Source, block: Block, rule: Rule) -> Document:
+    _, offset, text = block.having(Role.CELLS)[0]
+    text = text.lower()
+    if block.having(Role.HEADER):  # it can tell neither states apart nor which way B0 has flashed
+        with source.errors_at(offset):
+            rule.require_table("an apgcode")
     if not text.startswith("x"):
         raise source.error(offset, f"the apgcode {excerpt(text)} is of a kind that holds no cells")
     if len(text) > MAX_APGCODE_LENGTH:
@@ -63,8 +51,8 @@ def _read_code(source: Source, offset: int, text: str) -> Cells:
         message = f"the apgcode {excerpt(text)} holds {len(cells)} cells, not the number it states"
         raise source.error(offset, message)
     if code[1] != "s" and not cells:
-        source.warn(f"the apgcode {excerpt(text)} holds no cells", offset)
-    return cells
+        raise source.error(offset, f"the apgcode {excerpt(text)} holds no cells")
+    return Document(cells, rule, size=(0, 0))
 
 
 def decode(columns: str) -> Cells:
@@ -116,40 +104,30 @@ def class_of(period: int, population: int, moves: bool) -> str:
     return f"q{period}" if moves else f"p{period}" if period > 1 else f"s{population}"
 
 
-def without_unverified_codes(document: Document) -> Document:
-    """Drop each `apgcode: ...` comment that is not shown to be true of the cells and the rule.
+def without_false_codes(document: Document) -> Document:
+    """Drop each `apgcode: ...` comment that is shown not to be true of the cells and the rule.
 
     Comments outlive every change to a pattern, so a code may describe cells that are long gone.
     """
-    stated = {
-        text: match[1].lower()
-        for text in document.labels.comments
-        if (match := _COMMENT.fullmatch(text))
-    }
-    if not stated:
-        return document
-    periods = [int(match[1]) for code in stated.values() if (match := _PERIOD.match(code))]
-    true = _true_codes(document, max([1, *periods]))
-    kept = [text for text in document.labels.comments if text not in stated or stated[text] in true]
+    comments = document.labels.comments
+    codes = {text: code for text in comments if (code := _COMMENT.fullmatch(text.lower()))}
+    kept = [text for text in comments if text not in codes or _may_be(live(document), codes[text])]
     return attrs.evolve(document, labels=attrs.evolve(document.labels, comments=tuple(kept)))
 
 
-def _true_codes(document: Document, longest_period: int) -> set[str]:
-    """The code of every phase in every orientation; none unless the cells soon recur."""
-    rule = document.rule
-    spare = _MAX_CELLS_STEPPED - cell_data.population(document.cells)
-    # Codes are for the unbounded plane, under a rule that is one table.
-    if rule.grid.bounded or not rule.has_table or spare < 0:
-        return set()
-    cells = cell_data.as_cells(document.cells)
-    found = phases_until_return(cells, partial(step, rule=rule), longest_period, spare + 1)
+def _may_be(document: Document, code: re.Match[str]) -> bool:
+    """Whether the cells are some phase of the code's object, or it has too many phases to tell."""
+    rule, cells = document.rule.with_grid(UNBOUNDED), decode(code[3])
+    if not rule.has_table or not cells:
+        return False
+    period = 1 if code[1] == "s" else int(code[2])
+    found = phases_until_return(cells, partial(step, rule=rule), period, _MAX_CELLS_STEPPED)
     if found is None:
-        return set()
+        return period * len(cells) > _MAX_CELLS_STEPPED // 2
     phases, displacement = found
-    kind = class_of(len(phases), len(cells), displacement != (0, 0))
-    return {
-        f"x{kind}_{columns}"
-        for symmetry in rule.symmetries
-        for phase in phases
-        if (columns := encode(transformed(phase, symmetry)))
-    }
+    population = cell_data.population(document.cells)
+    alike = [phase for phase in phases if len(phase) == population]
+    if not alike or class_of(len(phases), len(cells), displacement != (0, 0)) != code[1] + code[2]:
+        return False
+    shape = normalized(cell_data.as_cells(document.cells))
+    return any(normalized(transformed(x, turn)) == shape for x in alike for turn in rule.symmetries)

@@ -1,109 +1,124 @@
 """A list of live cells, each an x and a y, that has no `#Life` line: XLife, CSV, JSON, Python."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 
-from sparselife.cells import strips
+from sparselife.cells import marks, strips
 from sparselife.cells.document import Document
-from sparselife.formats.life106 import NOT_A_PAIR, Preamble
-from sparselife.formats.text import skipped, tables
-from sparselife.formats.text.layout import PAIR, Kind, Line
+from sparselife.cells.marks import Table
+from sparselife.formats.life106 import NOT_A_PAIR
 from sparselife.formats.text.regex import regex
-from sparselife.formats.text.source import Source, excerpt
+from sparselife.formats.text.source import Block, Role, Source, excerpt
 from sparselife.geometry import Cell
+from sparselife.rule import Rule
+from sparselife.step import neighbours
 
+_NUMBER = r"[+-]?[0-9]++(?:\.[0-9]{0,30}+)?(?:[eE]\+?[0-9]{1,2}+)?"
+_PAIR = regex(rf'[\s|(\["]*+{_NUMBER}[ \t,;|"]++{_NUMBER}[ \t,;|)\]"]*+$', re.MULTILINE)
 _X, _Y = r"(?:x|col(?:umn)?)", r"(?:y|row)"
 # The names of the columns, or XLife's tag for a list.
-_HEADING = regex(rf"\b(?:{_X}\W++{_Y}|({_Y})\W++{_X})\b|^#[AR]$", re.IGNORECASE)
-_COLUMNS = regex(rf'[\s|]*+"?{_X}"? *+[,;|\t] *+"?{_Y}\b', re.IGNORECASE)
+_AXES = regex(rf"\b(?:{_X}\W++{_Y}|({_Y})\W++{_X})\b|^#[AR]$", re.IGNORECASE | re.MULTILINE)
 # It starts with a number, ends in two, or is a word and a number.
-_LIKE_A_PAIR = regex(r"^\W*+\d|\d[\s,;]++-?\d++\W*+$|^[^\s,;]*+[\s,;]++-?\d++$")
-_LEADING_ZERO = regex(r"[\s,;|]0[01]{2}")
+_LIKE_A_PAIR = regex(r"^\W*+\d|\d[\s,;]++-?\d++\W*+$|^[^\s,;]*+[,;] *+-?\d++$")
 _SAY_SO = "if they are the x and y of live cells, put a line 'x,y' or '#Life 1.06' above them"
 
 
-def read(source: Source, lines: list[Line]) -> Document | None:
-    """The cells that these lines list, or None if their rows are not mostly pairs of numbers."""
-    rows = [line for line in lines if line.kind is Kind.ROW and line.text.strip("# \t,;")]
-    pairs = [row for row in rows if PAIR.fullmatch(row.text.strip())]
-    if 2 * len(pairs) <= len(rows):
-        if columns := next((line for line in lines if _COLUMNS.match(line.text)), None):
-            message = "under this heading each line must hold two integers, x and y, and no more"
-            raise source.error(columns.offset, message)
-        return None
-    above = [line for line in lines if line.offset < pairs[0].offset]
-    # A list in brackets may have its heading before it on the same line.
-    before = source.text[source.text.rfind("\n", 0, pairs[0].offset) + 1 : pairs[0].offset]
-    texts = [line.text.strip() for line in above] + [before, pairs[0].text]
-    heading = next(filter(None, map(_HEADING.search, reversed(texts))), None)
-    if heading is None and len(pairs) < 2:
-        return None
-    if heading is None and above and source.text[pairs[0].offset] not in "[({":
-        _check_not_a_table(source, above[-1])
-    title_end = max((line.offset for line in above if _HEADING.search(line.text)), default=-1)
-    _check_other_lines(source, [line for line in lines if line.offset > title_end], pairs)
-    skipped.check_lines(source, 0, max(title_end, 0))
-    source.check_population(None, len(pairs))
-    cells = [_cell(source, line) for line in pairs]
-    if heading is None and not pairs[0].text.lstrip("\"'").startswith("x"):
-        _check_plausible(source, pairs, cells)
-    elif heading and heading[1]:
-        cells = [(x, y) for y, x in cells]
-    preamble = Preamble(source, 0)
-    for line in lines:
-        if line.kind is Kind.COMMENT:
-            preamble.add_line(line.offset, line.text.lstrip())
-    return preamble.document(strips.from_cells(cells))
+def is_pair(text: str) -> bool:
+    """Whether the first line is two numbers."""
+    return _PAIR.match(text) is not None
 
 
-def _cell(source: Source, line: Line) -> Cell:
-    numbers = PAIR.findall(line.text.strip())[0]
-    if any("e" in number.lower() for number in numbers):
-        if any(Decimal(number) != Decimal(number).to_integral_value() for number in numbers):
-            raise source.error(line.offset, NOT_A_PAIR.format(excerpt(line.text.strip())))
-        numbers = [f"{Decimal(number):.0f}" for number in numbers]
-    return source.integer(line.offset, numbers[0]), source.integer(line.offset, numbers[1])
+def axes_in(heading: str) -> str | None:
+    """The order of the columns, `xy` or `yx`, if the heading gives it."""
+    found = _AXES.search(heading)
+    return found and ("yx" if found[1] else "xy")
 
 
-def _check_other_lines(source: Source, lines: list[Line], pairs: list[Line]) -> None:
-    """Around the list there may be words and its length, but inside it only comments."""
-    listed, start, end = set(pairs), pairs[0].offset, pairs[-1].offset
-    for line in lines:
-        text = line.text.strip()
-        is_comment = text[0] in "!#" and line.kind is not Kind.PROSE
-        if line in listed or is_comment or not text.strip(",;") or text == str(len(pairs)):
+def are_in(block: Block, table: Table) -> bool:
+    """Whether the rows are mostly two numbers, or else numbers under a heading that says so."""
+    rows = [row for row in table[:100] if row]
+    if block.above and re.match(rf'(?i)[\s|"]*+{_X}[\s,;|"]++{_Y}\b', block.above.text):
+        return any(re.search("[0-9]", "".join(row)) for row in rows)
+    pairs = [row for row in rows if not isinstance(row, str) and is_pair(" ".join(row))]
+    return 2 * sum(len(row) == 2 for row in pairs) > len(rows)
+
+
+def read(
+    source: Source, block: Block, table: Table, offsets: Sequence[int], rule: Rule
+) -> Document:
+    above = [line.text[-200:] for line in block.lines if line.offset < offsets[0]]
+    if block.format == "literal":  # its heading may be on the same line, or a key
+        above.append(re.split(r"[\[(]", block.having(Role.CELLS)[0].text, maxsplit=1)[0])
+    axes = next(filter(None, map(axes_in, reversed(above))), None)
+    rows = [(offset, row) for offset, row in zip(offsets, table, strict=True) if any(row)]
+    if rows[0][1] in (count := str(len(rows) - 1), [count]):
+        del rows[0]  # the number of cells
+    source.check_population(None, len(rows))
+    cells = [_cell(source, offset, row) for offset, row in rows]
+    if block.format == "typed":
+        _check_edges(source, block, has_heading=bool(axes))
+    if not axes:
+        _check_plausible(source, rows, cells, rule)
+    if not axes and block.format == "typed" and _may_be_size(cells[0], cells[1:]):
+        message = "ambiguous: this could be the board's size or a live cell; remove the size, or"
+        raise source.error(rows[0][0], f"{message} {_SAY_SO}")
+    return Document(strips.from_cells([(x, y) for y, x in cells] if axes == "yx" else cells), rule)
+
+
+def _cell(source: Source, offset: int, row: Sequence[str]) -> Cell:
+    if len(row) == 2 and not isinstance(row, str):
+        x, y = row
+        if x.isdecimal() and y.isdecimal():
+            return source.integer(offset, x), source.integer(offset, y)
+        numbers = [Decimal(field) for field in row if re.fullmatch(_NUMBER, field.strip())]
+        if len(numbers) == 2 and all(number == number.to_integral_value() for number in numbers):
+            x, y = (f"{number:.0f}" for number in numbers)
+            return source.integer(offset, x), source.integer(offset, y)
+    shown = row if isinstance(row, str) else ", ".join(row)
+    raise source.error(offset, NOT_A_PAIR.format(excerpt(shown)))
+
+
+def _check_edges(source: Source, block: Block, *, has_heading: bool) -> None:
+    """Refuse a line beside the list that may be a damaged pair, or name other things than cells."""
+    for line in (block.above, block.below):
+        if line is None or line.role is not Role.PROSE:
             continue
-        if start < line.offset < end or _LIKE_A_PAIR.search(text):
-            raise source.error(line.offset, NOT_A_PAIR.format(excerpt(text)))
-        if line.kind is Kind.ROW:
-            skipped.warn_of_cells(source, line.offset, text)
-            return
-    if len(lines) > len(pairs):
-        skipped.check_drawings(source, 0, len(source.text), read=range(start, end + 1))
+        if _LIKE_A_PAIR.search(line.text) and not re.fullmatch(r"\d++ ?x ?\d++", line.text):
+            raise source.error(line.offset, NOT_A_PAIR.format(excerpt(line.text)))
+        names_columns = len(marks.words_of(line.text)) == 2 and not line.text.endswith(":")
+        if line is block.above and names_columns and not has_heading:
+            message = f"not a pattern file: it is a table of {excerpt(line.text)}; {_SAY_SO}"
+            raise source.error(line.offset, message)
 
 
-def _check_not_a_table(source: Source, above: Line) -> None:
-    columns = above.text.strip()
-    if above.kind is Kind.PROSE and len(tables.fields(columns)) == 2 and columns[-1] != ":":
-        message = f"not a pattern file: it is a table of {excerpt(columns)}; {_SAY_SO}"
-        raise source.error(above.offset, message)
-
-
-def _check_plausible(source: Source, pairs: list[Line], cells: list[Cell]) -> None:
+def _check_plausible(
+    source: Source, rows: list[tuple[int, Sequence[str]]], cells: list[Cell], rule: Rule
+) -> None:
     """With no heading, the numbers themselves must show that they are cells."""
-    offset = pairs[0].offset
-    if padded := next((x for x in pairs if _LEADING_ZERO.search(x.text.lstrip())), None):
-        message = f"ambiguous: {excerpt(padded.text.strip())} could be a numbered row of a matrix"
-        raise source.error(padded.offset, f"{message}; remove the rows' numbers, or {_SAY_SO}")
-    if all(x in (0, 1) and y in (0, 1) for x, y in cells):
+    for offset, (_, y) in rows:
+        if y[:3] in ("000", "001", "010", "011"):
+            message = "ambiguous: this could be a numbered row of a matrix; remove the numbers, or"
+            raise source.error(offset, f"{message} {_SAY_SO}")
+    if all(0 <= number < rule.states for cell in cells for number in cell):
         raise source.error(
-            offset,
-            "ambiguous: two columns of 0 and 1, in JSON, CSV or any other form, could be a matrix "
+            rows[0][0],
+            "ambiguous: two columns of states, in JSON, CSV or any other form, could be a matrix "
             f"or coordinates; {_SAY_SO}, and if they are a matrix, add a third column of 0s",
         )
     distinct = set(cells)
-    around = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
-    touching = sum(any((x + dx, y + dy) in distinct for dx, dy in around) for x, y in distinct)
+    touching = sum(_touches(cell, distinct) for cell in distinct)
     if len(distinct) < len(cells) or 2 * touching <= len(cells) or len(cells) < 3:
         message = "not a pattern file: as cells, these numbers would repeat or hardly touch"
-        raise source.error(offset, f"{message}; {_SAY_SO}")
+        raise source.error(rows[0][0], f"{message}; {_SAY_SO}")
+
+
+def _may_be_size(first: Cell, cells: list[Cell]) -> bool:
+    """A board's size is past every cell on it, or level with the last if they count from 1."""
+    right, bottom = map(max, zip(*cells, strict=True))
+    spare = max(min(width - right, height - bottom) for width, height in (first, first[::-1]))
+    return spare > 0 or (spare == 0 and not _touches(first, set(cells)))
+
+
+def _touches(cell: Cell, cells: set[Cell]) -> bool:
+    return not cells.isdisjoint(neighbours(cell))

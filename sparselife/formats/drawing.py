@@ -1,150 +1,175 @@
-"""A picture in two marks, alone or amid prose: plaintext, a matrix of 0 and 1, a diagram.
+"""A picture in two marks: plaintext, a matrix of 0 and 1, a diagram, or what `show` prints.
 
-`layout` tells rows from other lines, `diagrams` picks those that belong together, and `marks` reads
-them. This module accounts for the other lines, any of which might have been meant as a row.
+`marks` says which mark is live. This module refuses a drawing whose edges or gaps are in doubt.
 """
 
 import re
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import takewhile
 
 from sparselife.cells import marks, strips
-from sparselife.cells.document import Document
-from sparselife.formats.plaintext import dead_rows_above
-from sparselife.formats.text import diagrams, skipped
-from sparselife.formats.text.labels import LabelReader
-from sparselife.formats.text.layout import PAIR, Kind, Line
+from sparselife.cells.document import Document, Labels
+from sparselife.cells.marks import Table
 from sparselife.formats.text.regex import regex
-from sparselife.formats.text.source import Source, excerpt
-from sparselife.formats.text.stated_rules import read_rule, rule_in_tag
+from sparselife.formats.text.source import Block, Line, Role, Source, excerpt
+from sparselife.rule import Rule
 
-_SCALED = regex(r"\bscale\s1:[0-9]|\bscaled down:")  # the captions of our own pictures
-_PLAINTEXT_MARKS = set(".Oo*")
-_JOINED = "the rows around this {} are read as one pattern; if they are two, split the file"
-_ROW_OF_ONE = (
-    "{} is read as a comment, but could be a row of one cell with a label; "
-    "start a comment with '#C', and remove a label"
+# Such as `glider, generation 2, 5 cells, B3/S23`, which may be wrapped at any space.
+CAPTION = regex(
+    r"(?:([^#!\n].{0,39}),\s)?generation\s\S++\s(\S++)\scells?,\s(scale\s\S++\s)?(\S++)$", re.M
 )
+MIXED = r"(?=[OX*#]*+\.)(?=\.*+[OX*#])[.OX*#]{3,}+"  # a word such as `.OO`, which prose never has
+
+_PLAINTEXT = regex(r"[.O\n]*+")
+_AS_DIGITS = str.maketrans(".O", "01")
 
 
-def read(source: Source, lines: list[Line]) -> Document | None:
-    """The first drawing among these lines, or None if there is none."""
-    lines = diagrams.with_kinds_settled(lines)
-    amid_prose = any(line.kind is Kind.PROSE for line in lines)
-    drawings = diagrams.drawings(source.text, lines, amid_prose=amid_prose)
-    rows, second = next(drawings, None), next(drawings, None)
-    if rows is None:
-        return None
-    digits = _digits(source, rows)
-    source.check_population(None, sum(row.count("1") for row in digits))
-    used = diagrams.marks_in(rows)
-    start, end = rows[0].offset, rows[-1].offset
-    others = [line for line in lines if not start <= line.offset <= end]
-    others = [line for line in others if not _is_size(line, digits)]
-    if "+" not in used:  # or else `+-+` could be a row
-        others = [line for line in others if line.kind is not Kind.RULER]
-    _check_edges(source, rows, digits, used, others)
-    _check_gaps(source, rows, digits, used)
-    if second:
-        source.warn(skipped.SECOND_IS_UNREAD, second[0].offset)
-        lines, others = ([x for x in part if x.offset <= end] for part in (lines, others))
-    skipped.check_comment_above(source, start)
-    if not _check_other_lines(source, used, others) and others and not second:
-        skipped.check_drawings(source, 0, len(source.text), read=range(start, end + 1))
+def is_plaintext(block: Block) -> bool:
+    return block.format == "typed" and all(
+        _PLAINTEXT.fullmatch(x.text) for x in block.having(Role.CELLS)
+    )
 
-    labels, rule = LabelReader(source), read_rule(source).rule
-    for offset, text, _ in (line for line in lines if line.kind is Kind.COMMENT):
-        if spelled := rule_in_tag(text.lstrip()):
-            rule = read_rule(source, offset, spelled).rule
-        else:
-            labels.add_line(text.lstrip())
+
+def own_rule(source: Source, block: Block) -> Line | None:
+    caption = _caption(block)
+    return caption and Line(Role.HEADER, block.having(Role.HEADER)[-1].offset, caption[4])
+
+
+def read(
+    source: Source, block: Block, table: Table, offsets: Sequence[int], rule: Rule
+) -> Document:
+    if is_plaintext(block):
+        digits = [str(row).translate(_AS_DIGITS) for row in table]
+        used = {mark for mark in ".O" if mark in block.having(Role.CELLS)[0].text}
+    else:
+        with placed(source, offsets):
+            digits, used = marks.as_digits(table)
+    source.check_population(None, population := sum(row.count("1") for row in digits))
     if rule.states > 2 and len(live := marks.live_among(used) - set("▀▄")) > 1:
         message = f"under {rule}, {min(live)!r} and {max(live)!r} could be different states"
-        raise source.error(start, f"{message}; draw with one live mark, or give the states as RLE")
-    top = dead_rows_above(source.text, start) if used <= _PLAINTEXT_MARKS else 0
-    found = [strip for y, row in enumerate(digits, top) for strip in strips.from_row(0, y, row)]
-    return labels.document(found, rule)
+        raise source.error(offsets[0], f"{message}; draw with one live mark, or give states as RLE")
+    if caption := _caption(block):
+        _check_caption(source, block.having(Role.HEADER)[-1].offset, caption, population, rule)
+    if block.format == "typed":
+        _check_edges(source, block, digits, used)
+        digits = _with_blank_lines(source, block, digits, offsets, used)
+    found = [strip for y, row in enumerate(digits) for strip in strips.from_row(0, y, row)]
+    size = max(map(len, digits)), len(digits)
+    return Document(found, rule, labels=Labels(caption and caption[1]), size=size)
 
 
-def _between(source: Source, above: Line, below: Line) -> list[str]:
-    """The lines between two rows, stripped. In a list of lists, blank ones mean nothing."""
-    if below.offset - above.offset == len(above.text) + 1:
-        return []
-    lines = [line.strip() for line in source.text[above.offset : below.offset].split("\n")[1:-1]]
-    return list(filter(None, lines)) if source.text[below.offset] in "[({" else lines
-
-
-def _digits(source: Source, rows: list[Line]) -> list[str]:
-    """The rows as 0 and 1. A blank line is a dead row, except among numbers."""
-    spaced = rows[:1]
-    blanks_count = not any("1" in row.text for row in rows)
-    for above, row in pairwise(rows):
-        if blanks_count and (blanks := _between(source, above, row).count("")):
-            spaced += [row._replace(text="")] * blanks
-        spaced.append(row)
+@contextmanager
+def placed(source: Source, offsets: Sequence[int]) -> Iterator[None]:
+    """Give a fault in a row the place of that row."""
     try:
-        return diagrams.as_digits(spaced)
+        yield
     except marks.RowError as error:
-        raise source.error(spaced[error.row].offset, str(error)) from None
+        raise source.error(offsets[error.row], str(error)) from None
 
 
-def _is_size(line: Line, digits: list[str]) -> bool:
-    size = PAIR.fullmatch(line.text.strip())
-    return size is not None and set(size.groups()) == {str(len(digits[0])), str(len(digits))}
+def _caption(block: Block) -> re.Match[str] | None:
+    return next(filter(None, (CAPTION.match(x.text) for x in block.having(Role.HEADER))), None)
 
 
-def _check_gaps(source: Source, rows: list[Line], digits: list[str], used: set[str]) -> None:
-    """A comment or a blank line among the rows may be where a second pattern starts."""
-    # In plaintext, and wherever rows stop at their last live cell, a dead row is left blank.
-    blanks_are_odd = diagrams.is_padded(digits) and not re.match(r"\s*+!", source.text)
-    for above, row in pairwise(rows):
-        for line in _between(source, above, row):
-            is_comment = line.startswith(("!", "#"))
-            if is_comment or (blanks_are_odd and not line):
-                offset = source.text.index("\n", above.offset) + 1
-                if line.startswith("#") and "#" in used:
-                    message = "this comment lies among rows of '#', which could be comments too"
-                    raise source.error(offset, f"{message}; remove it, or draw with 'O'")
-                source.warn(_JOINED.format("comment" if is_comment else "blank line"), offset)
-                return
-
-
-def _check_edges(
-    source: Source, rows: list[Line], digits: list[str], used: set[str], others: list[Line]
+def _check_caption(
+    source: Source, offset: int, caption: re.Match[str], population: int, rule: Rule
 ) -> None:
-    """Refuse a drawing, or warn, if it is unclear where it starts or ends."""
-    above = [line for line in others if line.offset < rows[0].offset][-1:]
-    below = [line for line in others if line.offset > rows[0].offset][:1]
-    for line in above + below:
-        if diagrams.could_be_row(line, used, digits):
-            offset, text, _ = line
-            stray = next((mark for mark in text if not marks.is_row(mark + ".")), text.strip()[0])
+    if caption[3]:
+        message = "the picture is scaled down, so its cells are lost; `run -o -` prints them"
+        raise source.error(offset, message)
+    if f"{population:,}" != caption[2]:
+        raise source.error(offset, f"the picture has {population:,} cells, not as its caption says")
+    with source.errors_at(offset):  # it can tell neither states apart nor which way B0 has flashed
+        rule.require_table("a captioned picture")
+
+
+def _is_padded(digits: list[str], used: set[str]) -> bool:
+    """Whether rows spell out the dead cells at their ends."""
+    is_spelled = used != marks.live_among(used) and any(row.endswith("0") for row in digits)
+    return is_spelled or used >= {"0", "1"}
+
+
+def _with_blank_lines(
+    source: Source, block: Block, digits: list[str], offsets: Sequence[int], used: set[str]
+) -> list[str]:
+    """A blank line is a dead row in plaintext, and wherever rows stop at their last live cell."""
+    is_matrix = "1" in used
+    has_comment = any(line.text.startswith("!") for line in block.having(Role.COMMENT))
+    if "" in digits and _is_padded(digits, used) and (is_matrix or not has_comment):
+        if is_matrix and len(digits) > 3 and all(digits[::2]) and not any(digits[1::2]):
+            return digits[::2]  # double-spaced
+        raise source.error(
+            offsets[digits.index("")],
+            "this blank line could be a row of dead cells, or part two patterns; spell the row "
+            "out, remove the line, or put a title in its place",
+        )
+    # Once a comment has opened plaintext, even a blank line above the first row is a dead row.
+    above = [line for line in block.lines if line.offset < offsets[0]]
+    comments = list(
+        takewhile(lambda line: line.role in (Role.COMMENT, Role.HEADER), reversed(above))
+    )
+    if comments and used <= marks.PLAINTEXT:
+        lines = source.text[comments[-1].offset : offsets[0]].split("\n")[:-1]
+        return [""] * sum(not line.strip() for line in lines) + digits
+    return digits
+
+
+def _check_edges(source: Source, block: Block, digits: list[str], used: set[str]) -> None:
+    """Refuse a drawing if it is unclear where it starts or ends."""
+    cells = block.having(Role.CELLS)[0]
+    for line in filter(None, (block.above, block.below)):
+        if line.role is Role.PROSE and re.search(r"\bscale\s1:[0-9]|\bscaled down:", line.text):
+            raise source.error(line.offset, "the drawing is scaled down, so its cells are lost")
+        touches = (
+            source.text.count("\n", min(line.end, cells.end), max(line.offset, cells.offset)) < 2
+        )
+        if _could_be_row(line, digits, used, touches=touches):
             raise source.error(
-                offset,
-                f"unexpected character {stray!r} in {excerpt(text.strip())}, which could be a row "
-                "of the drawing; a row holds only cells, and a label needs a '!' line of its own",
+                line.offset,
+                f"{excerpt(line.text)} could be a row of the drawing; a row holds only cells, and "
+                "a label needs a '!' line of its own",
             )
-    if "#" in used and not diagrams.is_padded(digits) and len(set(map(len, digits))) > 1:
-        touching = [x for x in above if not _between(source, x, rows[0])]
-        touching += [x for x in below if not _between(source, rows[-1], x)]
-        if line_of_one := next((x for x in touching if x.text.lstrip().startswith("# ")), None):
-            source.warn(_ROW_OF_ONE.format(excerpt(line_of_one.text.strip())), line_of_one.offset)
-    has_title = above and not above[0].text.lstrip().startswith("!")
-    if has_title and diagrams.is_padded(digits) and set(rows[0].text.strip()) in ({"*"}, {"#"}):
-        widths = set(map(len, digits[1:]))
-        if len(digits) > 2 and len(widths) == 1 and len(digits[0]) not in widths:
-            message = "this could be a row, or part of the title; remove it, or pad the other rows"
-            raise source.error(rows[0].offset, message)
+    if "#" in used and (hashes := [x for x in block.having(Role.COMMENT) if not x.text.strip("#")]):
+        message = "this could be a comment or a row of '#'; remove it, or draw with 'O'"
+        raise source.error(hashes[0].offset, message)
+    has_title = block.above and not block.above.text.startswith("!")
+    widths = set(map(len, digits[1:]))
+    is_odd = len(digits) > 2 and len(widths) == 1 and len(digits[0]) not in widths
+    if (
+        has_title
+        and is_odd
+        and _is_padded(digits, used)
+        and re.match(r"\s*+(\*++|#++)\n", cells.text)
+    ):
+        message = "this could be a row, or part of the title; remove it, or pad the other rows"
+        raise source.error(cells.offset, message)
 
 
-def _check_other_lines(source: Source, used: set[str], others: list[Line]) -> bool:
-    """Warn of the first line away from the drawing that could be cells, if there is one."""
-    for offset, text, kind in others:
-        if kind is Kind.PROSE and _SCALED.search(text):
-            raise source.error(offset, "the drawing is scaled down, so its cells are lost")
-    for offset, text, _ in (line for line in others if line.kind is not Kind.COMMENT):
-        if marks.is_row(text) and marks.live_among(used) & set(marks.bare(text)):
-            skipped.warn_of_cells(source, offset, text)
-            return True
-        if skipped.check_lines(source, offset, offset + len(text)):
-            return True
-    return False
+def _could_be_row(line: Line, digits: list[str], used: set[str], *, touches: bool) -> bool:
+    """Whether a line beside a drawing could be one of its rows, with a slip in it or a label."""
+    widths = set(map(len, filter(None, digits))) or {1}
+    is_ragged = not _is_padded(digits, used)
+    live, text = marks.live_among(used) or {"#"}, re.sub(r"\\x\w\w", "?", line.text[:4_000])
+    words = marks.words_of(text)
+    if line.role is Role.COMMENT:
+        if touches and re.fullmatch(rf"(?:#\w?+|!\w*+:?)\s*+[^+\s].*\s{MIXED}", text):
+            return is_ragged or len(words[-1]) in widths  # a line break may have been lost
+        if text[0] != "#" or "#" not in live:
+            return False
+        if re.match(r"# ?[^\W_]", text):  # `# glider` could be a cell and its label
+            return text[1] == " " and (widths == {1} or (touches and is_ragged and len(widths) > 1))
+    shortest = 1 if is_ragged else min(widths)
+    cells = re.escape("".join(used | live) + marks.FAINT + marks.HOLLOW + marks.PUNCTUATION)
+    for stretch in re.findall(rf"(?:(?<!\w)|(?!\w))[{cells}]+(?:(?<!\w)|(?!\w))", text):
+        count = sum(map(stretch.count, used | live))
+        is_dead_row = count in widths - {1} and (text.startswith(stretch) or stretch[0] == " ")
+        is_long = sum(map(stretch.count, marks.MARKS)) >= shortest
+        if is_dead_row or (is_long and live & set(stretch)):
+            return True  # a row with a label
+    foreign = set(text) - set(marks.MARKS + marks.PUNCTUATION)
+    if len(foreign) < 2 and len(text) >= shortest and not used.isdisjoint(text):
+        return not re.fullmatch(r"\d++ ?x ?\d++", text)  # a row with a slip, unless it is a size
+    if len(words) > 1:  # such as `NaN,1,0`
+        return len(words) in widths and 2 * sum(word in used for word in words) > len(words)
+    return widths == {len(text)} and bool(used & set(re.sub(r"\w|(?<=[a-z]{2})\.", "", text)))

@@ -1,4 +1,7 @@
-"""Life 1.05 and 1.02, pictures placed by `#P x y`: https://conwaylife.com/wiki/Life_1.05"""
+"""Life 1.05 and 1.02, pictures placed by `#P x y`: https://conwaylife.com/wiki/Life_1.05
+
+David Bell's dblife has the same rows, under a line of moves such as `5k10h@!`.
+"""
 
 import re
 from collections.abc import Iterable
@@ -8,48 +11,57 @@ from sparselife.cells.strips import Strip, from_row, population, translated
 from sparselife.formats import life106
 from sparselife.formats.text import rows, runs
 from sparselife.formats.text.regex import regex
-from sparselife.formats.text.source import NO_ROWS, Source, excerpt
+from sparselife.formats.text.source import CUT_SHORT, Block, Role, Source, excerpt
+from sparselife.rule import Rule
 
-_BLOCK = regex(r"#P(?![A-Za-z])\s*+(.*)")
-_PICTURE_LINE = regex(r"^[ \t]*+(?:#P(?![A-Za-z])|[0-9]*+[.*Oo])", re.MULTILINE)
 _COUNTED_ROW = regex(r"[0-9.*O]++(?<![0-9])")
 _STRAY = regex(r"[^.O*o]")
 _AS_RUNS = str.maketrans(".*O", "boo")
 _AS_DIGITS = str.maketrans(".O*o", "0111")
 
 
-def read(source: Source, start: int) -> Document:
-    if not _PICTURE_LINE.search(source.text, start):  # coordinates, under the wrong version
-        document = life106.read(source, start)
-        if not document.cells:
-            source.warn(NO_ROWS)
-        return document
-    preamble = life106.Preamble(source, start)
+def read(source: Source, block: Block, rule: Rule) -> Document:
+    first = next(block.stripped(Role.CELLS), None)
+    has_blocks = any(x.text.startswith("#P") for x in block.having(Role.HEADER, Role.CELLS))
+    if first and not has_blocks and not re.match(r"[0-9]*+[.*Oo]", first[1]):
+        return life106.read(source, block, rule)  # coordinates, under the wrong version
+    life106.check_headers(source, block)
     found: list[Strip] = []
     x = y = cell_count = 0
     used: set[str] = set()
-    for offset, line in source.lines(start):
-        if block := _BLOCK.match(line):
-            # As in Golly, a bare #P carries on from where the last block ended.
-            x, y = life106.read_pair(source, offset, block[1]) if block[1] else (x, y)
-        elif line.startswith("#"):
-            preamble.add_line(offset, line)
-        else:
-            row = list(read_row(source, offset, line, x, y))
+    line = "#P"
+    for offset, line in block.stripped(Role.HEADER, Role.CELLS):
+        if line.startswith("#P") and line[2:]:  # as in Golly, a bare #P goes on below the last
+            x, y = life106.read_pair(source, offset, line[2:].strip())
+        elif not line.startswith("#"):
+            row = list(_read_row(source, offset, line, x, y))
             used.update(line)
-            cell_count += population(row)
-            source.check_population(offset, cell_count)
+            source.check_population(offset, cell_count := cell_count + population(row))
             found += row
             y += 1
-    if not used:
-        source.warn(NO_ROWS)
+    if not used or line.startswith("#P"):
+        raise source.error(block.lines[-1].offset, f"{CUT_SHORT}: there are no cells below this")
     if "." not in used and len(used & set("O*o")) > 1:
         message = "there are two kinds of cell mark and no dead cells; write dead cells as '.'"
-        raise source.error(None, message)
-    return preamble.document(rows.merged(found))
+        raise source.error(block.lines[0].offset, message)
+    return Document(rows.merged(found), rule, size=None if has_blocks else (0, 0))
 
 
-def read_row(source: Source, offset: int, line: str, x: int, y: int) -> Iterable[Strip]:
+def read_dblife(source: Source, block: Block, rule: Rule) -> Document:
+    """As in Golly, the line of moves is not used. As in plaintext, a blank line is a dead row."""
+    found: list[Strip] = []
+    y, cell_count, previous = -1, 0, None
+    for offset, line in block.stripped(Role.CELLS):
+        y += 1 if previous is None else source.text.count("\n", previous, offset)
+        row, previous = list(_read_row(source, offset, line, 0, y)), offset
+        source.check_population(offset, cell_count := cell_count + population(row))
+        found += row
+    if previous is None:
+        raise source.error(block.lines[-1].offset, f"{CUT_SHORT}: there are no cells below this")
+    return Document(found, rule, size=(0, 0))
+
+
+def _read_row(source: Source, offset: int, line: str, x: int, y: int) -> Iterable[Strip]:
     """Some programs shorten rows with counts, as in `3.2*`."""
     stray = _STRAY.search(line)
     if not stray:

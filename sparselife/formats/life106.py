@@ -5,69 +5,39 @@ from collections.abc import Iterator
 
 from sparselife.cells import data as cell_data
 from sparselife.cells import strips
-from sparselife.cells.data import CellData
 from sparselife.cells.document import Document
 from sparselife.errors import LimitError
 from sparselife.formats.text import rows
-from sparselife.formats.text.labels import LabelReader
 from sparselife.formats.text.regex import regex
-from sparselife.formats.text.source import SECOND_PATTERN, Source, excerpt
-from sparselife.formats.text.stated_rules import read_rule, rule_in_tag
+from sparselife.formats.text.source import Block, Role, Source, excerpt
 from sparselife.geometry import Cell
+from sparselife.rule import Rule
 from sparselife.support.limits import FILE_LIMIT, MAX_FILE_BYTES
 
-OPENER = r"#Life *+1[.,]0"
 NOT_A_PAIR = "expected two integers, x and y, not {}"
-_PAIR = regex(r"([+-]?[0-9]++)(?:\s*+,\s*+|\s++)([+-]?[0-9]++)")
-# XLife's tags that include, define or move cells or set a rule, and cells on the first line.
-_UNREAD_TAG = regex(
-    r"#[IBU]\s++\S++[-0-9\s]*+$|#P\s++-?[0-9]"
-    rf"|{OPENER}.\s++(?:-?[0-9]++\s++-?[0-9]|[.*#])"
-)
-_CELL_LINE = regex(r"^[ \t]*+[-+0-9]", re.MULTILINE)
+_PAIR = regex(r"[(\[]? *+([+-]?[0-9]++)(?:\s*+[,;]\s*+|\s++)([+-]?[0-9]++) *+[)\]]?,?")
+# XLife's tags that include or define cells, and cells on the first line.
+_MORE_CELLS = regex(r"#[IBU]\s|(?i:#Life) *+\S++\s++(?:-?[0-9]++\s++-?[0-9]|[.*#])")
 
 
-class Preamble:
-    """The `#` lines that Life 1.05 and 1.06 share."""
-
-    def __init__(self, source: Source, start: int) -> None:
-        self._source = source
-        self._labels = LabelReader(source)
-        self._rule = read_rule(source).rule
-        self._opener: int | None = None
-        for offset, line in source.lines(0, start):
-            if line.startswith("#"):
-                self.add_line(offset, line)
-
-    def add_line(self, offset: int, line: str) -> None:
-        if _UNREAD_TAG.match(line):
-            self._source.warn(f"{excerpt(line)} may add or move cells, but is not read", offset)
-        if re.match(OPENER, line, re.IGNORECASE):
-            if self._opener is not None:
-                raise self._source.error(offset, SECOND_PATTERN)
-            self._opener = offset
-        elif rule := rule_in_tag(line):
-            self._rule = read_rule(self._source, offset, rule).rule
-        elif line not in ("#A", "#R"):
-            self._labels.add_line(line)
-
-    def document(self, cells: CellData) -> Document:
-        return self._labels.document(cells, self._rule)
+def read(source: Source, block: Block, rule: Rule) -> Document:
+    check_headers(source, block)
+    for offset, line in block.stripped(Role.HEADER):
+        if line.startswith("#P"):
+            raise source.error(offset, f"{excerpt(line)} belongs in Life 1.05, above rows of cells")
+    if sum(line.text.count("\n") + 1 for line in block.having(Role.CELLS)) > source.max_cells:
+        source.check_population(None, sum(1 for _ in block.stripped(Role.CELLS)))
+    cells = (read_pair(source, offset, line) for offset, line in block.stripped(Role.CELLS))
+    return Document(strips.from_cells(cells), rule)
 
 
-def read(source: Source, start: int) -> Document:
-    if source.text.count("\n") > source.max_cells:
-        source.check_population(None, sum(1 for _ in _CELL_LINE.finditer(source.text, start)))
-    preamble = Preamble(source, start)
-
-    def cells() -> Iterator[Cell]:
-        for offset, line in source.lines(start):
-            if line.startswith("#"):
-                preamble.add_line(offset, line)
-            else:
-                yield read_pair(source, offset, line)
-
-    return preamble.document(strips.from_cells(cells()))
+def check_headers(source: Source, block: Block) -> None:
+    for offset, line in block.stripped(Role.HEADER):
+        if _MORE_CELLS.match(line):
+            message = f"{excerpt(line)} adds cells that cannot be read; list them with the others"
+            raise source.error(offset, message)
+        if re.match(r"(?i)#Life(?! *+1[.,]0[2356])", line):
+            raise source.error(offset, f"unsupported format version {excerpt(line)}")
 
 
 def read_pair(source: Source, offset: int, text: str) -> Cell:

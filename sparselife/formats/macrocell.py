@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
 
 from sparselife.cells import data as cell_data
 from sparselife.cells import quadtree, state_tree
@@ -14,10 +13,10 @@ from sparselife.cells.state_tree import StateTree
 from sparselife.errors import LimitError
 from sparselife.formats import state_nodes
 from sparselife.formats.text import embedded, rows
-from sparselife.formats.text.labels import LabelReader, label_lines
+from sparselife.formats.text.labels import label_lines
 from sparselife.formats.text.regex import regex
-from sparselife.formats.text.source import NO_ROWS, SECOND_PATTERN, Source, excerpt, through_last
-from sparselife.formats.text.stated_rules import StatedRule, read_rule, rule_in_tag
+from sparselife.formats.text.source import CUT_SHORT, Block, Role, Source, excerpt
+from sparselife.rule import Rule
 from sparselife.support.limits import MAX_DIGITS
 
 # Enough for any coordinate of MAX_DIGITS digits, and for the margin that HashLife keeps around it.
@@ -27,7 +26,6 @@ _TOO_DEEP = f"the tree is too deep: coordinates in a file stop at about {MAX_DIG
 # Roughly, in Python.
 _SECONDS_PER_CHARACTER, _SECONDS_PER_NODE_WRITTEN, _SECONDS_PER_CELL_IN_TREE = 150e-9, 3e-6, 300e-9
 
-_TAG_LINE = regex(r"^[ \t]*+(#.*)", re.MULTILINE)
 _BRANCH = regex(r"\s++".join([r"([0-9]{1,18}+)"] * 5))
 _ROW_SPELLINGS = [
     "".join(".*"[bits >> x & 1] for x in range(bits.bit_length())) for bits in range(1 << LEAF_SIDE)
@@ -39,45 +37,27 @@ _ROW_BITS = {
 }
 
 
-def read(source: Source, start: int) -> Document:
-    labels, stated, generation = LabelReader(source), read_rule(source), 0
-    for tag in _TAG_LINE.finditer(source.text, 0, through_last(source.text, "#")):
-        offset, line = tag.start(), tag[1].rstrip()
-        if rule := rule_in_tag(line):
-            stated = read_rule(source, offset, rule)
-        elif re.match(r"#G(?![A-Za-z])", line):
-            generation = _read_generation(source, offset, line[2:].strip())
-        elif line.startswith("#FRAMES"):
+def read(source: Source, block: Block, rule: Rule) -> Document:
+    generation = 0
+    for offset, line in block.stripped(Role.HEADER):
+        if line.startswith("[") and line[2] != "2":
+            raise source.error(offset, f"unsupported format version {excerpt(line[:4])}")
+        if line.startswith("#FRAMES"):
             raise source.error(offset, "this is a Golly timeline; save one frame of it instead")
-        else:
-            labels.add_line(line)
-    tree = _read_tree(source, start, stated)
-    if not tree.nodes and not source.stated_rules:  # an empty pattern is saved with its rule
-        source.warn(NO_ROWS)
-    return labels.document(tree, stated.rule, generation)
-
-
-def _read_tree(source: Source, start: int, stated: StatedRule) -> Quadtree | StateTree:
-    lines = (entry for entry in islice(source.lines(start), 1, None) if entry[1][0] != "#")
-    first = list(islice(lines, 1))
-    accelerator = source.find_accelerator(len(source.text) * _SECONDS_PER_CHARACTER)
-    if (
-        accelerator
-        and stated.rule.states == 2
-        and first
-        and (tree := accelerator.read_nodes(source.text, first[0][0], _MAX_LEVEL))
-    ):
-        return tree
-    reader = _TreeReader(source, stated)
-    for offset, line in chain(first, lines):
+        if line.startswith("#G"):
+            if not re.fullmatch(r"[0-9]+", text := line[2:].strip()):
+                raise source.error(offset, f"expected a generation from 0 up, not {excerpt(text)}")
+            generation = source.integer(offset, text)
+    nodes = "\n".join(line.text for line in block.having(Role.CELLS)).strip()
+    if not nodes and len(block.having(Role.HEADER)) == 1:  # an empty pattern is saved with its rule
+        raise source.error(block.lines[-1].offset, f"{CUT_SHORT}: there are no cells below this")
+    accelerator = source.find_accelerator(len(nodes) * _SECONDS_PER_CHARACTER)
+    if accelerator and rule.states == 2 and (tree := accelerator.read_nodes(nodes, 0, _MAX_LEVEL)):
+        return Document(tree, rule, generation)
+    reader = _TreeReader(source, rule)
+    for offset, line in block.stripped(Role.CELLS):
         reader.add_line(offset, line)
-    return reader.finish()
-
-
-def _read_generation(source: Source, offset: int, text: str) -> int:
-    if not re.fullmatch(r"[0-9]+", text):
-        raise source.error(offset, f"expected a generation from 0 up, not {excerpt(text)}")
-    return source.integer(offset, text)
+    return Document(reader.finish(block.lines[-1].end), rule, generation)
 
 
 class _TreeReader:
@@ -86,13 +66,12 @@ class _TreeReader:
     Under a two-state rule, a square smaller than 8x8 is kept as a leaf's top-left part.
     """
 
-    def __init__(self, source: Source, stated: StatedRule) -> None:
-        self._source, self._stated = source, stated
-        self._two_state = stated.rule.states == 2
+    def __init__(self, source: Source, rule: Rule) -> None:
+        self._source, self._rule = source, rule
+        self._two_state = rule.states == 2
         self._nodes: list[Node] = []
         self._levels = [0]
         self._used = bytearray(1)
-        self._states: set[int] = set()
 
     def add_line(self, offset: int, line: str) -> None:
         node: Node
@@ -101,8 +80,6 @@ class _TreeReader:
         elif branch := _BRANCH.fullmatch(line):
             level, *children = map(int, branch.groups())
             node = self._branch(offset, level, children)
-        elif line.upper().startswith("[M2]"):
-            raise self._source.error(offset, SECOND_PATTERN)
         else:
             message = f"expected a macrocell leaf, or a level and four nodes, not {excerpt(line)}"
             raise self._source.error(offset, message)
@@ -123,14 +100,13 @@ class _TreeReader:
         if level == 0:
             raise self._source.error(offset, "a node's level must be at least 1")
         if level == 1:
-            self._stated.check_state(self._source, offset, max(children))
-            self._states.update(children)
+            self._source.check_state(offset, max(children), self._rule)
         else:
             for child in filter(None, children):
                 self._check_child(offset, level, child)
                 self._used[child] = True
         if level <= LEAF_LEVEL and self._two_state:
-            squares = [child % 2 if level == 1 else self._small_square(child) for child in children]
+            squares = [child if level == 1 else self._small_square(child) for child in children]
             return _joined(squares, level)
         nw, ne, sw, se = children
         return level, nw, ne, sw, se
@@ -147,10 +123,9 @@ class _TreeReader:
         assert isinstance(square, int)
         return square
 
-    def finish(self) -> Quadtree | StateTree:
-        self._stated.warn_of_walls(self._source, self._states)
+    def finish(self, end: int) -> Quadtree | StateTree:
         if not all(self._used[1:-1]):
-            self._source.warn("the pattern may be cut short: its last node leaves others unused")
+            raise self._source.error(end, f"{CUT_SHORT}: its last node does not hold the others")
         if not self._two_state:
             return state_tree.from_nodes(self._nodes)
         level = self._levels[-1]
@@ -195,7 +170,7 @@ def write(document: Document, find_accelerator: FindAccelerator) -> Iterator[str
     yield f"[M2] (sparselife)\n#R {document.rule}\n"
     if document.generation:
         yield f"#G {document.generation}\n"
-    yield label_lines(document)
+    yield embedded.built_in_line(document.rule) + label_lines(document)
     if isinstance(tree, StateTree):
         yield from _lines(tree.nodes)
         yield from embedded.comment_lines(document.rule)

@@ -1,84 +1,104 @@
-"""From a file or text to a Document."""
+"""From the contents of a file to its blocks, and from a block to a Document."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
 import attrs
 
-from sparselife.cells import data as cell_data
 from sparselife.cells.accelerator import FindAccelerator, no_accelerator
-from sparselife.cells.document import Document
-from sparselife.errors import RuleError
-from sparselife.formats.text import embedded, skipped
-from sparselife.formats.text.compression import decompress
-from sparselife.formats.text.decoding import clean, decode, unwrap
-from sparselife.formats.text.detection import read_any
-from sparselife.formats.text.source import Source
-from sparselife.rules.files.lookup import Place, RuleFile, beside
-from sparselife.support.limits import MAX_FILE_BYTES
-from sparselife.support.reading import Readable, check_size, contents, source_name
+from sparselife.cells.data import population
+from sparselife.cells.document import Document, live, placed_under
+from sparselife.formats import (
+    apgcode,
+    drawing,
+    life105,
+    life106,
+    literals,
+    macrocell,
+    mcell,
+    rle,
+    typed,
+)
+from sparselife.formats.blocks import blocks_of
+from sparselife.formats.text import embedded, labels, scripts
+from sparselife.formats.text.decoding import text_of
+from sparselife.formats.text.source import Block, Source, excerpt
+from sparselife.formats.text.stated_rules import stated_rule
+from sparselife.rule import CONWAY, Rule
+from sparselife.rules.files.lookup import Place
+from sparselife.rules.grids import UNBOUNDED
+from sparselife.support.limits import MAX_PATTERN_CELLS, check_pattern_size
+
+_READERS: dict[str, Callable[[Source, Block, Rule], Document]] = {
+    "rle": rle.read,
+    "macrocell": macrocell.read,
+    "mcell": mcell.read,
+    "life105": life105.read,
+    "life106": life106.read,
+    "dblife": life105.read_dblife,
+    "apgcode": apgcode.read,
+    "typed": typed.read,
+    "literal": literals.read,
+}
+# The formats that have a place of their own for the rule. It beats a `#R` line.
+_OWN_RULES = {
+    "rle": rle.own_rule,
+    "mcell": mcell.own_rule,
+    "typed": drawing.own_rule,
+    "literal": literals.own_rule,
+}
 
 
-def read(
-    source: Readable,
-    *,
-    max_cells: int,
-    keep_states: bool = False,
-    find_accelerator: FindAccelerator = no_accelerator,
-    rule_places: Sequence[Place] = (),
-) -> Document:
-    """Read a path or an open file. `max_cells` limits every format but macrocell.
+@attrs.frozen
+class Options:
+    """How to read a pattern."""
 
-    Without `keep_states`, a rule such as LifeHistory is read as the two-state rule under it.
-    """
-    name = source_name(source)
-    path = getattr(source, "name", None) if hasattr(source, "read") else source
-    return parse(
-        contents(source, name),
-        source=name,
-        max_cells=max_cells,
-        keep_states=keep_states,
-        find_accelerator=find_accelerator,
-        rule_places=[*beside(path), *rule_places],
+    max_cells: int | None = None  # in any format but macrocell; None is what a Pattern can hold
+    keep_states: bool = True  # or else marks are dropped, as by `Pattern.live`
+    rule: Rule | None = None  # in place of the pattern's own
+    rule_places: Sequence[Place] = ()  # where to look for a rule file
+    max_inflated: int | None = None  # bytes, if fewer than any file may have
+    find_accelerator: FindAccelerator = no_accelerator
+
+
+def scan(data: bytes | str, name: str, options: Options) -> tuple[Source, Iterator[Block]]:
+    """The text of a file and its blocks, or the likeliest reason why it has none."""
+    text, rule_files = embedded.taken_out(text_of(data, name, options.max_inflated), name)
+    rule = options.rule.with_grid(UNBOUNDED) if options.rule else CONWAY
+    most = MAX_PATTERN_CELLS if options.max_cells is None else options.max_cells
+    places, accelerator = options.rule_places, options.find_accelerator
+    source = Source(name, text, most, accelerator, rule, rule_files, places)
+    blocks = blocks_of(source)
+    if first := next(blocks, None):
+        return source, chain([first], blocks)
+    if not (text := text.lstrip()):
+        raise source.error(None, "not a pattern file: it is empty")
+    if text.startswith("@RULE"):
+        raise source.error(None, "this is a Golly rule table, not a pattern file")
+    if not re.search(r"(?m)^[ \t]*+[^#!\s]", text):
+        raise source.error(None, "not a pattern file: it holds comments, but no cells")
+    start = excerpt(text[:99].partition("\n")[0])
+    raise source.error(
+        len(source.text) - len(text),
+        "not a pattern file: it is not RLE or another known format, a drawing in two marks such as "
+        f"'.' and 'O', or a list of coordinates, whether as text, CSV or JSON; it starts {start}",
     )
 
 
-def parse(
-    data: bytes | str,
-    *,
-    source: str = "<text>",
-    max_cells: int,
-    keep_states: bool = False,
-    max_inflated: int = MAX_FILE_BYTES,
-    find_accelerator: FindAccelerator = no_accelerator,
-    first_line: int = 1,
-    rule_places: Sequence[Place] = (),
-    rule_files: Sequence[RuleFile] = (),
-) -> Document:
-    """Read the contents of a file; messages call it `source`, and count lines from `first_line`.
-
-    `rule_files` are any that were taken out of the file before it was split into patterns.
-    """
-    check_size(len(data), source)
-    data, rules = embedded.taken_out(clean(text_of(data, source, max_inflated)), source, first_line)
-    rules += rule_files
-    places = [embedded.place(rules, first_line), *rule_places]
-    whole = Source(source, data, max_cells, find_accelerator, first_line, keep_states, places)
-    block, rest = unwrap(whole.text)
-    text = attrs.evolve(whole, text=block)
-    document = read_any(text)
-    skipped.check_lines(whole, len(whole.text) - len(rest), len(whole.text))
-    skipped.check_scripts(whole)
-    if not text.stated_rules:
-        skipped.check_no_rule_is_named(whole, rules)
-        document = attrs.evolve(document, rule_is_assumed=True)
-    if document.rule.grid.bounded:
-        try:
-            document.rule.grid.check_holds(cell_data.bounds(document.cells))
-        except RuleError as error:
-            raise text.error(None, str(error), RuleError) from None
-    return document
-
-
-def text_of(data: bytes | str, name: str, max_inflated: int = MAX_FILE_BYTES) -> str:
-    """The contents of a file, inflated and decoded."""
-    return data if isinstance(data, str) else decode(decompress(data, name, max_inflated), name)
+def read_block(source: Source, block: Block, options: Options) -> Document:
+    own_rule = _OWN_RULES.get(block.format)
+    stated = stated_rule(source, block, own_rule(source, block) if own_rule else None)
+    scripts.check(source, block)
+    found = labels.labels_of(block)
+    document = _READERS[block.format](source, block, stated or source.assumed_rule)
+    if found.name is None:
+        found = attrs.evolve(found, name=document.labels.name)
+    document = attrs.evolve(document, labels=found, rule_is_assumed=stated is None)
+    with source.errors_at(block.lines[0].offset or None):
+        if options.max_cells is None:
+            check_pattern_size(population(document.cells))
+        document = placed_under(document.rule, document)
+        if not options.keep_states:
+            document = live(document)
+        return placed_under(options.rule, document) if options.rule else document

@@ -1,6 +1,7 @@
 """From a Document to a file or text."""
 
 import os
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 
 import attrs
@@ -9,12 +10,12 @@ from sparselife.cells.accelerator import FindAccelerator, no_accelerator
 from sparselife.cells.document import Document
 from sparselife.errors import FormatError, LimitError
 from sparselife.formats import apgcode, life106, macrocell, plaintext, rle
-from sparselife.formats.text.compression import compress
 from sparselife.rule import LIFE, Rule
-from sparselife.support.atomic import atomic_write, check_destination
+from sparselife.support.atomic import atomic_write
 from sparselife.support.limits import FILE_LIMIT, MAX_FILE_BYTES
 
 _BLOCK_BYTES = 1 << 20
+_GZIP_HEADER = 16 + zlib.MAX_WBITS  # with no name or time, so equal patterns give equal files
 
 
 @attrs.frozen
@@ -24,7 +25,8 @@ class _Format:
     holds_rule: bool
 
     def write(self, document: Document, find_accelerator: FindAccelerator) -> Iterator[str]:
-        return self.writer(apgcode.without_unverified_codes(document), find_accelerator)
+        self.check_rule(document.rule)
+        return self.writer(apgcode.without_false_codes(document), find_accelerator)
 
     def check_rule(self, rule: Rule) -> None:
         if not self.holds_rule and rule != Rule.parse(LIFE):
@@ -52,37 +54,34 @@ def render(
     document: Document, format: str, *, find_accelerator: FindAccelerator = no_accelerator
 ) -> str:
     """The document as text in the named format."""
-    if not isinstance(format, str):
-        raise TypeError(f"format must be a string such as 'rle', not {format!r:.60}")
-    chosen = _BY_NAME.get(format.lower().replace(".", "").replace(" ", ""))
-    if chosen is None:
-        raise FormatError(f"cannot write the format {format!r}; use one of {', '.join(_BY_NAME)}")
-    chosen.check_rule(document.rule)
-    return b"".join(_blocks(chosen.write(document, find_accelerator))).decode()
+    return b"".join(_blocks(_by_name(format).write(document, find_accelerator))).decode()
 
 
 def write(
     document: Document,
     path: str | os.PathLike[str],
+    format: str | None = None,
     *,
     find_accelerator: FindAccelerator = no_accelerator,
 ) -> None:
-    """Save atomically, in the format of the suffix."""
-    check_writable(path, document.rule)
-    chosen, gzipped = _by_suffix(path)
-    blocks = _blocks(chosen.write(document, find_accelerator))
+    """Save atomically, by default in the format of the suffix."""
+    blocks = _blocks(_by_name(format or format_of(path)).write(document, find_accelerator))
     with atomic_write(path) as file:
-        file.writelines(compress(blocks) if gzipped else blocks)
+        if os.fsdecode(path).lower().endswith(".gz"):
+            compressor = zlib.compressobj(wbits=_GZIP_HEADER)
+            file.writelines(map(compressor.compress, blocks))
+            file.write(compressor.flush())
+        else:
+            file.writelines(blocks)
 
 
-def check_writable(path: str | os.PathLike[str], rule: Rule) -> None:
-    """Raise now what `write` would for this suffix, folder or rule, whatever the cells."""
-    _by_suffix(path)[0].check_rule(rule)
-    check_destination(path)
+def check_format(format: str, rule: Rule) -> None:
+    """Raise now what writing would for this format and rule, whatever the cells."""
+    _by_name(format).check_rule(rule)
 
 
-def _by_suffix(path: str | os.PathLike[str]) -> tuple[_Format, bool]:
-    """The format that a path asks for, and whether it is gzipped."""
+def format_of(path: str | os.PathLike[str]) -> str:
+    """The format that a path's suffix asks for."""
     name = os.path.basename(os.fsdecode(path)).lower()
     _, dot, suffix = name.removesuffix(".gz").rpartition(".")
     if not dot or suffix not in _BY_SUFFIX:
@@ -91,7 +90,16 @@ def _by_suffix(path: str | os.PathLike[str]) -> tuple[_Format, bool]:
             f"cannot tell what format to write from the suffix of {os.fsdecode(path)!r}; "
             f"use one of {suffixes}, with or without .gz"
         )
-    return _BY_SUFFIX[suffix], name.endswith(".gz")
+    return suffix
+
+
+def _by_name(format: str) -> _Format:
+    if not isinstance(format, str):
+        raise TypeError(f"format must be a string such as 'rle', not {format!r:.60}")
+    chosen = _BY_NAME.get(format.lower().replace(".", "").replace(" ", ""))
+    if chosen is None:
+        raise FormatError(f"cannot write the format {format!r}; use one of {', '.join(_BY_NAME)}")
+    return chosen
 
 
 def _blocks(texts: Iterable[str]) -> Iterator[bytes]:

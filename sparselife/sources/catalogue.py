@@ -7,36 +7,32 @@ description starts with "Gun".
 
 from __future__ import annotations
 
-import os
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cache
 from itertools import islice, pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import attrs
 
 from sparselife.errors import SparseLifeError
 from sparselife.formats.apgcode import decode, encode
 from sparselife.geometry import transformed
-from sparselife.pattern import Pattern
+from sparselife.pattern import Pattern, pattern_of
 from sparselife.rule import CONWAY, Rule
 from sparselife.rules.grids import UNBOUNDED
+from sparselife.sources import collections
 from sparselife.sources.common_objects import COMMON_OBJECTS
-from sparselife.sources.files import load
 from sparselife.step import step
-
-if TYPE_CHECKING:
-    from sparselife.support.folders import File
+from sparselife.support.folders import File
 
 _GUN_PREFIX = "Gun "
 _MOST_SUGGESTIONS = 3
 _LONGEST_NAME = 60  # an unknown name is cut to this before it is quoted or compared
 _SHORTEST_FRAGMENT = 3
-_BEST_SUFFIXES = (".rle", ".mc")  # these keep the rule, which a `.cells` twin cannot
 
 # Other names in common use. A file's stem and its #N name need no entry.
 _ALIASES = {
@@ -83,89 +79,30 @@ class _Object(NamedTuple):
     rule: Rule
 
 
-def named(name: str) -> Pattern:
-    """A pattern from the catalogue, such as `named("Gosper glider gun")`.
-
-    Case and punctuation are ignored, and common aliases work. `names()` lists the catalogue.
-    The names that a census gives to other common objects work too.
-    Any other name is sought among the files of the folders and zip archives in SPARSELIFE_PATH.
-    """
-    if (common := common_object(name)) is not None:
-        return common
-    found = locate(name)
-    if isinstance(found, Path):
-        return load(found)
-    from sparselife.sources.collections import Item, read_file
-
-    return Item(found.shown, lambda: read_file(found)).pattern()
-
-
 def names() -> list[str]:
     """The names of the catalogue's patterns, sorted."""
     return [entry.stem for entry in entries()]
 
 
-def path_of(name: str) -> Path:
-    """The file of a pattern of the catalogue, or an error that suggests what may be meant."""
-    if not isinstance(name, str):
-        raise TypeError(f"a pattern's name must be text, not {name!r:.60}")
-    if entry := _by_key().get(_key(name)):
-        return entry.path
-    raise _unknown(name, "in the catalogue", [])
+def file_named(name: str) -> File | None:
+    """The file of a pattern of the catalogue. A common object that has none is given one."""
+    key = key_of(name)
+    if entry := _by_key().get(key):
+        return File(str(entry.path), entry.path.read_bytes, member=False, on_disk=str(entry.path))
+    for code, title in COMMON_OBJECTS.items():
+        if key_of(title) == key:
+            return File(title, lambda: f"#N {title}\n{code}", member=False)  # noqa: B023
+    return None
 
 
-def locate(name: str) -> Path | File:
-    """As `path_of`, but a name that the catalogue lacks is sought on SPARSELIFE_PATH."""
-    try:
-        return path_of(name)
-    except SparseLifeError:
-        from sparselife.sources import collections
-        from sparselife.support import search_path
-
-        if not search_path.locations():
-            raise
-    if file := search_path.find(_ranking(name)):
-        return file
-    files = filter(collections.may_hold_patterns, search_path.file_names())
-    stems = list(map(collections.stem_of, files))
-    raise _unknown(name, f"in the catalogue or on {search_path.VARIABLE}", stems)
-
-
-def _ranking(name: str) -> Callable[[str], int | None]:
-    """Ranks files for a name, lowest first: by exact spelling, and then by the format."""
-    from sparselife.sources.collections import may_hold_patterns, stem_of
-
-    key = _key(name)
-
-    def rank(file_name: str) -> int | None:
-        stem = stem_of(file_name)
-        if not key or key not in (_key(stem), _key(file_name)) or not may_hold_patterns(file_name):
-            return None
-        if file_name == name != stem:
-            return 0
-        suffix = os.path.splitext(file_name.lower().removesuffix(".gz"))[1]
-        return 2 * (stem != name) + (suffix not in _BEST_SUFFIXES)
-
-    return rank
-
-
-def _unknown(name: str, where: str, stems: list[str]) -> SparseLifeError:
+def unknown(name: str, elsewhere: str = "", stems: Iterable[str] = ()) -> SparseLifeError:
+    """The error for a name that is neither in the catalogue nor among these other stems."""
     name = name[:_LONGEST_NAME]
-    if suggestions := _suggestions(_key(name), stems):
+    if suggestions := _suggestions(key_of(name), stems):
         hint = f"did you mean {' or '.join(map(repr, suggestions))}?"
     else:
         hint = "`sparselife list` or names() shows them all"
-    return SparseLifeError(f"no pattern {where} is named {name!r}; {hint}")
-
-
-def common_object(name: str) -> Pattern | None:
-    """The object of this name, if it is one of the common ones that have no file."""
-    if not isinstance(name, str) or (key := _key(name)) in _by_key():
-        return None
-    for code, title in COMMON_OBJECTS.items():
-        if _key(title) == key:
-            return Pattern(decode(code.partition("_")[2]), name=title)
-    return None
+    return SparseLifeError(f"no pattern in the catalogue{elsewhere} is named {name!r}; {hint}")
 
 
 def common_name(apgcode: str, rule: Rule) -> str | None:
@@ -197,7 +134,8 @@ def evolves_alike(pattern: Pattern, rule: Rule, generations: int) -> bool:
 
 def guns() -> list[Pattern]:
     """The catalogue's guns, which have no apgcode to be known by."""
-    return [load(entry.path) for entry in entries() if entry.description.startswith(_GUN_PREFIX)]
+    paths = (entry.path for entry in entries() if entry.description.startswith(_GUN_PREFIX))
+    return [pattern_of(collections.read(path)) for path in paths]
 
 
 @cache
@@ -253,21 +191,21 @@ def _encodings(entry: _Object, period: int) -> set[str | None]:
 @cache
 def _by_key() -> dict[str, Entry]:
     return {
-        _key(name): entry
+        key_of(name): entry
         for entry in entries()
         for name in (entry.stem, entry.title, *_ALIASES.get(entry.stem, ()))
     }
 
 
-def _key(name: str) -> str:
+def key_of(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
 
 
-def _suggestions(key: str, stems: list[str]) -> list[str]:
+def _suggestions(key: str, stems: Iterable[str]) -> list[str]:
     """Names that have this as a word, that it misspells or that hold it; the catalogue's first."""
     known = {name: entry.stem for name, entry in _by_key().items()}
     for stem in [*COMMON_OBJECTS.values(), *stems]:
-        known.setdefault(_key(stem), stem)
+        known.setdefault(key_of(stem), stem)
     by_word = [name for name, stem in known.items() if key in stem.split("-")]
     misspelt = get_close_matches(key, known, _MOST_SUGGESTIONS, cutoff=0.72)
     longer = [name for name in known if key in name] if len(key) >= _SHORTEST_FRAGMENT else []

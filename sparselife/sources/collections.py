@@ -1,29 +1,28 @@
-"""Many patterns at once: those of a file, a zip archive or a folder."""
+"""The patterns of a file, a zip archive or a folder: all of them, or the first."""
 
-from __future__ import annotations
-
-import os
+import inspect
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
-from typing import IO, Any
 
 import attrs
 
+from sparselife.cells.data import bounds
 from sparselife.cells.document import Document
-from sparselife.errors import LimitError, SparseLifeError, SparseLifeWarning
-from sparselife.formats.reading import text_of
-from sparselife.formats.text import embedded
-from sparselife.formats.text.decoding import clean
-from sparselife.formats.text.splitting import split
-from sparselife.pattern import Pattern, pattern_of
+from sparselife.engines.acceleration import find_accelerator
+from sparselife.errors import FormatError, SparseLifeError, SparseLifeWarning
+from sparselife.formats import Options, read_block, render, scan
+from sparselife.formats.text.source import Block, Role, Source
+from sparselife.formats.typed import may_be_one
+from sparselife.rule import CONWAY
 from sparselife.rules.files import lookup
-from sparselife.sources import storage
-from sparselife.support.folders import File, files_at, files_in
-from sparselife.support.limits import MAX_PATTERN_CELLS
-from sparselife.support.reading import source_name
+from sparselife.support.folders import File, files_in, files_of
+from sparselife.support.reading import Readable
+
+options = partial(Options, find_accelerator=find_accelerator)
+_DEFAULTS = options()
 
 # What collections keep beside their patterns: notes, scripts, rule files, pages and pictures.
 _OTHER_FILE = re.compile(
@@ -33,83 +32,103 @@ _OTHER_FILE = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _SUFFIX = re.compile(r"(?:\.[a-z][a-z0-9]*)?(?:\.gz)?\Z", re.IGNORECASE)
+_KEEPING_ALL = ("rle", "mc", "macrocell")
 
 
 @attrs.frozen
-class Item:
+class Entry:
     """One pattern of a collection. `read` gives it, or raises an error that says where it is."""
 
-    source: str  # its file, and its line if the file holds several
+    place: str  # its file, and its line if the file holds several
     read: Callable[[], Document]
     alone: bool = True  # it is all that was asked for
+    file: File | None = None
+    block: Block | None = None
 
-    def pattern(self) -> Pattern:
-        document = self.read()
-        try:
-            return pattern_of(document)
-        except LimitError as error:
-            raise LimitError(f"{self.source}: {error}") from None
+    @classmethod
+    def refused(cls, place: str, error: Exception, *, alone: bool = True) -> "Entry":
+        def read() -> Document:
+            raise error
 
-
-def load_all(path_or_file: str | os.PathLike[str] | IO[bytes] | IO[str]) -> Iterator[Pattern]:
-    """Every pattern of a file, a zip archive or a folder, lazily and in order.
-
-    One that cannot be read is warned of by name, and the rest go on. A pattern in a folder or an
-    archive that has no name gets its file's.
-    """
-    if isinstance(path_or_file, str | os.PathLike):
-        os.stat(path_or_file)  # a wrong path fails here, and not at the first pattern
-        return _patterns(files_at(os.fsdecode(path_or_file)))
-    if not hasattr(path_or_file, "read"):
-        raise TypeError(f"expected a path or an open file, not {path_or_file!r:.60}")
-    return _patterns(files_in(path_or_file, source_name(path_or_file)))
+        return cls(place, read, alone)
 
 
-def _patterns(files: Iterable[File]) -> Iterator[Pattern]:
-    for item in items(files):
-        try:
-            pattern = item.pattern()
-        except SparseLifeError as error:
-            warnings.warn(f"skipped {error}", SparseLifeWarning, stacklevel=2)
-        else:
-            yield pattern
-
-
-def items(files: Iterable[File], **options: Any) -> Iterator[Item]:
-    """The patterns of some files, not yet parsed. A file that cannot be read is one Item.
-
-    The options are `keep_states` and `rule_places`, as in `formats.parse`.
-    """
+def entries(files: Iterable[File], options: Options = _DEFAULTS) -> Iterator[Entry]:
+    """The patterns of some files, not yet read. A file that cannot be scanned is one Entry."""
     for file in files:
         if file.member and file.listed and not may_hold_patterns(file.name):
             continue
         try:
-            text = clean(text_of(file.read(), file.shown))
-            text, rules = embedded.taken_out(text, file.shown)
-            parts = split(text)
+            source, blocks = _scan(file, options)
+            first = list(islice(blocks, 2))
+            several = len(first) > 1
+            for block in chain(first, blocks):
+                top = next(line for line in block.lines if line.role is not Role.WRAPPING)
+                place = source.place(top.offset if several else None)
+                read = partial(_read, file, source, block, options)
+                yield Entry(place, read, not (several or file.member), file, block)
         except SparseLifeError as error:
-            yield refused(file.shown, error, alone=not file.member)
-            continue
-        first = list(islice(parts, 2))
-        several = len(first) > 1
-        for part in chain(first, parts):
-            source = f"{file.shown}, line {part.line}" if several else file.shown
-            read = partial(_parse, file, part.text, part.line, rules=rules, **options)
-            yield Item(source, read, alone=not (several or file.member))
+            yield Entry.refused(file.shown, error, alone=not file.member)
 
 
-def refused(source: str, error: Exception, *, alone: bool = True) -> Item:
-    """An Item that fails with this error."""
+def first_of(files: Iterable[File], options: Options = _DEFAULTS) -> Document:
+    """The first pattern of a file, or the only one of an archive."""
+    files = list(files)
+    found = list(islice(entries(files, options), 2))
+    if not found:
+        raise FormatError(f"{files[0].shown if files else 'the archive'}: no pattern file is in it")
+    first, second = found[0], found[-1]
+    if second is first:
+        return first.read()
+    if second.file is not first.file:
+        raise FormatError(f"{second.place}: the archive holds several files; load_all reads each")
+    document = first.read()
+    if first.block and second.block and may_be_one(first.block, second.block):
+        raise FormatError(
+            f"{second.place}: this could start a second pattern, or be a part of the first; move "
+            "it above the rows or remove it, or read each pattern with load_all"
+        )
+    message = "a second pattern starts here, and only the first is read; load_all reads each"
+    warnings.warn(f"{second.place}: {message}", SparseLifeWarning, stacklevel=_caller_level())
+    return document
 
-    def read() -> Document:
-        raise error
 
-    return Item(source, read, alone)
+def read(source: Readable, options: Options = _DEFAULTS) -> Document:
+    """The first pattern of a path or an open file."""
+    return first_of(files_in(source), options)
 
 
-def read_file(file: File, max_cells: int = MAX_PATTERN_CELLS, **options: Any) -> Document:
-    """A file as one pattern, as `load` reads it."""
-    return _parse(file, file.read(), max_cells=max_cells, **options)
+def parse(data: bytes | str, options: Options = _DEFAULTS, name: str = "<text>") -> Document:
+    """The first pattern in the contents of a file, which messages call `name`."""
+    return first_of(files_of(data, name), options)
+
+
+def lost_in_saving(path: str, format: str, options: Options) -> str | None:
+    """What a file holds that would be gone if its first pattern were saved in its place."""
+    file = next(files_in(path))
+    if file.member:
+        return "the rest of the archive"
+    source, blocks = _scan(file, options)
+    block = next(blocks)
+    if next(blocks, None):
+        return "all its patterns but the first"
+    if block.format in ("mcell", "literal") or block.having(Role.PROSE):
+        return "the text around its pattern"
+    whole = read_block(source, block, attrs.evolve(options, keep_states=True, rule=None))
+    if whole.rule.base and not (options.keep_states and (options.rule or whole.rule).base):
+        return "its marks"
+    if len(source.rule_files) > bool(whole.rule.transitions.rule_file and not options.rule):
+        return "its rule file"
+    box = bounds(whole.cells)
+    if block.format == "typed" and whole.size and box and tuple(box) != (0, 0, *whole.size):
+        return "the dead cells around its pattern"
+    if format.lower() not in _KEEPING_ALL:
+        saved = parse(render(attrs.evolve(whole, rule=CONWAY), format), Options(options.max_cells))
+        if (saved.labels, saved.generation) != (whole.labels, whole.generation):
+            return "its name, author, comments or generation"
+        if bounds(saved.cells) != box:
+            return "its position"
+    return None
 
 
 def may_hold_patterns(file_name: str) -> bool:
@@ -121,30 +140,25 @@ def stem_of(file_name: str) -> str:
     return _SUFFIX.sub("", file_name, count=1)
 
 
-def _fellow_rule(file: File, wanted: str) -> lookup.RuleFile | None:
-    found = file.siblings.nearest(file.path, wanted) if file.siblings else None
-    return lookup.at_path(found.path, found.read()) if found else None
+def _scan(file: File, options: Options) -> tuple[Source, Iterator[Block]]:
+    def fellow(wanted: str) -> lookup.RuleFile | None:
+        found = file.nearest(wanted)
+        return lookup.at_path(found.path, found.read()) if found else None
+
+    places = [*([fellow] if file.member else lookup.beside(file.on_disk)), *options.rule_places]
+    return scan(file.read(), file.shown, attrs.evolve(options, rule_places=places))
 
 
-def _parse(
-    file: File,
-    data: bytes | str,
-    first_line: int = 1,
-    max_cells: int = MAX_PATTERN_CELLS,
-    keep_states: bool = False,
-    rules: Sequence[lookup.RuleFile] = (),
-    rule_places: Sequence[lookup.Place] = (),
-) -> Document:
-    places = [partial(_fellow_rule, file)] if file.member else lookup.beside(file.path)
-    document = storage.parse(
-        data,
-        source=file.shown,
-        max_cells=max_cells,
-        keep_states=keep_states,
-        first_line=first_line,
-        rule_places=[*places, *rule_places],
-        rule_files=rules,
-    )
+def _read(file: File, source: Source, block: Block, options: Options) -> Document:
+    document = read_block(source, block, options)
     if document.labels.name is not None or not file.member:
         return document
     return attrs.evolve(document, labels=attrs.evolve(document.labels, name=stem_of(file.name)))
+
+
+def _caller_level() -> int:
+    """The `stacklevel` that makes a warning point at the user's own line."""
+    frame, level = inspect.currentframe(), 0
+    while frame and frame.f_globals.get("__name__", "").startswith("sparselife."):
+        frame, level = frame.f_back, level + 1
+    return level

@@ -1,11 +1,9 @@
-"""Reading and writing Documents: the formats, joined to the compiled code that speeds them up."""
+"""Writing Documents: the formats, joined to the compiled code that speeds them up."""
 
 from functools import partial
 
 from sparselife import formats
 from sparselife.engines.acceleration import find_accelerator
 
-read = partial(formats.read, find_accelerator=find_accelerator)
-parse = partial(formats.parse, find_accelerator=find_accelerator)
 write = partial(formats.write, find_accelerator=find_accelerator)
 render = partial(formats.render, find_accelerator=find_accelerator)

@@ -40,7 +40,6 @@ class Advice(StrEnum):
     UNIVERSE_LOAD = "open the file with Universe.load(), which takes more"
     MACROCELL = "only a macrocell (.mc) file, opened with Universe.load(), can hold so many"
     MEMORY = "allow more memory"
-    KEEP_STATES = "to keep them, read the pattern with load() or loads() and keep_states=True"
 
 
 def without_advice(message: str, instead: Mapping[Advice, str] | None = None) -> str:

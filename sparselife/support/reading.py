@@ -19,7 +19,7 @@ def source_name(source: Readable) -> str:
     return name if name.isprintable() else repr(name)
 
 
-def contents(file: Readable, name: str) -> bytes | str:
+def contents(file: Readable, name: str, most: int | None = None) -> bytes | str:
     """All that a path or an open file holds, or LimitError as soon as that proves too much."""
     if isinstance(file, str | os.PathLike):
         with open(file, "rb") as opened:
@@ -32,19 +32,20 @@ def contents(file: Readable, name: str) -> bytes | str:
     try:
         while block := file.read(_BLOCK_BYTES):
             size += len(block)
-            check_size(size, name)
+            check_size(size, name, most)
             blocks.append(block)
     except UnicodeError as error:
         message = f"{name}: cannot be read as text ({error}); open it in binary mode"
         raise FormatError(message) from None
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:  # from a file of gzip.open()
-        raise FormatError(f"{name}: the compressed data is damaged: {error}") from None
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise FormatError(f"{name}: the gzip data is damaged or cut short: {error}") from None
     return "".join(blocks) if blocks and isinstance(blocks[0], str) else b"".join(blocks)
 
 
-def check_size(size: int, name: str) -> None:
-    if size > MAX_FILE_BYTES:
+def check_size(size: int, name: str, most: int | None = None) -> None:
+    if size > (most or MAX_FILE_BYTES):
+        limit = f"{most >> 20} MiB" if most else FILE_LIMIT
         raise LimitError(
-            f"{name}: too large: the limit for a file is {FILE_LIMIT}; "
+            f"{name}: too large: the limit for a file is {limit}; "
             "the same pattern as macrocell (.mc) may be far smaller"
         )

@@ -17,7 +17,7 @@ def locations() -> list[str]:
 
 
 def find(rank: Callable[[str], int | None]) -> File | None:
-    """The best file of the first location that has any, already read.
+    """The best file of the first location that has any.
 
     `rank` takes a file's name, and gives None if it will not do, 0 if none could be better, and
     more for a worse one. Of equals, the first wins. A folder or archive on the way that cannot be
@@ -28,7 +28,7 @@ def find(rank: Callable[[str], int | None]) -> File | None:
         for file in _files(location):
             place = rank(file.name)
             if place is not None and (best is None or place < best[0]):
-                best = place, file.kept()
+                best = place, file
                 if place == 0:
                     break
         if best:

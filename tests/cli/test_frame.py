@@ -73,7 +73,7 @@ def test_a_failure_is_one_line_and_exits_with_1():
         ("./glider", "glider"),
         ("folder", "folder"),
         ("page.html", "page.html"),
-        ("xs4_3!", "no such file"),
+        ("xs4_3!", "malformed apgcode"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "cells"),
         ("", "no such file"),
     ],
@@ -101,7 +101,7 @@ def test_standard_input_is_read_as_bytes():
 
 
 def test_a_warning_is_one_line_on_stderr():
-    result = sparselife("run", "-", "-g", 0, "--json", input="x = 3, y = 3\nbo$2bo")
+    result = sparselife("run", "-", "-g", 0, "--json", input="bo$2bo!\n3o!")
     assert (result.returncode, json.loads(result.stdout)["population"]) == (0, 2)
     (line,) = result.stderr.splitlines()
     assert line.startswith("sparselife: warning: ")

@@ -107,10 +107,10 @@ def test_running_out_of_memory_saves_what_was_reached(capsys):
 def test_ctrl_c_while_saving(capsys, monkeypatch, tmp_path, second_attempt, ending):
     failures, save = [second_attempt, KeyboardInterrupt()], storage.write
 
-    def unlucky_save(document, path):
+    def unlucky_save(*arguments):
         if failure := failures.pop():
             raise failure
-        save(document, path)
+        save(*arguments)
 
     monkeypatch.setattr(storage, "write", unlucky_save)
     assert main(["run", "glider", "-g", "4", "-o", "out.rle"]) == 130

@@ -94,13 +94,13 @@ def test_run_says_when_the_background_is_alive(run):
 
 def test_another_rule_must_have_the_states(run):
     assert sl.loads(run("convert", WIRE, "-", "--rule", "Star Wars")).states[3, 1] == 3
-    assert "in state 3, but" in run("convert", WIRE, "-", "--rule", "/2/3", status=1)
+    assert "the states of /2/3 are 0 to 2" in run("convert", WIRE, "-", "--rule", "/2/3", status=1)
     alive = run("convert", "x = 2, y = 1, rule = /2/3\n2A!", "-", "--rule", "Life")
     assert sl.loads(alive) == sl.Pattern({(0, 0), (1, 0)})
 
 
-@pytest.mark.parametrize("option", [["--keep-states"], ["--rule", "LifeHistory"]])
-def test_life_history_keeps_its_states_on_request(run, tmp_path, option):
+@pytest.mark.parametrize("option", [[], ["--keep-states"], ["--rule", "LifeHistory"]])
+def test_life_history_keeps_its_states(run, tmp_path, option):
     (file := tmp_path / "marks.rle").write_text(HISTORY)
     for source in (HISTORY, file):
         assert "A.BDF!" in run("convert", source, "-", *option)
@@ -117,9 +117,11 @@ def test_a_rule_may_be_a_file_that_the_pattern_names_and_cannot_find(run, tmp_pa
     assert "No such file" in run("show", "glider", "--rule", tmp_path / "no.rule", status=1)
 
 
-def test_the_warning_about_walls_names_the_option(capsys):
-    assert main(["convert", HISTORY, "-"]) == 0
-    assert "pass --keep-states" in capsys.readouterr().err
+def test_a_two_state_rule_drops_marks_but_never_a_wall(run):
+    marked = "x = 4, y = 1, rule = LifeHistory\nABCD!"
+    assert run("convert", marked, "-", "--rule", "HighLife").endswith("B36/S23\nobo!\n")
+    assert "--no-keep-states leaves out" in run("convert", HISTORY, "-", "--rule", "Life", status=1)
+    assert run("convert", HISTORY, "-", "--no-keep-states").endswith("B3/S23\no!\n")
 
 
 @pytest.mark.parametrize("rule", ["/2/3", "B013/S1"])

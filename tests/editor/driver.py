@@ -69,7 +69,7 @@ class Driver:
         return jump
 
     def pattern(self):
-        return sl.loads(self.do("download")["payload"].decode(), keep_states=True)
+        return sl.loads(self.do("download")["payload"].decode())
 
     @property
     def frame(self):

@@ -164,8 +164,8 @@ def test_uploads_that_are_too_big_are_refused_and_keep_the_world(editor):
         return editor.ask("file", data, name="upload")["error"]
 
     bomb = gzip.compress(bytes(2**20)) * (MAX_INFLATED_UPLOAD_BYTES // 2**20 + 1)
-    assert "inflates to more than the limit of 64 MiB" in error(bomb)
-    assert "inflates to more than the limit of 64 MiB" in error(gzip.compress(bomb))
+    assert "inflated: too large: the limit for a file is 64 MiB" in error(bomb)
+    assert "binary data" in error(gzip.compress(bomb))
     assert "16 MiB" in error(bytes(MAX_UPLOAD_BYTES + 1))
     assert error(b"x = 1, y = 1\n5000000o!").endswith("the limit is 4,000,000")
     assert editor.pattern() == GLIDER

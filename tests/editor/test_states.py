@@ -94,7 +94,7 @@ def test_marks_are_opened_and_downloaded(rule, command):
     editor.do(command, sl.dumps(pattern).encode(), name="a.rle")
     editor.send("look", pixels=[0, 0, 9, 9])
     assert list(editor.frame["payload"]) == [1, 2, 3, 4, 5, 6]
-    assert sl.loads(editor.do("download")["payload"], keep_states=True) == pattern
+    assert sl.loads(editor.do("download")["payload"]) == pattern
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ def test_one_engine_goes_on_from_what_another_saved(tmp_path_factory, pattern, n
     )
     pattern = advance(universe, pattern, n)
     universe.save(path)
-    advance(sl.Universe.load(path, engine=names[1], keep_states=True), pattern, 3)
+    advance(sl.Universe.load(path, engine=names[1]), pattern, 3)
 
 
 @settings(max_examples=40)

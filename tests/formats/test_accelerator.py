@@ -19,9 +19,11 @@ from sparselife.cells.quadtree import PackedNodes, Quadtree
 from sparselife.cells.strips import PackedStrips
 from sparselife.engines import acceleration, registry
 from sparselife.engines.fast import files
+from sparselife.formats import Options
 from sparselife.formats.text import runs
 from sparselife.pattern import document_of
 from sparselife.sources import storage
+from sparselife.sources.collections import options, parse
 from sparselife.universe import world_of
 
 HERE = Path(__file__).parent
@@ -44,7 +46,7 @@ def outcome(module, text, max_cells=MAX_CELLS):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
-            document = module.parse(text, max_cells=max_cells)
+            document = parse(text, (options if module is storage else Options)(max_cells))
         except sl.SparseLifeError as error:
             return type(error), str(error)
     cells = document.cells
@@ -56,7 +58,7 @@ def outcome(module, text, max_cells=MAX_CELLS):
 
 
 def is_packed(text):
-    cells = storage.parse(text, max_cells=MAX_CELLS).cells
+    cells = parse(text, options(MAX_CELLS)).cells
     return isinstance(
         cells.nodes if isinstance(cells, Quadtree) else cells, PackedStrips | PackedNodes
     )
@@ -187,7 +189,7 @@ def test_writing_from_every_engine(pattern, engine):
     for format in ("rle", "mc"):
         written = storage.render(document, format)
         assert written == formats.render(document, format)
-        assert data.as_cells(formats.parse(written, max_cells=10**6).cells) == pattern.cells
+        assert data.as_cells(parse(written, Options(10**6)).cells) == pattern.cells
 
 
 def test_strips_that_lie_among_each_other():

@@ -65,7 +65,7 @@ def test_changed_cells_are_saved_without_their_old_code(changed, format):
 
 @pytest.mark.parametrize(
     ("rule", "kept"),
-    [("HighLife", True), ("Seeds", False), ("B/S012345678", False), ("B3/S23:P30,30", False)],
+    [("HighLife", True), ("Seeds", False), ("B/S012345678", False), ("B3/S23:P30,30", True)],
 )
 def test_a_code_is_saved_only_under_a_rule_that_it_is_true_of(rule, kept):
     assert ("apgcode: xq4_153" in saved_comments(GLIDER.with_rule(rule))) == kept
@@ -77,9 +77,10 @@ def test_a_code_may_be_turned_only_as_the_rule_may():
     assert saved_comments(pair) == ("apgcode: xs2_12",)
 
 
-def test_only_codes_that_cannot_be_confirmed_are_dropped():
+def test_only_codes_that_are_shown_to_be_false_are_dropped():
     kept = ["apgcode: xq4_153", " APGCODE:XQ4_153", "apgcode: none", "Unlike xs4_33", "apgcode:"]
-    untrue = ["xp4_153", "xq8_153", "xq2_153", "xs5_153", "xq4_6frc", "ov_q4", "yl144_1_16_af"]
+    kept += ["apgcode: ov_q4", "apgcode: yl144_1_16_af"]
+    untrue = ["xp4_153", "xq8_153", "xq2_153", "xs5_153", "xq4_6frc"]
     comments = [f"apgcode: {code}" for code in untrue] + kept
     assert saved_comments(sl.Pattern(GLIDER, comments=comments)) == tuple(kept)
 

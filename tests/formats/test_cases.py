@@ -37,7 +37,7 @@ def test_every_file_has_a_case():
 @each([case for case in CASES if "error" not in case])
 def test_file_is_read(case):
     with warnings.catch_warnings(action="error"):
-        pattern = sl.load(FOLDER / case["file"])
+        pattern = sl.load(FOLDER / case["file"], keep_states=case.get("keep_states", True))
     assert shape(pattern) == case["cells"]
     assert [pattern.states[cell] for cell in sorted(pattern)] == case.get(
         "states", [1] * len(pattern)

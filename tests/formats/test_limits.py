@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 import sparselife as sl
 from sparselife import formats
 from sparselife.cells import data as cell_data
+from sparselife.formats import Options
 from sparselife.formats.text import runs
+from sparselife.sources.collections import parse
 from tests.formats.test_cases import CASES, FOLDER
 from tests.formats.test_reading import GLIDERS, HEADER
 
@@ -80,11 +82,10 @@ OVERSIZED = {
     "deep tree": (lambda: "[M2]\n999999999999 0 0 0 0", "too deep"),
     "million-digit count": (lambda: HEADER + "9" * 10**6 + "b!", "1,000 digits"),
     "count over lines": (lambda: HEADER + "9999\n" * 300 + "b!", "1,000 digits"),
-    "long header": (lambda: f"x = {'9' * 5000}, y = 1\no!", "1,000 digits"),
+    "long header": (lambda: f"x = {'9' * 1001}, y = 1\no!", "1,000 digits"),
     "long generation": (lambda: f"[M2]\n#G {'9' * 5000}", "1,000 digits"),
     "long coordinate": (lambda: f"#Life 1.06\n0 -{'9' * 1001}", "1,000 digits"),
     "long apgcode": (lambda: "xp2_" + "v" * 10**5, "10,000 characters"),
-    "gzip bomb": (lambda: gzip.compress(b"b" * (1 << 20)) * 2000, "inflates"),
     "runs of nothing": (lambda: HEADER + "b$" * 1_100_000, "runs of empty space"),
 }
 
@@ -108,19 +109,17 @@ def test_oversized_input_is_refused_in_little_memory(name):
         sl.loads(data)
 
 
-def test_no_layer_of_a_gzipped_gzip_bomb_is_kept():
-    bomb, limit = gzip.compress(b"b" * (1 << 20)) * 60_000, 64 << 20
-    assert LITTLE_MEMORY < len(bomb) < limit  # so the outer layer passes, but must not be kept
-    data = gzip.compress(bomb, 1)
-    with refused_in_little_memory("inflates"):
-        formats.parse(data, max_cells=5, max_inflated=limit)
+def test_a_gzip_bomb_is_inflated_only_up_to_the_limit():
+    bomb = gzip.compress(b"b" * (1 << 20)) * 2000
+    with refused_in_little_memory("inflated: too large: the limit for a file is 8 MiB"):
+        parse(bomb, Options(max_inflated=8 << 20))
 
 
 @pytest.mark.parametrize("name", sorted(set(GLIDERS) - {"macrocell"}))
 def test_cell_limit_is_exact(name):
-    assert formats.parse(GLIDERS[name], max_cells=5).rule == sl.Rule.parse("Life")
+    assert parse(GLIDERS[name], Options(5)).rule == sl.Rule.parse("Life")
     with pytest.raises(sl.LimitError, match="too many live cells"):
-        formats.parse(GLIDERS[name], max_cells=4)
+        parse(GLIDERS[name], Options(4))
 
 
 def test_huge_file_is_refused_unread(tmp_path):
@@ -132,10 +131,10 @@ def test_huge_file_is_refused_unread(tmp_path):
 
 @pytest.mark.parametrize("format", ["rle", "cells", "life106"])
 def test_vast_tree_is_not_listed(format):
-    document = formats.parse(solid_tree(40), max_cells=0)
+    document = parse(solid_tree(40), Options(10**8))
     with pytest.raises(sl.LimitError, match=r"\.mc"):
         formats.render(document, format)
-    assert formats.parse(formats.render(document, "mc"), max_cells=0).cells.population() == 4**40
+    assert parse(formats.render(document, "mc"), Options(10**8)).cells.population() == 4**40
 
 
 def test_plaintext_refuses_vast_empty_space():
@@ -159,10 +158,10 @@ def test_writers_refuse_an_endless_generation(format):
 
 def test_inflated_limit_is_exact():
     text = GLIDERS["rle"].encode() + b" " * 1000
-    document = formats.parse(gzip.compress(text), max_cells=5, max_inflated=len(text))
+    document = parse(gzip.compress(text), Options(5, max_inflated=len(text)))
     assert cell_data.population(document.cells) == 5
-    with pytest.raises(sl.LimitError, match="inflates"):
-        formats.parse(gzip.compress(text), max_cells=5, max_inflated=len(text) - 1)
+    with pytest.raises(sl.LimitError, match="inflated: too large"):
+        parse(gzip.compress(text), Options(5, max_inflated=len(text) - 1))
 
 
 @pytest.mark.no_cover
@@ -176,5 +175,5 @@ def test_a_save_opens_however_well_it_compresses(far_cell, tmp_path):
 def test_regular_pattern_is_no_bomb(monkeypatch):
     monkeypatch.setattr(runs, "_FREE_SLOW_RUNS", 0)
     rows = (("o100b" * 14 + "\n") * 100 + "$") * 10
-    document = formats.parse(gzip.compress((HEADER + rows + "!").encode()), max_cells=10**7)
+    document = parse(gzip.compress((HEADER + rows + "!").encode()), Options(10**7))
     assert cell_data.population(document.cells) == 14 * 100 * 10

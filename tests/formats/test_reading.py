@@ -29,6 +29,15 @@ GLIDERS = {
 }
 
 
+def zipped(*texts):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as file:
+        file.writestr("README.txt", "Some patterns.")
+        for number, text in enumerate(texts):
+            file.writestr(f"{number}.txt", text)
+    return packed.getvalue()
+
+
 def each_line(template):
     return lambda text: "".join(template.format(line) for line in text.splitlines())
 
@@ -55,11 +64,11 @@ RESAVINGS = {
     "forum copy": lambda text: "Code: Select all\n\n" + text,
     "markdown": lambda text: f"Try this:\n\n```text\n{text}```\n\nIt moves.\n",
     "gzip": lambda text: gzip.compress(text.encode()),
-    "gzip twice": lambda text: gzip.compress(gzip.compress(text.encode())),
+    "zip": lambda text: zipped(text),
     "gzipped utf-16": lambda text: gzip.compress(text.encode("utf-16")),
     **{
         encoding: lambda text, encoding=encoding: text.encode(encoding)
-        for encoding in ("utf-8-sig", "latin-1", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+        for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
     },
 }
 
@@ -74,7 +83,8 @@ def quietly(data):
 def test_resaved_file_gives_the_clean_result(format, resaving):
     clean, pattern = quietly(GLIDERS[format]), quietly(RESAVINGS[resaving](GLIDERS[format]))
     assert pattern == sl.Pattern(GLIDER)
-    assert (pattern.name, pattern.comments) == (clean.name, clean.comments)
+    name = clean.name or ("0" if resaving == "zip" else None)
+    assert (pattern.name, pattern.comments) == (name, clean.comments)
 
 
 @pytest.mark.parametrize(
@@ -103,8 +113,13 @@ def test_resaved_file_gives_the_clean_result(format, resaving):
         HEADER + "bo$2bo$3o",
         "Look:\n[code].O\n..O\nOOO[/code]",
         RLE + "Notes\n@RULE Other\n[code]",
-        "x = 3, y = 3, rule = LifeSuper\nBpA$2XG$AWC!",
-        "x = 3, y = 3, rule = b3/s23history\nBA$2DC$3E!",
+        HEADER + "[[ ZOOM 4\n  THEME 6 ]]\nbo$2bo$3o!",
+        RLE + "#C [[ PASTET 30 PASTE 2o$2o! 9 9 PASTET EVERY 8 4 PASTE o! ]]",
+        'Run:\n```sh\nls\n```\n```json\n{"a": [1, 2]}\n```\n```\n' + RLE + "```",
+        "7 7\n#Life 1.06\n(1, 0)\n(2, 1)\n[0, 2],\n1;2\n2 2",
+        "! It runs in HighLife too, which is B36/S23.\n.O\n..O\nOOO",
+        "bo$2bo$3o!\nIt also works in B36/S23.",
+        "#C Rule: B36/S23\n" + RLE,
         "#C a picture\n.o\n..o\nooo",
         ".O.\n      ..O\n      OOO",
         "#P\n.*\n\n..*\n***",
@@ -157,7 +172,16 @@ def test_rle_placement_on_a_bounded_grid(header, corner):
     [
         "#R 23/36\nx = 1, y = 1\no!",
         "rule = HighLife\nx = 1, y = 1\no!",
-        "x = 1, y = 1, rule = B36/S23History\nA!",
+        "!Rule: B36/S23\nO",
+        "! rule = HighLife (B36/S23)\nO",
+        "**Rule:** HighLife\no!",
+        "B36/S23\no!",
+        "#C rule 23/36\no!",
+        '# "rule": "B36/S23"\nx,y\n0,0',
+        "x = 1, y = 1\no!\nrule = HighLife",
+        "1, B36/S23, 0, 0, 1, o$!",
+        "o! B36/S23",
+        '{"world": {"x, y": [[0, 0]], "Rulestring": "23/36"}}',
         "#Life 1.05\n#R 23/36\n#P\n*",
         "#Life 1.06\n#R B36/S23\n0 0",
         "#MCell\n#GAME Generations\n#RULE 23/36/2\n#L A",
@@ -181,30 +205,46 @@ def test_runs_are_whole_across_the_blocks_of_a_long_body():
 def test_labels():
     pattern = sl.loads('#N One\n#O Me\n#N Two\n#C "Hi"\n#C\n#D   set in\n#other\n' + RLE + "after")
     assert (pattern.name, pattern.author) == ("One", "Me")
-    assert pattern.comments == ("Two", '"Hi"', "", "  set in", "other")
-    pattern = sl.loads(b"!Name: One\n!Author: Me\n!It\x92s odd\nO")
+    assert pattern.comments == ("Two", '"Hi"', "", "  set in", "other", "after")
+    pattern = sl.loads("!Name: One\n!Author: Me\n!It\u2019s odd\nO")
     assert (pattern.name, pattern.author, pattern.comments) == ("One", "Me", ("It\u2019s odd",))
 
 
+def test_a_byte_that_is_not_text_is_kept_as_an_escape(tmp_path):
+    (path := tmp_path / "old.rle").write_bytes(b"#C caf\xe9\r#C caf\xc3\xa9\n" + RLE.encode())
+    assert sl.load(path).comments == ("caf\\xe9", "caf\xe9")
+    path.write_bytes(b"#C \x93caf\xe9\x94\n" + RLE.encode())
+    with path.open(encoding="cp1252") as file:
+        assert sl.load(file).comments == ("\u201ccaf\xe9\u201d",)
+
+
 @pytest.mark.parametrize(
-    ("lines", "comments"),
+    ("text", "comments"),
     [
-        (b"#C \x93caf\xe9\x94 \x80", ("\u201ccaf\xe9\u201d \u20ac",)),
-        (b"#C \x93CAF\xc9\x94", ("\u201cCAF\xc9\u201d",)),  # its last two bytes are valid UTF-8
-        (b"#C a\x81b", ("a\x81b",)),
-        (b"#C caf\xe9\r#C caf\xc3\xa9", ("caf\xe9", "caf\xe9")),
-        (b"\xef\xbb\xbf#C caf\xc3\xa9\n#C caf\xe9", ("caf\xe9", "caf\xe9")),
+        (RLE + "One.\n\n  Two, with `code`.\n", ("One.", "", "  Two, with `code`.")),
+        (RLE.rstrip() + " 2 blobs\n#C more\n#R 1 2", ("2 blobs", "more", "R 1 2")),
+        (
+            RLE + "CB 1,1,1,1\n10 20 30\n40 50 60",
+            ("CB 1,1,1,1", "10 20 30", "40 50 60"),
+        ),
+        (f"Look:\n[code]{RLE}Mine.[/code]\nBye", ("Mine.",)),
+        ("{{LV:Viewer|" + RLE + "#C [[ ZOOM 8 ]]}}", ("[[ ZOOM 8 ]]",)),
+        ('"bo$2bo$3o!"', ()),
     ],
 )
-def test_a_line_that_is_not_utf8_is_windows_1252(lines, comments):
-    assert quietly(lines + b"\n" + RLE.encode()).comments == comments
+def test_notes_after_the_cells_are_comments_and_are_saved_again(text, comments):
+    pattern = quietly(text)
+    assert (pattern, pattern.comments) == (sl.Pattern(GLIDER), comments)
+    assert quietly(sl.dumps(pattern)).comments == comments
 
 
-def test_multi_state_macrocell_gives_its_odd_states():
-    head = "[M2]\n#R LifeHistory\n1 1 2 4 3\n"
-    assert quietly(head).cells == {(-1, 0), (0, 1)}
-    assert quietly(head + "2 0 0 0 1\n").cells == {(0, 1), (1, 2)}
-    assert quietly(head + "2 0 0 0 1\n3 0 2 0 0\n4 3 0 0 0\n").cells == {(-2, -5), (-1, -4)}
+def test_multi_state_macrocell_can_give_its_live_cells():
+    def live(text):
+        return sl.loads("[M2]\n#R LifeHistory\n1 1 2 4 3\n" + text, keep_states=False).cells
+
+    assert live("") == {(-1, 0), (0, 1)}
+    assert live("2 0 0 0 1\n") == {(0, 1), (1, 2)}
+    assert live("2 0 0 0 1\n3 0 2 0 0\n4 3 0 0 0\n") == {(-2, -5), (-1, -4)}
 
 
 def test_macrocell_of_one_leaf():
@@ -221,35 +261,12 @@ def test_mcell_is_centred_on_its_board_as_in_golly():
     assert (str(pattern.rule), pattern.bounds) == ("B3/S23:P11,9", sl.Box(-1, 0, 4, 2))
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        (HEADER + "bo$2bo", "cut short"),
-        (HEADER + "bo$2bo$", "cut short"),
-        (HEADER + "bo$2bo$3", "cut short"),
-        (HEADER, "cut short"),
-        ("[M2]\n*$\n**$\n4 0 0 0 2\n", "cut short"),
-        ("x = 2, y = 1, rule = LifeHistory\nAF!", "walls"),
-        ("[M2]\n#R LifeHistory\n1 1 6 0 0", "walls"),
-        ("!Rule: B36/S23\nOO", "only a comment"),
-    ],
-)
-def test_warning(text, cause):
-    with pytest.warns(sl.SparseLifeWarning, match=cause) as caught:
-        sl.loads(text)
-    assert caught[0].filename == __file__
-
-
-def archive(kind):
+def tarred():
     packed = io.BytesIO()
-    if kind == "zip":
-        with zipfile.ZipFile(packed, "w") as file:
-            file.writestr("glider.rle", "\n" + RLE)
-    else:
-        with tarfile.open(fileobj=packed, mode="w:gz") as file:
-            member = tarfile.TarInfo("glider.rle")
-            member.size = len(RLE) + 1
-            file.addfile(member, io.BytesIO(b"\n" + RLE.encode()))
+    with tarfile.open(fileobj=packed, mode="w:gz") as file:
+        member = tarfile.TarInfo("glider.rle")
+        member.size = len(RLE) + 1
+        file.addfile(member, io.BytesIO(b"\n" + RLE.encode()))
     return packed.getvalue()
 
 
@@ -262,7 +279,7 @@ def archive(kind):
         ("!Name: nothing", "no cells"),
         ("bob", "not a pattern"),
         ("2024", "not a pattern"),
-        ("3.14 2.5\n", "not a pattern"),
+        ("3.14 2.5\n", "expected two integers"),
         ("1. A", "not a pattern"),
         ("$1.50!", "not a pattern"),
         ("$5", "not a pattern"),
@@ -278,15 +295,40 @@ def archive(kind):
         ("version https://git-lfs.github.com/spec/v1\noid sha256:0", "Git LFS"),
         ("https://example.org/glider.rle", "web address"),
         ("@RULE Wire\n@TABLE", "rule table"),
-        (b"\x89PNG\r\n\x1a\n", "binary data"),
-        (b"%PDF-1.7\n" + RLE.encode(), "binary data"),
-        (bytes(range(256)), "binary"),
-        pytest.param(archive("zip"), "binary data", id="zip"),
-        pytest.param(archive("tar"), "binary data", id="tar"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary data"),
+        (b"%PDF-1.7\n" + RLE.encode(), "PDF"),
+        (bytes(range(256)), "not a pattern"),
+        pytest.param(zipped(RLE, RLE), "holds several files; load_all", id="zip of two"),
+        pytest.param(zipped(), "no pattern file is in it", id="zip of none"),
+        pytest.param(tarred(), "binary data", id="tar"),
         (bz2.compress(RLE.encode()), "binary data"),
-        (gzip.compress(RLE.encode(), mtime=0)[:-9], "gzip data is cut short"),
+        (gzip.compress(RLE.encode(), mtime=0)[:-9], "damaged or cut short"),
         (gzip.compress(RLE.encode(), mtime=0)[:-8] + bytes(8), "gzip data is damaged"),
-        (RLE.encode("utf-16")[:-1], "damaged utf-16"),
+        (b"\xb7\xb7O\nOOO\nOOO", "could be a row"),
+        (HEADER + "bo$2bo", "line 2: the file is cut short"),
+        (HEADER + "bo$2bo$", "cut short"),
+        (HEADER + "bo$2bo$3", "cut short"),
+        (HEADER + "bo$2bo$o2b", "cut short"),
+        (HEADER, "line 1: the file is cut short"),
+        ("x = 0, y = 0, rule = B3/S2", "cut short"),
+        ("[M2]\n*$\n**$\n4 0 0 0 2\n", "cut short"),
+        ("[M2]", "cut short"),
+        ("#Life 1.05", "cut short"),
+        ("#Life 1.05\n#P 0 0\n**\n#P 5 5", "line 4: the file is cut short"),
+        ("#MCell\n#L A3", "cut short"),
+        ("[[0, 1, 0],\n [0, 0, 1],", "line 1: the file is cut short"),
+        ("#Life 1.06 7 7\n0 0", "line 1: '#Life 1.06 7 7' adds cells"),
+        ("#Life 1.06\n#P 1 1\n0 0", "line 2: '#P 1 1' belongs in Life 1.05"),
+        ("#A\n#I block 5 5\n0 0", "line 2: '#I block 5 5' adds cells"),
+        (RLE + "#C [[ RLE a 2o!\n#C PASTE a 9 9 ]]", "line 4: a LifeViewer script adds cells"),
+        (RLE + "#C [[ PASTET 9 PASTE o! PASTET EVERY 30 PASTE o! ]]", "adds cells with PASTE"),
+        ("[[ RANDOMIZE ]]\n" + RLE, "RANDOMIZE"),
+        ("#C a ship 2o$\nbo$2bo$3o!", "line 1: this line may end in the first cells"),
+        ("x = 3\nbo$2bo$3o!", "line 1: expected an RLE header"),
+        ("#MCell\n#L A\nA", "line 3: an MCell line must start with '#'"),
+        ("#MCell\n#BOARD 9x9\n#WRAP 2\n#L A", "line 3: #WRAP must be 0 or 1"),
+        ("#CXRLE Pos=1,1 Pos=2,2\n" + RLE, "repeats Pos="),
+        ("xp2_0", "holds no cells"),
         ("#C one\nx = three, y = 3\no!", "line 2: expected an RLE header"),
         (HEADER + "bo$\n#C fine\n\n2bq$3o!", "line 5: unexpected character 'q'"),
         ("bo$2bq$3o!", "line 1: unexpected character 'q'"),
@@ -297,15 +339,12 @@ def archive(kind):
         (HEADER + "A$\n.B!", "line 3: a cell has state 2"),
         (HEADER + "yO!", "state 255"),
         ("x = 1, y = 1, rule = LifeHistory\nG!", "state 7"),
-        (HEADER + "bo$2bo$3o\n" + RLE, "line 3: a second pattern"),
-        ("2o$2o!\n" + RLE, "line 1: there are cells above the header"),
         ("#CXRLE Pos=1.5,2\n" + RLE, "line 1: expected Pos=x,y"),
         ("#CXRLE Gen=-1\n" + RLE, "line 1: expected Gen="),
         ("!x\n.O\n.X\n", "line 3: unexpected character 'X'"),
         ("!x\n.O.\n#.#\n", "line 3: unexpected character '#'"),
         ("#Life 1.05\n#P 1\n*", "line 2: expected two integers"),
         ("#Life 1.06\n0 0\n1 2 3", "line 3: expected two integers"),
-        ("#Life 1.06\n0 0\n#Life 1.06\n1 1", "line 3: a second pattern"),
         ("#Life 1.07\n0 0", "version"),
         ("[M1]\n*$", "version"),
         ("[M2]\n*********$", "line 2: a leaf"),
@@ -321,7 +360,6 @@ def archive(kind):
         ("#MCell\n#GAME Life", "no #L line"),
         ("xs5_33", "holds 4 cells"),
         ("xp2_7y", "malformed apgcode"),
-        ("xs4_33\nxp2_7", "line 2: expected one apgcode"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "holds no cells"),
         ("zz_LINEAR", "holds no cells"),
     ],
@@ -339,7 +377,11 @@ def test_refusal_names_the_file_and_the_cause(data, cause, tmp_path):
     ("text", "cause"),
     [
         ("#C\nx = 1, y = 1, rule = R5,C0,M1,S3..5,B3..4,NM\nB?!", "line 2: .*Larger than Life"),
-        ("x = 1, y = 1, rule = B03/S23History\nA!", "B03/S23History.*without B0"),
+        ("x = 1, y = 1, rule = B03/S23History\nA!", "B03/S23History.*does not flash"),
+        ("!Rule: B36/S23\n!Rule: Seeds\nO", "line 2: .*two rules, B36/S23 and B2/S"),
+        ("!Rule: unheard of\nO", "line 1: unsupported rule"),
+        ("The replicator (B36/S23)\n.O.\nOOO", "line 1: .*may give the pattern's rule"),
+        ('{"birth": [2], "cells": [[1, 1, 1]]}', "the rule is given in 'birth'"),
         ("[M2]\n1 0 9 0 0\n#R JvN29", "line 3: unsupported rule 'JvN29'"),
         ("#MCell\n#GAME Margolus\n#RULE 23/3\n#L A", "line 2: unsupported rule.*Margolus"),
         ("#MCell\n#GAME Rules table\n#GOLLY Hutton32\n#L A", "unsupported rule 'Hutton32'"),
@@ -372,11 +414,12 @@ def test_wrong_arguments(tmp_path):
 
 @pytest.mark.parametrize(
     ("second", "line"),
-    [("\n#N Block\nx = 2, y = 2\n2o$2o!", 4), ("x=2,y=2\n2o$2o!", 2), ("\n2o$2o!", 3)],
+    [("\n#N Block\nx = 2, y = 2\n2o$2o!", 3), ("x=2,y=2\n2o$2o!", 2), ("\n2o$2o!", 3)],
 )
 def test_second_pattern_after_the_end_gets_a_warning(second, line):
-    with pytest.warns(sl.SparseLifeWarning, match=f"line {line}: a second pattern"):
+    with pytest.warns(sl.SparseLifeWarning, match=f"line {line}: a second pattern") as caught:
         assert sl.loads(HEADER + "3o!" + second) == sl.loads("3o!")
+    assert caught[0].filename == __file__
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 import io
 import shutil
 import subprocess
-import warnings
 from pathlib import Path
 
 import pytest
@@ -14,10 +13,10 @@ import sparselife as sl
 from sparselife import formats
 from sparselife.cells import data as cell_data
 from sparselife.cells.document import Document
-from sparselife.formats import state_nodes
+from sparselife.formats import Options, state_nodes
 from sparselife.formats.text import runs
 from sparselife.geometry import States
-from sparselife.sources import storage
+from sparselife.sources.collections import options, parse
 from tests.formats.test_reading import RESAVINGS
 from tests.formats.test_writing import SAVED, anywhere, blobs, everything
 
@@ -103,28 +102,17 @@ HISTORICAL_LIFE = (
         (HISTORICAL_LIFE + ",\n#RULE 0,3\n#L ABEHC", "Life"),
     ],
 )
-def test_history_is_two_state_unless_kept(text, rule, tmp_path):
-    plain, kept = sl.loads(text), sl.loads(text, keep_states=True)
+def test_history_keeps_its_states_unless_told(text, rule, tmp_path):
+    plain, kept = sl.loads(text, keep_states=False), sl.loads(text)
     assert (plain.rule, len(plain)) == (sl.Rule.parse(rule), 3)
     assert [kept.states[cell] for cell in sorted(kept)] == [1, 2, 3, 4, 5]
     assert plain.cells == {cell for cell, state in kept.states.items() if state % 2}
     assert kept.rule.states == 7
     (path := tmp_path / "history").write_text(text)
-    assert sl.load(path, keep_states=True) == kept
-    assert sl.Universe.load(path, keep_states=True, engine="sets").pattern() == kept
-
-
-@pytest.mark.parametrize("format", ["rle", "mc"])
-def test_saved_walls_are_not_dropped_in_silence(format):
-    with pytest.warns(sl.SparseLifeWarning, match="walls.*keep_states=True"):
-        assert len(sl.loads(sl.dumps(STORED["history"], format))) == 3
-
-
-def test_advice_about_walls_can_be_followed():
-    with pytest.warns(sl.SparseLifeWarning, match=r"with load\(\) or loads\(\) and keep_states"):
-        assert len(next(sl.load_all(io.StringIO("#R LifeHistory\nAF2A!")))) == 3
-    with pytest.warns(sl.SparseLifeWarning, match="walls.*differently$"):
-        sl.loads("#R LifeSuper\nAF2A!")
+    assert sl.load(path) == kept
+    assert sl.Universe.load(path, engine="sets").pattern() == kept
+    assert list(sl.load_all(path)) == [kept]
+    assert sl.Universe.load(path, keep_states=False).pattern() == plain == kept.live()
 
 
 WIRES = {
@@ -141,7 +129,7 @@ WIRES = {
 def test_states_with_no_header_amid_prose(cells, wrapping):
     assert sl.loads(wrapping.format(f"#R WireWorld\n{cells}")).to_rows() == WIRES[cells]
     assert sl.loads("#R WireWorld\n" + wrapping.format(cells)).to_rows() == WIRES[cells]
-    with pytest.raises(sl.FormatError, match="the file gives no rule"):
+    with pytest.raises(sl.FormatError, match=r"the file gives no rule|not RLE"):
         sl.loads(wrapping.format(cells))
 
 
@@ -153,19 +141,13 @@ def test_states_after_a_label():
 def test_states_with_no_header_beside_another_pattern(cells):
     text = f"3o!\n#R WireWorld\n{cells}"
     assert [each.to_rows() for each in sl.load_all(io.StringIO(text))] == [[[1] * 3], WIRES[cells]]
-    with pytest.warns(sl.SparseLifeWarning, match="line 3: a second pattern"):
+    with pytest.warns(sl.SparseLifeWarning, match="line 2: a second pattern"):
         sl.loads(text)
 
 
-def test_a_rule_file_that_the_pattern_does_not_name_brings_a_warning():
-    text = "x = 3, y = 1\n3o!\n@RULE Mine\n@TABLE"
-    for read in (sl.loads, lambda text: next(sl.load_all(io.StringIO(text)))):
-        with pytest.warns(sl.SparseLifeWarning, match="holds the rule 'Mine'.*read as B3/S23"):
-            assert read(text) == sl.named("blinker")
-
-
-def test_a_mention_of_life_history_is_one_of_life():
-    assert sl.loads("#C rule: LifeHistory\n3o!").rule == sl.Rule.parse("Life")
+def test_a_rule_file_that_the_pattern_does_not_name_is_refused():
+    with pytest.raises(sl.RuleError, match="holds the rule 'Mine', but the pattern states none"):
+        sl.loads("x = 3, y = 1\n3o!\n@RULE Mine\n@TABLE")
 
 
 @pytest.mark.parametrize(
@@ -177,17 +159,16 @@ def test_a_mention_of_life_history_is_one_of_life():
         ("x = 0, y = 0, rule = /2/30\nA\np2A!", sl.FormatError, "line 3: unexpected character 'p'"),
         ("[M2]\n#R /2/3\n1 1 2 0 0\n1 3 0 0 0", sl.FormatError, "line 4: a cell has state 3"),
         ("#MCell\n#RULE /2/3\n#L AB\n#L aA", sl.FormatError, "line 4: a cell has state 25"),
-        (".A$2.B$\n3C!", sl.FormatError, "line 1: a cell has state 2, but the file gives no rule"),
+        (".A$2.B$\n3C!", sl.FormatError, "line 1: a cell has state 2, .* gives no rule"),
         ("BA3C!", sl.FormatError, "gives no rule"),
-        ("010\n011\n232", sl.FormatError, "line 3: .*could be a row"),
+        ("010\n011\n232", sl.FormatError, "line 3: unexpected character '2'"),
         ("tH#...\n..###.\n..#.#.", sl.FormatError, "line 1: .*could be a row"),
         ("#R WireWorld\n.oO*\nOOOO", sl.FormatError, "line 2: .*could be different states"),
         ("#MCell\n#GAME Generations\n#L AB", sl.RuleError, "line 2: .*needs a #RULE line"),
-        ("x = 1, y = 1, rule = LifeSuper\nA!", sl.RuleError, "(?s)LifeSuper.*without keep_states"),
         ("x = 1, y = 1, rule = WireWorldHistory\nA!", sl.RuleError, "only to a two-state rule"),
         ("x = 1, y = 1, rule = Nobili32\nA!", sl.RuleError, "Nobili32.*not supported"),
         ("#MCell\n#GAME 1D binary\n#RULE R1,W6E\n#L A", sl.RuleError, "line 2: .*1D binary"),
-        ("#R /2/3\nxs4_33", sl.RuleError, "line 1: an apgcode needs a two-state rule"),
+        ("#R /2/3\nxs4_33", sl.RuleError, "line 2: an apgcode needs a two-state rule"),
         (f"OO\ngeneration 1, 2 cells, {FLASHING}", sl.RuleError, "line 2: .*steady background"),
         ("#P 2 0\nx = 1, y = 1, rule = /2/3:T4,4\nB!", sl.RuleError, "outside"),
         ("x = 0, y = 0, rule = /2/3\n1000000000000B!", sl.LimitError, "too many live cells"),
@@ -197,7 +178,7 @@ def test_a_mention_of_life_history_is_one_of_life():
 )
 def test_refusal(text, kind, cause):
     with pytest.raises(kind, match=cause):
-        sl.loads(text, keep_states=True)
+        sl.loads(text)
 
 
 @pytest.mark.parametrize(
@@ -209,14 +190,8 @@ def test_refusal(text, kind, cause):
     ],
 )
 def test_damage_is_reported(text, cause):
-    with pytest.warns(sl.SparseLifeWarning, match=cause):
+    with pytest.raises(sl.FormatError, match=cause):
         sl.loads(text)
-
-
-def test_a_node_that_the_root_does_not_reach_is_dropped():
-    with warnings.catch_warnings(action="ignore"):
-        pattern = sl.loads("[M2]\n#R /2/3\n1 1 0 0 0\n2 1 0 0 0\n1 0 2 0 0\n")
-    assert pattern.states == {(0, 0): 2}
 
 
 def test_mcell_is_centred_on_its_board_as_in_golly():
@@ -227,7 +202,7 @@ def test_mcell_is_centred_on_its_board_as_in_golly():
 @pytest.mark.parametrize("format", ["rle", "mc"])
 @given(patterns())
 def test_states_survive(format, pattern):
-    assert sl.loads(sl.dumps(pattern, format), keep_states=True) == pattern
+    assert sl.loads(sl.dumps(pattern, format)) == pattern
 
 
 @pytest.mark.parametrize("format", ["rle", "mc"])
@@ -250,7 +225,7 @@ def test_every_form_of_cells_is_written_alike(format, pattern):
     ]:
         for cells in forms:
             text = formats.render(Document(cells, pattern.rule), format)
-            assert sl.loads(text, keep_states=True).states == expected
+            assert sl.loads(text).states == expected
 
 
 def test_rle_joins_long_runs_and_wraps_between_them():
@@ -272,7 +247,7 @@ def test_rle_counts_runs_of_any_length(length):
 
 def test_compiled_code_reads_the_same_states():
     text = "x = 0, y = 0, rule = /2/60\n" + "2A.3qB120.B$" * 4000 + "!"
-    plain, compiled = (reader.parse(text, max_cells=24_000) for reader in (formats, storage))
+    plain, compiled = (parse(text, how(24_000)) for how in (Options, options))
     assert cell_data.as_states(plain.cells) == cell_data.as_states(compiled.cells)
     assert cell_data.as_states(plain.cells)[3, 3999] == 50
 
@@ -284,13 +259,13 @@ def test_cells_in_state_1_do_not_count_as_empty_space(monkeypatch):
 
 @pytest.mark.parametrize("format", ["rle", "mcell"])
 def test_cell_limit_is_exact(format):
-    assert cell_data.population(formats.parse(SAMPLES[format], max_cells=5).cells) == 5
+    assert cell_data.population(parse(SAMPLES[format], Options(5)).cells) == 5
     with pytest.raises(sl.LimitError, match="too many live cells"):
-        formats.parse(SAMPLES[format], max_cells=4)
+        parse(SAMPLES[format], Options(4))
 
 
 def test_vast_tree_is_not_listed():
-    document = formats.parse(solid_tree(2000), max_cells=0)
+    document = parse(solid_tree(2000), Options(10**8))
     with pytest.raises(sl.LimitError, match=r"\.mc"):
         formats.render(document, "rle")
     assert formats.render(document, "mc") == solid_tree(2000).replace("]", "] (sparselife)")
@@ -298,10 +273,10 @@ def test_vast_tree_is_not_listed():
 
 def test_vast_two_state_tree_is_written_with_states():
     leaves = "[M2]\n*$\n" + "".join(f"{k}" + f" {k - 3}" * 4 + "\n" for k in range(4, 41))
-    document = Document(formats.parse(leaves, max_cells=0).cells, sl.Rule.parse("/2/3"))
+    document = Document(parse(leaves, Options(10**8)).cells, sl.Rule.parse("/2/3"))
     text = formats.render(document, "mc")
     assert "*" not in text
-    assert formats.parse(text, max_cells=0).cells.population() == 4**37
+    assert parse(text, Options(10**8)).cells.population() == 4**37
 
 
 @pytest.mark.parametrize("format", ["cells", "lif"])
@@ -311,7 +286,7 @@ def test_format_that_would_lose_states_or_the_background_refuses(format, rule):
         sl.dumps(sl.Pattern([(0, 0)], rule), format)
 
 
-@pytest.mark.parametrize("rule", ["LifeHistory", FLASHING])
+@pytest.mark.parametrize("rule", ["/2/3", FLASHING])
 def test_a_code_is_not_saved_under_a_rule_that_has_none(rule):
     assert "apgcode" not in sl.dumps(sl.named("block").with_rule(rule))
 
@@ -320,8 +295,8 @@ def test_a_code_is_not_saved_under_a_rule_that_has_none(rule):
 @pytest.mark.parametrize("name", STORED)
 def test_stored_files_still_open(name, suffix):
     path = SAVED / f"{name}.{suffix}"
-    assert everything(sl.load(path, keep_states=True)) == everything(STORED[name])
-    assert sl.dumps(STORED[name], suffix) == path.read_text()
+    assert everything(sl.load(path)) == everything(STORED[name])
+    assert sl.dumps(STORED[name], suffix).replace("#Builtin LifeHistory\n", "") == path.read_text()
 
 
 @pytest.mark.skipif(not (shutil.which("bgolly") and GOLLY_RULES.is_dir()), reason="needs Golly")
@@ -344,4 +319,4 @@ def test_golly_runs_what_we_save(algorithm, pattern, suffix, tmp_path):
     command += ["-m", str(pattern.generation + 1), ours]
     subprocess.run(command, check=True, capture_output=True, timeout=60)
     later = pattern.advance(1, engine="sets")
-    assert everything(sl.load(theirs, keep_states=True)) == everything(later)
+    assert everything(sl.load(theirs)) == everything(later)

@@ -1,26 +1,22 @@
-"""Patterns as people type and paste them: read right, or else a warning or a refusal says why."""
+"""Patterns as people type and paste them: read right, or else a refusal says why."""
 
+import io
 import json
 from pathlib import Path
 
 import pytest
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
 
 import sparselife as sl
-from sparselife.cells.density import density_map_of
-from sparselife.formats.text import layout
-from sparselife.render import glyphs
 from tests.formats.test_cases import each, shape
 from tests.formats.test_reading import GLIDER, HEADER, RESAVINGS, RLE, quietly
+from tests.sources.test_collections import loaded
 
 FOLDER = Path(__file__).parent / "typed"
 CASES = json.loads((FOLDER / "cases.json").read_text())
 CAUSES = {
-    "label_on_first_row.cells": "line 1: .* could be a row",
+    "label_on_first_row.cells": "line 1: rows are spaced",
     "o_for_dead.txt": "two kinds of cell mark.*no dead cells",
-    "two_patterns.cells": "line 6: a second pattern starts here",
-    "viewer_paste.rle": "line 3: a LifeViewer script adds cells",
+    "two_patterns.cells": "line 5: a second pattern starts here",
 }
 REFUSED = ("label_on_first_row.cells", "o_for_dead.txt")
 PICTURE = ".O.\n..O\nOOO\n"
@@ -127,6 +123,11 @@ def test_marks_and_separators(marks, between):
         "0 1 0; 0 0 1; 1 1 1",
         json.dumps({"rows": PICTURE.split()}),
         "Glider\n======\n" + PICTURE,
+        "0,1,2\n0,1,0\n0,0,1\n1,1,1",
+        drawn("0", "1", " ", "{}\n"),
+        "Found in\n1970.\n" + PICTURE,
+        "x,y\n1,0\n2,1\n# the rest\n0,2\n1,2\n2,2",
+        '[{"rows": [".O", "..O", "OOO"], "size": [3, 3]}]',
         "Glider\n------\n" + drawn(" ", "O"),
         "**Glider**\n" + drawn(".", "*"),
         "# Glider\n" + drawn(".", "#"),
@@ -222,56 +223,27 @@ def test_other_shapes(text, rle):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
+    ("text", "line"),
     [
-        (PICTURE + "\nAnd a block:\nOO\nOO", "line 6: a second pattern"),
-        (f"```\n{PICTURE}```\nand\n```\n{RLE}```", "line 8: a second pattern"),
-        (f"[code]{RLE}[/code] or [code]2o$2o![/code]", "looks like cells"),
-        (RLE + "!Name: Block\nOO\nOO", "second pattern"),
-        (RLE + "#Life 1.06\n0 0", "second pattern"),
-        (RLE + "and\n-X-\nXXX", "line 4: '-X-' looks like cells"),
-        ("010\n111\n" + RLE, "line 1: '010' looks like cells"),
-        (f"[code]{PICTURE}[/code]\n[code]OO\nOO[/code]", "line 5: 'OO' looks like cells"),
-        (PICTURE + "Another\n#  #\n####", "line 5: '#  #' looks like cells"),
-        ("[[0,1,0],[0,0,1],[1,1,1]]\nAnother\n-X-\nXXX", "line 3: '-X-' looks like cells"),
-        (f"{sorted(GLIDER)}\nAnother\n-X-\nXXX", "line 3: '-X-' looks like cells"),
-        (RLE + "xs4_33", "second pattern"),
-        (RLE + "or C2B$3C! too", "line 3: .* looks like cells"),
-        (RLE + "1 # | # |  \n2   | # | #\n3 # |   | #", "line 3: .* looks like cells"),
-        ("1 *  *\n2 ***\nand\n" + PICTURE, "line 1: .* looks like cells"),
-        (PICTURE + "and\nrow 0: - X -\nrow 1: X X X", "line 5: .* looks like cells"),
-        (PAIRS + "and\na) X-X\nb) -X-", "looks like cells"),
-        (RLE + "-X- 1\nXXX 2", "line 3: .* looks like cells"),
-        ("# top\n.#\n..#\n###", "line 1: '# top' .* could be a row of one cell"),
-        (".#\n..#\n###\n# end", "line 4: '# end' .* could be a row of one cell"),
-        ("[.O.],\n# next\n[..O],\n[OOO],", "line 2: .* comment are read as one"),
-        (HEADER + "bo$2bo$3o!$2o", "looks like cells"),
-        (".OO.\n" + RLE, "line 1: '.OO.' looks like cells"),
-        ("7 7\n#Life 1.06\n" + PAIRS, "line 1: '7 7' looks like cells"),
-        ("#Life 1.06 7 7\n" + PAIRS, "may add or move cells"),
-        ("#A\n#I block 5 5\n" + PAIRS, "line 2: .* may add or move cells"),
-        (".O.\n!next\n..O\nOOO", "line 2: .* comment are read as one"),
-        ("!Name: ship O.O\n" + PICTURE, "line 1: 'O.O' looks like cells"),
-        ("#C a ship 2o$\nbo$2bo$3o!", "line 1: '2o\\$' looks like cells"),
-        ("0 1 0\n\n0 0 1\n1 1 1", "line 2: .* blank line"),
-        (PICTURE + "and\nO", "line 5: 'O' looks like cells"),
-        (PAIRS + "***", "looks like cells"),
-        ("[***]\nand\n" + drawn(" ", "*", row="[{}],"), "line 1: .* looks like cells"),
-        ("Compare O.O with\nthis one\n" + PICTURE, "line 1: 'O.O' looks like cells"),
-        ("Rule: B36/S23\n" + PICTURE, "only a comment"),
-        (PICTURE + "a glider, in B36/S23", "line 4: 'B36/S23' is only"),
-        ("! runs in HighLife\n" + PICTURE, "'HighLife' is only"),
-        ("#C rule 23/36\nbo$2bo$3o!", "only a comment"),
-        ("x = 3, y = 3\nbo$2bo$3o!\nrule = WireWorld", "only a comment"),
-        (json.dumps({"birth": [2], "cells": sorted(GLIDER)}), "only a comment"),
-        ('# "rule": "B2/S"\n' + PAIRS, "only a comment"),
-        (RLE + "#C [[ RLE a 2o!\n#C PASTE a 9 9 ]]", "line 3: a LifeViewer script"),
-        ("[[ RANDOMIZE ]]\n" + RLE, "RANDOMIZE"),
+        (PICTURE + "\nAnd a block:\nOO\nOO", 5),
+        (f"```\n{PICTURE}```\nand\n```\n{RLE}```", 6),
+        (f"[code]{RLE}[/code] or [code]2o$2o![/code]", 3),
+        (RLE + "!Name: Block\nOO\nOO", 3),
+        (RLE + "#Life 1.06\n0 0", 3),
+        (RLE + "and\n-X-\nXXX", 4),
+        (RLE + "xs4_33", 3),
+        (RLE + "or C2B$3C! too", 3),
+        (HEADER + "bo$2bo$3o\n" + RLE, 3),
+        ("[[0,1,0],[0,0,1],[1,1,1]]\n[[0,1,0],[1,1,1]]", 2),
+        ("#Life 1.06\n" + PAIRS + "#Life 1.06\n1 1", 7),
+        ("1k@!\n.O\n2.O\n3O\n3h@!\nOO", 5),
+        ("xq4_456\nxp2_7", 2),
     ],
 )
-def test_what_is_passed_over_brings_a_warning(text, cause):
-    with pytest.warns(sl.SparseLifeWarning, match=cause):
+def test_only_the_first_pattern_is_read_and_the_second_is_pointed_out(text, line):
+    with pytest.warns(sl.SparseLifeWarning, match=f"line {line}: a second pattern starts"):
         assert sl.loads(text) == sl.Pattern(GLIDER)
+    assert len(loaded(io.StringIO(text))[0]) + len(loaded(io.StringIO(text))[1]) == 2
 
 
 @pytest.mark.parametrize(
@@ -285,22 +257,9 @@ def test_what_is_passed_over_brings_a_warning(text, cause):
         "bo$2bo$3o\n\nb2o$2o$bo!",
     ],
 )
-def test_rle_that_runs_into_another_brings_a_warning(text):
-    with pytest.warns(sl.SparseLifeWarning, match="line 3: a second pattern may start"):
+def test_rle_that_runs_into_another_is_refused(text):
+    with pytest.raises(sl.FormatError, match="line 3: a second pattern may start"):
         sl.loads(text)
-
-
-def test_a_blank_line_between_full_rows_brings_a_warning():
-    with pytest.warns(sl.SparseLifeWarning, match="line 2: .* blank line"):
-        assert sl.loads("##.\n\n.##") == sl.loads("2o2$b2o!")
-
-
-@pytest.mark.parametrize(
-    "text", ["[M2]", "#Life 1.05", "#Life 1.05\n#P 0 0", HEADER + "!", "xp2_0"]
-)
-def test_no_cells_brings_a_warning(text):
-    with pytest.warns(sl.SparseLifeWarning, match="no cells"):
-        assert sl.loads(text) == sl.Pattern()
 
 
 @pytest.mark.parametrize("format", ["rle", "cells", "life106", "mc"])
@@ -312,12 +271,12 @@ def test_an_empty_pattern_brings_none(format):
     ("text", "cause"),
     [
         (".O.\n..O\nOOO <- front", "line 3: .* could be a row"),
-        ("glider: .O.\n..O\nOOO", "line 1: .* could be a row"),
+        ("glider: .O.\n..O\nOOO", "line 1: .*no labels"),
         ("O  tip\nOO\nO.O", "line 1: .* could be a row"),
-        ("#.#  top\n.#.\n.#.", "line 1: .* could be a row"),
+        ("#.#  top\n.#.\n.#.", "line 1: rows are spaced"),
         ("0 1 0  glider\n0 0 1\n1 1 1", "line 1: .* could be a row"),
         ("~O~\nOOO\nOOO", "line 1: unexpected character '~'"),
-        (".O.\n.Q.\nOOO", "line 2: unexpected character 'Q'"),
+        (".O.\n.Q.\nOOO", "line 2: '.Q.' could be a row"),
         ("0,1,0\n0,0,1\n1,2,1", "line 3: unexpected character '2'"),
         ("0,1,0,1\n1,0,1,1\n2,1,1,0", "line 3: unexpected character '2'"),
         ("# glider\n#\n#", "line 1: .* could be a row"),
@@ -325,19 +284,33 @@ def test_an_empty_pattern_brings_none(format):
         ("1 1000\n2 0000\n3 0001\n4 0001", "line 2: .*numbered row of a matrix"),
         ("1,0; 2,1", "hardly touch.*'x,y'"),
         ("0,0; 1,0", "matrix or coordinates"),
-        ("1,5;2,5;3,5", "each row or pair on a line of its own"),
-        ("   age  kids\n0  31  2\n1  32  2\n2  33  2", "a table of 'age  kids'"),
+        ("1,5;2,5;3,5", "with a row on each line"),
+        ("   age  kids\n0  31  2\n1  32  2\n2  33  2", "not a pattern file"),
+        ("age,kids\n31,2\n32,2\n33,2", "a table of 'age,kids'"),
+        ("12, 12\n1,2\n2,3\n3,1\n3,2\n3,3", "line 1: .*the board's size or a live cell"),
+        ("3 3\n" + PAIRS, "line 1: .*the board's size or a live cell"),
+        ("# top\n.#\n..#\n###", "line 1: '# top' could be a row"),
+        (".#\n..#\n###\n# end", "line 4: '# end' could be a row"),
+        ("!Name: ship O.O\n" + PICTURE, "line 1: .* could be a row"),
+        (".O.\n!next\n..O\nOOO", "line 2: this could start a second pattern, or be a part"),
+        ("010\n111\n" + RLE, "line 3: this could start a second pattern, or be a part"),
+        ("##.\n\n.##", "line 2: this blank line could be a row"),
+        ("0 1 0\n\n0 0 1\n1 1 1", "line 2: this blank line could be a row"),
+        (PAIRS + "***", "line 6: expected two integers"),
+        ("[[0, 1, 0], [0, 0, 1 +]]", "neither JSON nor a Python literal"),
+        ('{"a": [[1, 1, 1]], "b": [[1, 0, 1]]}', "there are several"),
+        ("[[1, 1, 1], 5]", "with nothing else in it"),
         ("[ ] milk\n[x] eggs", "not RLE or another known format"),
         ("NaN,1,0\n0,0,1\n1,1,1", "line 1: .* could be a row"),
         ('"101", <- see\n"111",\n"111",', "line 1: .* could be a row"),
         ("x,y\nNaN,0\n2,1\n2,2", "line 2: expected two integers"),
         ("x,y\n1.5e+00,0\n2,1", "line 2: expected two integers"),
-        ("a .O.\nb ..O\nc OOO", "remove the labels and numbers"),
+        ("a .O.\nb ..O\nc OOO", "no labels"),
         ("#DIV/0!,1,0\n0,0,1\n1,1,1", "line 1: .* could be a row"),
         ("x,y\n#N/A,0\n2,1\n2,2", "line 2: expected two integers"),
-        ("x,y,z\n1,0,1\n1,1,1", "line 1: .* two integers"),
+        ("x,y,z\n1,0,1\n1,1,1", "line 2: .* two integers"),
         ("#_#  top\n_#_\n_#_", "line 1: .* could be a row"),
-        ("9 9\n" + PICTURE, "could be a row"),
+        ("9 9\n" + PICTURE, "one cell between separators"),
         ("#,.,# <- top\n.,.,.", "line 1: .* could be a row"),
         ("Title\n-----\n░░\n█░ <- here", "not a pattern file"),
         ("██\n██\n  ██\n  ██", "one cell or two"),
@@ -356,22 +329,20 @@ def test_an_empty_pattern_brings_none(format):
         (".O. O.O\n..O .OO", "one cell between separators"),
         ("[[0 1 ... 0 0]\n [0 0 ... 1 1]]", "left out"),
         ("0,1,0\n0,1\n1,1,1", "line 2: ragged"),
-        ("[[0,1,0],[0,null,1]]", "is not 0s and 1s"),
-        ("[[[0,1,0],[1,1,1]],[[0,1,0],[1,1,1]]]", "one list of rows"),
-        ("[[0,1,0],[1,1,1]]\n[[0,1,0],[1,1,1]]", "second pattern"),
-        ("####\n# Glider\n####\n" + drawn(".", "#"), "could be comments too"),
+        ("[[0,1,0],[0,null,1]]", "not 'None'"),
+        ("[[[0,1,0],[1,1,1]],[[0,1,0],[1,1,1]]]", "give one drawing"),
+        ("####\n# Glider\n####\n" + drawn(".", "#"), "a comment or a row of '#'"),
         ("Glider\n******\n" + drawn(".", "*"), "part of the title"),
         (PICTURE + "gun, generation 0, scale 1:4", "scaled down"),
         ("0,1\n1,0\n1,1", "matrix or coordinates.*'x,y'.*third column"),
         ("[[1, 1], [1, 0]]", "matrix or coordinates"),
         ("x,y\n1,0\n2,one\n2,2", "line 3: expected two integers"),
         ("x,y\n1,0\n2,1\n2,2.5", "line 4: expected two integers"),
-        ("!\n2k@!\nOO\n3h@!\nOO", "line 4: a second pattern"),
         ("!\n2k@!", "no cells"),
         ("#Life 1.05\n#P\n.X.", "line 3: unexpected character 'X'"),
         ("xs6_33", "holds 4 cells"),
-        ("  .BA.\n  C..C\n  .CC.\n", "drawing of states.*from_rows"),
-        ("#R WireWorld\n0210\n3003\n0330", "drawing of states.*from_rows"),
+        ("  .BA.\n  C..C\n  .CC.\n", "a drawing in two marks"),
+        ("#R WireWorld\n0210\n3003\n0330", "draw with two marks"),
     ],
 )
 def test_refusal_says_why(text, cause):
@@ -383,8 +354,8 @@ def test_refusal_says_why(text, cause):
 @pytest.mark.parametrize(
     "text", [HEADER + ".o.\n..o\nooo", "x = 0, y = 0, rule = WireWorld\n.BA.\nC..C\n.CC."]
 )
-def test_a_drawing_under_an_rle_header_brings_a_warning(text, end):
-    with pytest.warns(sl.SparseLifeWarning, match="read as one row"):
+def test_a_drawing_under_an_rle_header_is_refused(text, end):
+    with pytest.raises(sl.FormatError, match="line 2: these rows would be read as one"):
         sl.loads(text + end)
 
 
@@ -395,12 +366,6 @@ def test_a_wrapped_row_of_states_brings_no_warning():
 def test_a_numbered_table_below_a_spreadsheets_title():
     text = "Glider,,,\n,,,\n,0,1,2\n0,0,1,0\n1,0,0,1\n2,1,1,1"
     assert quietly(text).normalize().cells == GLIDER
-
-
-def test_lines_with_no_header_are_limited(monkeypatch):
-    monkeypatch.setattr(layout, "MAX_LINES", 4)
-    with pytest.raises(sl.LimitError, match="too many lines"):
-        sl.loads(PAIRS)
 
 
 def test_labels_that_we_save_bring_no_warning():
@@ -431,7 +396,6 @@ def test_a_vote_rule_is_digits():
         "import numpy as np\nboard = np.array([[0, 1, 0], [1, 1, 1]])\nprint(board)",
         f'def glider():\n    return """\n{PICTURE}"""',
         "/*\n *\n **\n */\nint main() {\n  return 0;\n}",
-        'text = "bo$2bo$3o!"\nprint(text)',
         "let x = 3, y = 4\nconsole.log(x)",
         "Use the points (1, 2), (2, 2) and (3, 2).",
         "<table>\n<tr><td>0</td><td>1</td></tr>\n</table>",
@@ -447,73 +411,12 @@ def test_a_vote_rule_is_digits():
         "[[1, 2, 3], [4, 5, 6]]",
         "[0, 1, 2]",
         '{"a": 1, "b": 0}',
-        pytest.param("A line of prose.\n" * 2000 + PICTURE, id="book"),
+        "import os\nsteps = [(0, 1), (1, 0), (1, 1), (2, 1)]",
     ],
 )
 def test_other_text_is_still_refused(text):
     with pytest.raises(sl.FormatError):
         sl.loads(text)
-
-
-def right_or_flagged(text, cells):
-    """Whether the text was read quietly. If it was, it must have given these cells."""
-    try:
-        pattern = quietly(text)
-    except (sl.FormatError, sl.SparseLifeWarning):
-        return False
-    assert pattern.normalize() == sl.Pattern(cells).normalize(), text
-    return True
-
-
-MATRICES = st.integers(1, 6).flatmap(
-    lambda width: st.lists(st.text("01", min_size=width, max_size=width), min_size=1, max_size=6)
-)
-WRAPPINGS = [
-    "{}",
-    "My pattern\n{}",
-    "# note\n{}",
-    "!Name: It\n{}",
-    "Like so:\n\n{}\nThat is all.",
-    "Title\n-----\n{}",
-    "```\n{}```",
-    "[code]{}[/code]",
-    "[\n{}]",
-]
-
-
-@settings(max_examples=400)
-@given(
-    rows=MATRICES.filter(lambda rows: "1" in "".join(rows)),
-    marks=st.sampled_from([*MARKS, " *", " #", " O", " █", "o*", "OX"]),
-    between=st.sampled_from(["", "", " ", ",", "\t", " | "]),
-    row=st.sampled_from(["{}", "{}", "\t{}", "|{}|", "[{}],", '"{}",', "> {}"]),
-    label=st.none() | st.tuples(st.integers(0, 5), st.sampled_from(["{}  here", "top: {}"])),
-    wrapping=st.sampled_from(WRAPPINGS),
-)
-def test_a_drawing_is_read_right_or_flagged(rows, marks, between, row, label, wrapping):
-    if marks[0] in " oO":  # what only these marks tell apart is the pattern's own outline
-        rows = [
-            "1" * len(rows[0]) + "1",
-            *(digits + "0" for digits in rows),
-            "1" * len(rows[0]) + "1",
-        ]
-    assume(marks != ".0" or "0" in "".join(rows))  # zeros alone are a matrix with no live cell
-    lines = drawn(*marks, between, row, rows).splitlines()
-    if label and label[0] < len(lines):
-        lines[label[0]] = label[1].format(lines[label[0]])
-    cells = {(x, y) for y, digits in enumerate(rows) for x, at in enumerate(digits) if at == "1"}
-    right_or_flagged(wrapping.format("\n".join(lines) + "\n"), cells)
-
-
-@settings(max_examples=200)
-@given(
-    st.frozensets(st.tuples(st.integers(0, 5), st.integers(0, 5)), min_size=1),
-    st.sampled_from(["PLAIN", "PLAIN_SQUARES", "SQUARES", "HALF_BLOCKS", "BRAILLE"]),
-)
-def test_a_terminal_picture_is_read_right_or_flagged(cells, style):
-    lines = getattr(glyphs, style).lines(density_map_of(cells, sl.Pattern(cells).bounds, 1))
-    assume(style != "HALF_BLOCKS" or set("▀▄") & set("".join(lines)))  # or a `█` is one cell
-    assert right_or_flagged("\n".join(map(str.rstrip, lines)), cells) or style != "PLAIN"
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 import sparselife as sl
 from sparselife.cells import data
 from sparselife.cells.document import Document, live
-from sparselife.formats import parse
 from sparselife.pattern import document_of, pattern_of
+from sparselife.sources.collections import options, parse
 
 CASES = json.loads(Path(__file__).with_name("marked.json").read_text())
 FAMILIES = {"History": 7, "Super": 26, "Investigator": 21}
@@ -24,7 +24,7 @@ def test_known_cases_on_every_engine(family):
     cases = [case for case in CASES if case["family"] == family]
     assert len(cases) >= 10
     for case in cases:
-        before, after = (sl.loads(case[key], keep_states=True) for key in ("before", "after"))
+        before, after = (sl.loads(case[key]) for key in ("before", "after"))
         assert before.rule.states == FAMILIES[family]
         for engine in ("sets", "pyhashlife", "tiles", "hashlife", "auto"):
             assert before.advance(case["steps"], engine=engine) == after, (before.rule, engine)
@@ -66,14 +66,12 @@ def test_the_live_cells_of_every_form(family, size, draws):
     expected = sl.Pattern(cell for cell in states if states[cell] in alive)
     assert (pattern.live(), pattern.live().name, pattern.live().generation) == (expected, "a", 3)
     assert expected.live() is expected
-    tree = parse(sl.dumps(pattern, "mc").encode(), max_cells=1000, keep_states=True).cells
+    tree = parse(sl.dumps(pattern, "mc").encode(), options(10**8)).cells
     for cells in (tree, data.as_planes(document_of(pattern).cells)):
         assert pattern_of(live(Document(cells, pattern.rule))) == expected
 
 
 def test_the_live_cells_of_a_vast_tree_are_not_listed():
     nodes = "".join(f"{n + 1} {n} {n} {n} {n}\n" for n in range(1, 40))
-    document = parse(
-        f"[M2]\n#R LifeSuper\n1 1 2 9 0\n{nodes}".encode(), max_cells=1000, keep_states=True
-    )
+    document = parse(f"[M2]\n#R LifeSuper\n1 1 2 9 0\n{nodes}".encode(), options(10**8))
     assert data.population(live(document).cells) == 2 * 4**39

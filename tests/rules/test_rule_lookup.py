@@ -89,7 +89,7 @@ def test_a_file_that_changes_is_read_again(put):
         sl.Rule.parse("Mine")
 
 
-@pytest.mark.parametrize("name", ["../Mine", "..\\Mine", "{}/Mine", "C:Mine", "Mine\0", "NUL"])
+@pytest.mark.parametrize("name", ["../Mine", "..\\Mine", "{}/Mine", "C:Mine", "Mine\x1b", "NUL"])
 def test_a_name_is_never_a_path(put, tmp_path, name):
     for place in ("Mine", "work/NUL"):
         put(f"{place}.rule", rule_text("Mine", 2))
@@ -128,12 +128,12 @@ def test_a_file_that_only_adds_markers_gives_way_to_the_built_in_rule(put, name)
     variables = "\n".join(f"var {letter}=a" for letter in "bcdefghi")
     put(f"{name}.rule", LIFE_WITH_A_MARKER.format(name, variables))
     path = put("p.rle", f"x = 3, y = 1, rule = {name}\nABA!")
-    assert sl.load(path, keep_states=True) == sl.Pattern.from_rows(["121"], name)
+    assert sl.load(path) == sl.Pattern.from_rows(["121"], name)
     own = sl.Pattern.from_rows(["121"], sl.Rule.load(f"{name}.rule"))
     assert own.rule.states == 3
-    assert sl.loads(sl.dumps(own), keep_states=True) == pickle.loads(pickle.dumps(own)) == own
+    assert sl.loads(sl.dumps(own)) == pickle.loads(pickle.dumps(own)) == own
     put(f"{name}.rule", "damaged")
-    assert sl.load(path, keep_states=True).rule == sl.Rule.parse(name)
+    assert sl.load(path).rule == sl.Rule.parse(name)
 
 
 OLD_FILES = {
@@ -218,13 +218,16 @@ def test_damage_in_a_patterns_rule_file_is_named_with_its_line():
         sl.loads(rle("Mine") + rule_text("Mine", 9))
 
 
-def test_only_gollys_own_files_are_left_out(put):
+@pytest.mark.parametrize("suffix", ["rle", "mc"])
+@pytest.mark.parametrize("name", ["WireWorld", "LifeHistory", "B36/S23Super", "Mine"])
+def test_no_file_changes_the_rule_of_a_saved_pattern(put, name, suffix):
     put("apps/golly/Rules/Mine.rule", rule_text("Mine", 2))
-    pattern = sl.Pattern([(0, 0)], "Mine")
-    assert "@RULE" not in sl.dumps(pattern) + sl.dumps(pattern, "mc")
-    put("home/.golly/Rules/Mine.rule", rule_text("Mine", 3))
-    assert found(sl.loads(sl.dumps(pattern))) == 2
-    assert "@RULE" in sl.dumps(pattern.with_rule("Mine"))
+    pattern = sl.Pattern([(0, 0)], name + ":T9,9")
+    sl.save(pattern, f"saved.{suffix}")
+    for folder in (".", "home/.golly/Rules", "apps/golly/Rules"):
+        put(f"{folder}/{name.replace('/', '_')}.rule", rule_text(name, 8))
+    again = sl.load(f"saved.{suffix}")
+    assert (again, again.comments) == (pattern, ())
 
 
 def test_a_pickle_needs_no_file(put):

@@ -11,8 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sparselife as sl
-from sparselife.formats.text import layout
-from sparselife.formats.text.splitting import split
+from sparselife.formats import blocks
 from sparselife.support import reading
 
 GLIDER, BLOCK, BLINKER = map(sl.named, ("glider", "block", "blinker"))
@@ -108,12 +107,13 @@ def test_many_patterns_as_people_join_them(text):
     ],
 )
 def test_what_only_seems_two_drawings_is_not_cut(text):
-    assert [part.text for part in split(text)] == [text]
+    patterns, complaints = loaded(io.StringIO(text))
+    assert len(patterns + complaints) == 1
 
 
-def test_too_many_lines_are_not_searched_for_drawings(monkeypatch):
-    monkeypatch.setattr(layout, "MAX_LINES", 4)
-    patterns, (complaint,) = loaded(io.StringIO("Block\nOO\nOO\n" * 2))
+def test_prose_is_limited(monkeypatch):
+    monkeypatch.setattr(blocks, "MAX_PROSE_LINES", 4)
+    patterns, (complaint,) = loaded(io.StringIO("Some words\n" * 5 + "3o!"))
     assert not patterns
     assert "too many lines" in complaint
 
@@ -132,8 +132,8 @@ def test_a_long_list_of_coordinates_is_cut_from_its_neighbours():
 
 
 def test_matrices_are_cut_apart():
-    texts = ["[[0, 1], [1, 1]]\n", "[[1 1]\n [0 1]]\n\n", "[(5, -2), (6, -2)]"]
-    assert [part.text for part in split("".join(texts))] == texts
+    text = "[[0, 1, 0], [0, 0, 1], [1, 1, 1]]\n[[1 1 0]\n [1 1 0]]\n\n[(0, 0), (1, 0), (2, 0)]"
+    assert loaded(io.StringIO(text)) == ([GLIDER, BLOCK, BLINKER], [])
 
 
 def test_an_empty_pattern_keeps_its_place():
@@ -153,16 +153,16 @@ def test_a_rule_above_a_list_of_codes_holds_until_the_next():
     text = "#r B36/S23\nxs4_33\nxp2_7\n#r B3/S238\noops\nxs4_33\nxs4_33\n3o!\nxs4_33"
     patterns, (complaint,) = loaded(io.StringIO(text))
     assert [str(p.rule) for p in patterns] == ["B36/S23"] * 2 + ["B3/S238"] * 2 + ["B3/S23"] * 2
-    assert "line 4:" in complaint
+    assert "line 5:" in complaint
 
 
-def test_errors_and_warnings_count_the_lines_of_the_whole_file(tmp_path):
+def test_errors_count_the_lines_of_the_whole_file(tmp_path):
     lines = ["3o!", "", "#N bad", "x = 3, y = 3", "bo$", "2bq!", "2o$2o!", "x = 3, y = 3", "bo$2"]
     write(tmp_path, {"many.rle": "\n".join(lines)})
-    patterns, (error, warning) = loaded("many.rle")
-    assert (patterns[:2], len(patterns)) == ([BLINKER, BLOCK], 3)
+    patterns, (error, cut) = loaded("many.rle")
+    assert patterns == [BLINKER, BLOCK]
     assert error.startswith("skipped many.rle, line 6: ")
-    assert warning.startswith("many.rle, line 8: the pattern may be cut short")
+    assert cut.startswith("skipped many.rle, line 9: the file is cut short")
 
 
 @pytest.mark.parametrize("text", ["", "Dear reader", "<html>\n3o!\n2o$2o!\n</html>"])
@@ -223,7 +223,7 @@ def test_a_folder_that_cannot_be_listed(monkeypatch):
     def refuse(path):
         raise PermissionError(13, "Permission denied")
 
-    monkeypatch.setattr(os, "listdir", refuse)
+    monkeypatch.setattr(os, "scandir", refuse)
     assert loaded(".") == ([], ["skipped .: cannot be read: Permission denied"])
 
 

@@ -10,7 +10,6 @@ from contextlib import redirect_stdout
 import pytest
 
 import sparselife as sl
-from sparselife import formats
 
 BLINKER = sl.Pattern([(0, 0), (1, 0), (2, 0)])
 
@@ -135,6 +134,6 @@ def test_longest_file_name(tmp_path):
 def test_bad_destination_is_known_before_writing(tmp_path):
     (tmp_path / "folder.rle").mkdir()
     with pytest.raises(IsADirectoryError):
-        formats.check_writable(tmp_path / "folder.rle", BLINKER.rule)
+        sl.save(BLINKER, tmp_path / "folder.rle")
     with pytest.raises(FileNotFoundError, match=r"missing/a\.rle"):
-        formats.check_writable(tmp_path / "missing" / "a.rle", BLINKER.rule)
+        sl.save(BLINKER, tmp_path / "missing" / "a.rle")

@@ -1,68 +1,55 @@
 """From a file's bytes to the text that its author meant, whatever it has been through since."""
 
-import codecs
+import gzip
+import io
 import json
-import re
+from typing import IO, cast
 
 from sparselife.errors import FormatError
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import through_last
+from sparselife.support.reading import check_size, contents
 
-BINARY_DATA = (
-    "binary data, such as a zip or tar archive, an image or a PDF, not a pattern file; "
-    "unpack it (only gzip is read), or save the pattern as plain text"
+_GZIP = b"\x1f\x8b"
+# These can hold a pattern's text as it is, which must not pass for the whole file.
+_OTHER_FILES = {
+    r"<\?xml|<svg": "an XML or SVG document, not a pattern file",
+    r"<(?:!doctype|!--|html|head|body|title|meta|script|div|table|h1|p>|br)": (
+        "an HTML page, not a pattern file; perhaps a download failed"
+    ),
+    r"\{\\rtf|%PDF-": "an RTF or PDF document, not a pattern file; save it as plain text",
+    r"version \S+git-lfs": "a Git LFS pointer, not the pattern itself; run `git lfs pull`",
+    r"https?://\S++\s*+\Z": "a web address, not a pattern file; download the file first",
+}
+_OTHER_FILE = regex(r"(?i)\s*+(?:" + "|".join(f"({start})" for start in _OTHER_FILES) + ")")
+_BINARY = (
+    "binary data, such as an image or a tar archive, not a pattern file; unpack it (only gzip and "
+    "zip are read), or save the pattern as plain text"
 )
-# Archives and documents can hold a pattern's text as it is, which must not pass for the whole file.
-_MAGIC_NUMBERS = regex(
-    rb"(?s)PK\x03\x04|.{257}ustar *\0|7z\xbc\xaf|Rar!\x1a|BZh[1-9]1AY&SY|\xfd7zXZ|\x28\xb5\x2f\xfd"
-    rb"|\x89PNG|GIF8[79]a|\xff\xd8\xff|%PDF-|\xd0\xcf\x11\xe0"
-)
-# The five bytes that Windows-1252 leaves undefined keep their meaning in Latin-1.
-_WINDOWS_1252 = [bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256)]
-_REST_OF_LINE = regex(rb"[^\r\n]*+")
 
 _INVISIBLE = regex("[\xad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _ODD_SPACE = regex("[\xa0\u2000-\u200a\u202f\u205f\u3000]")
 _MISREAD_BYTE_ORDER_MARK = "\xef\xbb\xbf"
-_END_PADDING = "\x1a\0\n\t "  # Ctrl-Z ends a DOS file
-
-_MAIL_QUOTE = regex(r"^[ \t]*+>(?:[ >]*>)?", re.MULTILINE)
-_IN_EVERY_TAG = "`~[<:"  # each has one of these
-WEB_PAGE = regex(r"\s*+<(?!pre>|code>)[!?a-z]", re.IGNORECASE)
-# Tags count only outside comment lines (MCell's #L holds cells), and open only before the cells.
-_OPENING_TAG = regex(
-    r"^[ \t]*+(?![#!]|[0-9bo.A-F]++!)"
-    r"(?:(?:```|~~~)[`~]*+ *+[a-z]*+ *+$|`++"
-    r"|(?:[^\n$]{0,500}?(?:\[code(?:=\w*)?\]|<pre>|<code>|code: ?select all))+)",
-    re.MULTILINE | re.IGNORECASE,
-)
-_CLOSING_TAG = regex(
-    r"^[ \t]*+(?!#(?!L |[#.]*+[\[<`])|!)[^\n]*?(\[/code\]|</code>|</pre>|(?<!`)`++ *+$|~~~)",
-    re.MULTILINE | re.IGNORECASE,
-)
+_MAIL_QUOTE = regex(r"(?m)^(\[code\])?[ \t]*+>(?:[ >]*>)?")
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    """Where a line stops being UTF-8, read the rest of it as Windows-1252."""
-    if not isinstance(error, UnicodeDecodeError) or error.encoding != "utf-8":
-        raise error
-    rest = next(_REST_OF_LINE.finditer(error.object, error.start))
-    return rest[0].decode("latin-1").translate(_WINDOWS_1252), rest.end()
+def text_of(data: bytes | str, name: str, max_bytes: int | None) -> str:
+    """A byte that is not text becomes an escape such as `\\xe9`, so none is lost."""
+    check_size(len(data), name)
+    if isinstance(data, bytes) and data.startswith(_GZIP):
+        with gzip.open(io.BytesIO(data)) as file:
+            data = contents(cast("IO[bytes]", file), f"{name}, inflated", max_bytes)
+    if isinstance(data, bytes):
+        data = data.decode(json.detect_encoding(data), "backslashreplace")
+    text = _clean(data)
+    if "\0" in text:
+        raise FormatError(f"{name}: this is {_BINARY}")
+    if (other := _OTHER_FILE.match(text)) and other.lastindex:
+        raise FormatError(f"{name}: this is {list(_OTHER_FILES.values())[other.lastindex - 1]}")
+    return text
 
 
-codecs.register_error("sparselife.windows-1252", _as_windows_1252)
-
-
-def decode(data: bytes, name: str) -> str:
-    if _MAGIC_NUMBERS.match(data):
-        raise FormatError(f"{name}: this is {BINARY_DATA}")
-    try:
-        return data.decode(json.detect_encoding(data), "sparselife.windows-1252")
-    except UnicodeDecodeError as error:
-        raise FormatError(f"{name}: this is binary data or damaged {error.encoding} text") from None
-
-
-def clean(text: str) -> str:
+def _clean(text: str) -> str:
     """Undo what editors and e-mail do to a pattern. Every line keeps its number."""
     if not text.isascii():
         text = text.removeprefix(_MISREAD_BYTE_ORDER_MARK)
@@ -74,23 +61,7 @@ def clean(text: str) -> str:
     # Not splitlines(): a form feed or U+2028 inside a comment does not end the comment.
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    text = text.rstrip(_END_PADDING)
+    text = text.rstrip("\0").replace("\x1a", "")  # old systems end a file in either
     if _MAIL_QUOTE.search(text, 0, through_last(text, ">")):
-        text = _MAIL_QUOTE.sub("", text)
+        text = _MAIL_QUOTE.sub(r"\1", text)
     return text
-
-
-def unwrap(text: str) -> tuple[str, str]:
-    """The text to the end of its first block of code, without the tags, and what follows that."""
-    if WEB_PAGE.match(text):
-        return text, ""
-    opening = _OPENING_TAG.search(text, 0, through_last(text, _IN_EVERY_TAG))
-    if not opening:
-        last_line = text[text.rfind("\n") + 1 :].lstrip()
-        return text if last_line.startswith(("#", "!")) else text.removesuffix("[/code]"), ""
-    before, block = text[: opening.start()], text[opening.end() :]
-    if quote := _MAIL_QUOTE.match(block):  # the tag hid it from `clean`
-        block = block[quote.end() :]
-    closing = _CLOSING_TAG.search(block)
-    end = closing.start(1) if closing else len(block)
-    return before + block[:end], block[end:]

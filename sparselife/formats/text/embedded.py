@@ -3,25 +3,30 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from sparselife.formats.text import signs
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import next_line
 from sparselife.rule import Rule
-from sparselife.rules.files.lookup import Place, RuleFile, file_name, is_supplied
+from sparselife.rules import notation
+from sparselife.rules.files.lookup import Place, RuleFile, file_name
 
+BUILT_IN_TAG = "#Builtin "
 _LINE, _CONTINUATION = "#@ ", "#@+"
 _FOLD_LENGTH = 2_000  # well within Golly's buffer
 _START = regex(rf"(?:^[ \t]*+(?P<comments>{_LINE})?|(?<=\[code\]))(?=@RULE[ \t]++(\S++))", re.M)
 _END_OF_COMMENTS = regex(r"\n(?!#@)|\Z")
 _SECTION = regex(r"^[ \t]*+@(?:(TABLE|TREE)[ \t]*+(?:#|$)|RULE\b)", re.MULTILINE | re.IGNORECASE)
+_HEADER = (
+    r"(?i:x\s*+=[^=\n]{0,1100}?[\s,;]++y\s*+="
+    r"|[^#!\n]{1,200}?\bx *+= *+[0-9]++, *+y *+= *+[0-9]++(?=, *+rule| *+$))"
+)
 # Another pattern or rule file, or the end of a block of code.
 _END = regex(
-    rf"^(?:[ \t]*+(?={signs.HEADER}|\[M2\]|@RULE\b|```|~~~)"
+    rf"^(?:[ \t]*+(?={_HEADER}|\[M2\]|@RULE\b|```|~~~)"
     r"|[^#\n]*?(?=\[/?code\]|</code>|</pre>))",
     re.MULTILINE,
 )
 _EMPTIED_BLOCK = regex(r"(?:\[code\]|```\w*+)(\s++)(?:\[/code\]|```)")
-_TAG = regex(r"#(?:CXRLE|[NOCcDRrP])\b")
+_TAG = regex(r"#(?:CXRLE|Builtin|[NOCcDRrP])\b")
 
 
 def place(files: Sequence[RuleFile], line: int) -> Place:
@@ -34,11 +39,11 @@ def place(files: Sequence[RuleFile], line: int) -> Place:
     return find
 
 
-def taken_out(text: str, source: str, first_line: int = 1) -> tuple[str, list[RuleFile]]:
+def taken_out(text: str, source: str) -> tuple[str, list[RuleFile]]:
     """The text with blank lines for its rule files, unless it is nothing else, and those files."""
     kept: list[str] = []
     files: list[RuleFile] = []
-    end, line = 0, first_line
+    end, line = 0, 1
     while (sign := text.find("@RULE", end)) >= 0 and (
         found := _START.search(text, max(end, text.rfind("\n", 0, sign)))
     ):
@@ -75,8 +80,8 @@ def _end(text: str, start: int) -> int:
 
 
 def after_runs(rule: Rule) -> str:
-    """What follows the `!`: the rule's file, unless it has none or comes with Golly."""
-    heading, _, body = _text_of(rule).partition("\n")
+    """What follows the `!`: the rule's file, if it has one."""
+    heading, _, body = (rule.transitions.rule_file or "").partition("\n")
     # A line that a reader would take for the rule file's end is disguised, with `@` or `#`.
     body = re.sub(r"(?mi)^(?=[ \t]*+@RULE\b)", "@", body)
     section = _SECTION.search(body)
@@ -88,11 +93,13 @@ def after_runs(rule: Rule) -> str:
 
 def comment_lines(rule: Rule) -> Iterator[str]:
     """The same for a macrocell, which Golly reads to its end."""
-    for line in _text_of(rule).splitlines():
+    for line in (rule.transitions.rule_file or "").splitlines():
         for start in range(0, len(line) or 1, _FOLD_LENGTH):
             yield f"{_CONTINUATION if start else _LINE}{line[start : start + _FOLD_LENGTH]}\n"
 
 
-def _text_of(rule: Rule) -> str:
-    text = rule.transitions.rule_file
-    return text if text and not is_supplied(rule.transitions) else ""
+def built_in_line(rule: Rule) -> str:
+    """Keeps a rule file that lies beside the pattern from taking the place of a built-in rule."""
+    name = rule.transitions.name
+    is_open_to_files = name and not rule.transitions.rule_file and notation.is_name(name)
+    return f"{BUILT_IN_TAG}{name}\n" if is_open_to_files else ""

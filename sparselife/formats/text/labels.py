@@ -9,16 +9,12 @@ import json
 import re
 from collections.abc import Iterator
 
-from sparselife.cells.data import CellData
 from sparselife.cells.document import Document, Labels
 from sparselife.errors import LimitError
-from sparselife.formats.text import skipped
 from sparselife.formats.text.regex import regex
-from sparselife.formats.text.source import Source
-from sparselife.rule import Rule
+from sparselife.formats.text.source import Block, Role
 
-_MAX_LINES = 1_000_000
-_TOO_MANY_LINES = f"too many comment lines: the limit is {_MAX_LINES:,}; remove some"
+MAX_LINES = 1_000_000
 _FOLD_LENGTH = 2_000
 _CONTINUATION = "+"
 _UNSAFE = regex(
@@ -27,53 +23,36 @@ _UNSAFE = regex(
 _TAGGED = regex(r"#([NOCcD])(?:[ \t](.*))?")
 _FIELD = regex(r"! ?(?:(N)ame|Author):", re.IGNORECASE)
 
+# A plaintext comment that could be read as a field, a rule, a script or the first row.
+_MORE_THAN_A_COMMENT = regex(r"(?i)^! (?:Name:|Author:|\W*+rule)|\[\[|\s[.OX*#]{3,}+$")
 
-class LabelReader:
-    """Collects a file's labels. One may go on over several lines, so each is a list of parts."""
 
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._entries: list[tuple[str, list[str]]] = []
-        self._fields: set[str] = set()
-        self._lines = 0
-
-    def add_line(self, line: str) -> None:
-        """Take a line that starts with `#` or `!` and means nothing else to its format."""
-        self._lines += 1
-        if self._lines > _MAX_LINES:
-            raise self._source.error(None, _TOO_MANY_LINES, LimitError)
-        parts = self._entries[-1][1] if self._entries else [""]
-        if line[1:2] == _CONTINUATION and parts[-1].endswith("\\"):
+def labels_of(block: Block) -> Labels:
+    """The first name and author are the pattern's. Any later ones are comments."""
+    entries: list[tuple[str, list[str]]] = []  # a label may go on over several lines
+    fields = set()
+    for _, _, line in block.having(Role.COMMENT):
+        parts, field = entries[-1][1] if entries else [""], _FIELD.match(line)
+        if not line.startswith(("#", "!")):  # a note after the cells
+            entries.append(("C", [line]))
+        elif line[1:2] == _CONTINUATION and parts[-1].endswith("\\"):
             parts[-1:] = parts[-1][:-1], line[2:]
         elif tagged := _TAGGED.fullmatch(line):
-            self._entries.append((tagged[1], [tagged[2] or ""]))
-        elif not self._add_field(line):
-            self._entries.append(("C", [line[1:].removeprefix(" ")]))
-
-    def _add_field(self, line: str) -> bool:
-        """Take plaintext's first `!Name:` or `!Author:` that has a value. Others are comments."""
-        field = _FIELD.match(line)
-        if not field or field.end() == len(line):
-            return False
-        tag = "N" if field[1] else "O"
-        if tag in self._fields:
-            return False
-        self._fields.add(tag)
-        self._entries.append((tag, [line[field.end() :]]))
-        return True
-
-    def document(self, cells: CellData, rule: Rule, generation: int = 0) -> Document:
-        """The first name and author are the pattern's; any later ones become comments."""
-        fields: dict[str, str] = {}
-        comments = []
-        for tag, parts in self._entries:
-            text = "".join(parts)
-            if tag not in "NO" or tag in fields:
-                comments.append(_unescaped(text))
-            elif text.strip():
-                fields[tag] = _unescaped(text.strip())
-        labels = Labels(fields.get("N"), fields.get("O"), tuple(comments))
-        return Document(cells, rule, generation, labels)
+            entries.append((tagged[1], [tagged[2] or ""]))
+        elif field and field.end() < len(line) and (tag := "N" if field[1] else "O") not in fields:
+            fields.add(tag)
+            entries.append((tag, [line[field.end() :]]))
+        else:
+            entries.append(("C", [line[1:].removeprefix(" ")]))
+    named: dict[str, str] = {}
+    comments = []
+    for tag, parts in entries:
+        text = "".join(parts)
+        if tag not in "NO" or tag in named:
+            comments.append(_unescaped(text))
+        elif text.strip():
+            named[tag] = _unescaped(text.strip())
+    return Labels(named.get("N"), named.get("O"), tuple(comments))
 
 
 def label_lines(document: Document, prefixes: tuple[str, str, str] = ("#N", "#O", "#C")) -> str:
@@ -85,14 +64,12 @@ def label_lines(document: Document, prefixes: tuple[str, str, str] = ("#N", "#O"
     folded: list[str] = []
     for prefix, text in labels:
         line = f"{prefix} {text}".rstrip(" ")
-        if prefix[0] == "!" and (
-            (prefix == comment and _FIELD.match(line)) or skipped.would_be_warned_of(line)
-        ):
+        if prefix[0] == "!" and _MORE_THAN_A_COMMENT.search(line):
             folded.append(f"{prefix} \\\n")
             line = prefix[0] + _CONTINUATION + text
         folded += _folded(line)
-    if len(folded) > _MAX_LINES:
-        raise LimitError(_TOO_MANY_LINES)
+    if len(folded) > MAX_LINES:
+        raise LimitError(f"too many comment lines: the limit is {MAX_LINES:,}; remove some")
     return "".join(folded)
 
 

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Mapping
 
-from sparselife.cells import planes, strips
+from sparselife.cells import planes
 from sparselife.cells.planes import Planes
 from sparselife.cells.states import LETTERS, SYMBOLS
 from sparselife.cells.strips import Strips
 from sparselife.formats.text import runs
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Source
-from sparselife.formats.text.stated_rules import StatedRule
+from sparselife.rule import Rule
 
 MCELL_PREFIXES = "abcdefghij"  # in place of RLE's
 
@@ -49,17 +49,16 @@ def spell(states: bytes) -> str:
 
 
 def expand(
-    source: Source, locate: runs.Locate, text: str, stated: StatedRule, prefixes: str
+    source: Source, locate: runs.Locate, text: str, rule: Rule, prefixes: str
 ) -> Strips | Planes:
-    """As `runs.expand`, for runs with letters. Under a two-state rule, odd states are live."""
+    """As `runs.expand`, for runs with letters."""
     states = {letter: state for state, letter in enumerate(LETTERS, 1) if letter in text}
     prefixed = re.compile(f"[{prefixes}][A-X]")
     for symbol in set(prefixed.findall(text)) if states else ():
         states[symbol] = (prefixes.index(symbol[0]) + 1) * len(LETTERS) + states[symbol[1]]
-    if beyond := [symbol for symbol, state in states.items() if state >= stated.states]:
+    if beyond := [symbol for symbol, state in states.items() if state >= rule.states]:
         index, symbol = min((text.index(symbol), symbol) for symbol in beyond)
-        stated.check_state(source, locate(index), states[symbol])
-    stated.warn_of_walls(source, set(states.values()))
+        source.check_state(locate(index), states[symbol], rule)
 
     def locate_short(index: int) -> int:
         for pair in prefixed.finditer(text):
@@ -71,21 +70,12 @@ def expand(
     stand_ins = {pair: chr(_STAND_IN + state) for pair, state in states.items() if len(pair) > 1}
     short = prefixed.sub(lambda pair: stand_ins[pair[0]], text) if stand_ins else text
     state_of = _UNLETTERED | {stand_ins.get(key, key): state for key, state in states.items()}
-    if stated.rule.states == 2:
-        odd = {symbol: state % 2 == 1 for symbol, state in state_of.items()}
-        return runs.expand(source, locate_short, _as_runs(short, odd))
     found = []
     for plane in range(planes.plane_count(max(state_of.values()) + 1)):
         inside = {symbol: planes.is_in(state, plane) for symbol, state in state_of.items()}
         found.append(runs.expand(source, locate_short, _as_runs(short, inside), checked=plane > 0))
-    return Planes(tuple(found))
+    return found[0] if rule.states == 2 else Planes(tuple(found))
 
 
 def _as_runs(text: str, is_live: Mapping[str, bool]) -> str:
     return text.translate({ord(symbol): "bo"[live] for symbol, live in is_live.items()})
-
-
-def translated(cells: Strips | Planes, dx: int, dy: int) -> Strips | Planes:
-    if isinstance(cells, Planes):
-        return planes.translated(cells, dx, dy)
-    return strips.translated(cells, dx, dy)

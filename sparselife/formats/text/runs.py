@@ -5,13 +5,13 @@ on whole strings, a block of text at a time, and only long ones (100 or more) ar
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from sparselife.cells import strips
 from sparselife.cells.strips import STRIP_WIDTH, Strip, Strips
 from sparselife.errors import LimitError
 from sparselife.formats.text.regex import regex
-from sparselife.formats.text.source import NUMBER_TOO_LONG, Source
+from sparselife.formats.text.source import NUMBER_TOO_LONG, Line, Source
 from sparselife.support.limits import MAX_DIGITS
 
 # From an index into the runs to the offset in the source that it came from.
@@ -34,6 +34,7 @@ _SECONDS_PER_CHARACTER = 200e-9
 _ROW_END = regex(r"(?<![0-9])([0-9]*+)\$")
 _ROW = regex(r"(\$*)([^$]*)")
 
+_WHITE_SPACE = dict.fromkeys(map(ord, " \t\n\v\f\x85\u2028\u2029"))
 _DIGITS_AS_ZEROS = str.maketrans("123456789", "0" * 9)
 _LIVE_BITS = str.maketrans("_bo$,", "00100")
 _BLANK_BITS = str.maketrans("_bo$,", "10000")
@@ -128,15 +129,15 @@ def _solid(x: int, y: int, length: int) -> Iterator[Strip]:
         yield x + start, y, (1 << min(STRIP_WIDTH, length - start)) - 1
 
 
-def locator(source: Source, start: int, skipped: str) -> Locate:
-    """The `Locate` for runs read from `start` on, leaving out what the regex `skipped` matches."""
+def joined(lines: Sequence[Line]) -> tuple[str, Locate]:
+    """The runs of some lines without their white space, and the way back from one to its line."""
 
     def locate(index: int) -> int:
-        offset = start + index
-        for gap in re.compile(skipped, re.MULTILINE).finditer(source.text, start):
-            if gap.start() > offset:
-                break
-            offset += len(gap[0])
-        return offset
+        for line in lines:
+            for word in re.finditer(r"\S+", line.text):
+                if index < len(word[0]):
+                    return line.offset + word.start() + index
+                index -= len(word[0])
+        return lines[-1].end
 
-    return locate
+    return "".join([line.text for line in lines]).translate(_WHITE_SPACE), locate

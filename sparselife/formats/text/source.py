@@ -1,56 +1,100 @@
-"""The text being read, and how a reader reports on a place in it."""
+"""The text being read, the blocks that it is cut into, and how to report on a place in it."""
 
-import inspect
-import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from enum import Enum, auto
+from typing import Any, NamedTuple
 
 import attrs
 
-from sparselife.cells.accelerator import FindAccelerator, no_accelerator
-from sparselife.errors import FormatError, LimitError, SparseLifeError, SparseLifeWarning
+from sparselife.cells.accelerator import FindAccelerator
+from sparselife.errors import FormatError, LimitError, RuleError, SparseLifeError
 from sparselife.formats.text.regex import regex
-from sparselife.rules.files.lookup import Place
+from sparselife.rule import Rule
+from sparselife.rules.files.lookup import Place, RuleFile
 from sparselife.support.limits import MAX_DIGITS, MAX_LISTED_CELLS, Advice, brief
 
 NUMBER_TOO_LONG = f"a number is too long: the limit in a file is {MAX_DIGITS:,} digits"
-SECOND_PATTERN = "a second pattern starts here; split the file, or read each with load_all"
-NO_CELLS = "not a pattern file: it holds comments, but no cells"
-NO_ROWS = "there are no cells under the header; the file may be cut short"
+CUT_SHORT = "the file is cut short"
 
 _LINE = regex(r"\S[^\n]*")
 
 
-@attrs.frozen
+class Role(Enum):
+    HEADER = auto()  # it says how to read the cells, as `x = 3, y = 3` and `#P 0 0` do
+    CELLS = auto()
+    COMMENT = auto()
+    WRAPPING = auto()  # such as `[code]`
+    PROSE = auto()  # outside any pattern
+
+
+class Line(NamedTuple):
+    """A line, or part of one. Cells come many lines at a time, since a file may have millions."""
+
+    role: Role
+    offset: int
+    text: str
+
+    @property
+    def end(self) -> int:
+        return self.offset + len(self.text)
+
+
+@attrs.define
+class Block:
+    """The lines of one pattern, in order, with the comments and prose that go with it."""
+
+    format: str
+    lines: list[Line]
+    # The nearest lines on either side of the cells, unless a wrapping or a pattern comes first.
+    above: Line | None = None
+    below: Line | None = None
+    value: Any = None  # of JSON or a Python literal
+
+    def having(self, *roles: Role) -> list[Line]:
+        return [line for line in self.lines if line.role in roles]
+
+    def stripped(self, *roles: Role) -> Iterator[tuple[int, str]]:
+        """The offset and text of each single line in these roles that is not blank."""
+        for _, offset, text in self.having(*roles):
+            for line in _LINE.finditer(text):
+                yield offset + line.start(), line[0].rstrip()
+
+
+@attrs.define
 class Source:
     """Text with `\\n` line ends. Places are offsets, turned into lines only for a message."""
 
     name: str
     text: str
     max_cells: int
-    find_accelerator: FindAccelerator = no_accelerator
-    first_line: int = 1  # its number, if the text is a part of a file
-    keep_states: bool = False  # or else a rule such as LifeHistory is read as two-state
-    rule_places: Sequence[Place] = ()  # where a rule file is looked for first
-    stated_rules: list[str] = attrs.Factory(list)  # those that the reader has met
+    find_accelerator: FindAccelerator
+    assumed_rule: Rule  # for a pattern that states none
+    rule_files: Sequence[RuleFile]  # those that were in the text
+    rule_places: Sequence[Place]  # where one is looked for next
+    _counted: tuple[int, int] = (0, 1)  # an offset and its line, so as not to count from the top
 
-    def lines(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
-        """The offset and stripped text of each line that is not blank."""
-        for match in _LINE.finditer(self.text, start, len(self.text) if end is None else end):
-            yield match.start(), match[0].rstrip()
+    def line_at(self, offset: int) -> int:
+        start, line = self._counted
+        line += self.text.count("\n", start, offset) - self.text.count("\n", offset, start)
+        self._counted = offset, line
+        return line
+
+    def place(self, offset: int | None) -> str:
+        return self.name if offset is None else f"{self.name}, line {self.line_at(offset)}"
 
     def error(
         self, offset: int | None, message: str, kind: type[SparseLifeError] = FormatError
     ) -> SparseLifeError:
-        return kind(self._placed(offset, message))
+        return kind(f"{self.place(offset)}: {message}")
 
-    def warn(self, message: str, offset: int | None = None) -> None:
-        warnings.warn(self._placed(offset, message), SparseLifeWarning, stacklevel=_caller_level())
-
-    def _placed(self, offset: int | None, message: str) -> str:
-        if offset is None and self.first_line == 1:
-            return f"{self.name}: {message}"
-        line = self.text.count("\n", 0, offset or 0) + self.first_line
-        return f"{self.name}, line {line}: {message}"
+    @contextmanager
+    def errors_at(self, offset: int | None) -> Iterator[None]:
+        """Give this place to the errors of code that knows nothing of files."""
+        try:
+            yield
+        except (RuleError, LimitError) as error:
+            raise self.error(offset, str(error), type(error)) from None
 
     def integer(self, offset: int, digits: str) -> int:
         if len(digits) > MAX_DIGITS and len(digits.lstrip("+-")) > MAX_DIGITS:
@@ -66,6 +110,14 @@ class Source:
             f"{brief(self.max_cells)}; {way_out}"
         )
         raise self.error(offset, message, LimitError)
+
+    def check_state(self, offset: int, state: int, rule: Rule) -> None:
+        if state >= rule.states:
+            raise self.error(
+                offset,
+                f"a cell has state {state}, but {rule} has only {rule.states} states, counted from "
+                "0; if the file gives no rule, put a line such as '#R WireWorld' above the cells",
+            )
 
 
 def through_last(text: str, characters: str) -> int:
@@ -85,11 +137,3 @@ def next_line(text: str, offset: int) -> int:
 def excerpt(text: str, length: int = 40) -> str:
     """Quote a file's text in a message: briefly, and with no control characters."""
     return repr(text[:length] + "..." if len(text) > length else text)
-
-
-def _caller_level() -> int:
-    """The `stacklevel` that makes a warning point at the user's own line."""
-    frame, level = inspect.currentframe(), 0
-    while frame and frame.f_globals.get("__name__", "").startswith("sparselife."):
-        frame, level = frame.f_back, level + 1
-    return level

@@ -1,117 +1,84 @@
-"""A file's rule, and which of the file's cell states are alive under it."""
+"""The rule that a pattern states. One that is only mentioned in a comment is no statement."""
 
 import re
 from contextlib import suppress
 
-import attrs
-
-from sparselife.errors import LimitError, RuleError
+from sparselife.errors import RuleError
+from sparselife.formats.text import embedded
 from sparselife.formats.text.regex import regex
-from sparselife.formats.text.source import Source
-from sparselife.rule import (
-    LIFE,
-    Rule,
-    built_in_rule,
-    find_rule,
+from sparselife.formats.text.source import Block, Line, Role, Source, excerpt
+from sparselife.rule import Rule, built_in_rule, find_rule
+
+_POSITION = r"\s*+[+-]?[0-9]++[\s,]++[+-]?[0-9]++$"  # XLife gives one after `#R`
+RULE_TAG = rf"#(?:[Rr]\s(?!{_POSITION})|[Rr](?=[BbSs]?[0-9/])|(?i:rule\b\s*+[:=]?))\s*+(\S.*)"
+
+_RULE_STRING = (
+    r"(?:B[0-8][-\w]{0,99}+/S[-\w/]*+|S[0-8]*+/B[0-8]++|b[0-8]++s[0-8]*+\b)(?::[A-Z][-+*,\d]*\d)?"
 )
-from sparselife.rules.files import lookup
-from sparselife.rules.neighbourhoods import BIT_AT
-from sparselife.support.limits import Advice
-
-# LifeHistory and LifeSuper add marker states to a two-state rule: odd ones are live, even dead.
-_STATE_COUNTS = {"history": 7, "super": 26}
-_WITH_MARKERS = regex(r"([^:]{1,200})(history|super)\s*(:.*)?", re.IGNORECASE)
-_WALL = 6  # the state in which no cell is ever born
-_RULE_TAG = regex(r"#(?:[Rr]\s|[Rr](?=[BbSs]?[0-9/])|(?i:rule\b\s*+[:=]?))\s*+(.+)")
-
-
-@attrs.frozen
-class StatedRule:
-    """A rule as a file gives it: its `states` are more than the rule's if markers are dropped."""
-
-    rule: Rule
-    states: int
-
-    def check_state(self, source: Source, offset: int, state: int) -> None:
-        if state < self.states:
-            return
-        cause = f"the file's rule has only {self.states} states, counted from 0"
-        if not source.stated_rules:
-            cause = "the file gives no rule; put a line such as '#R WireWorld' above the cells"
-        raise source.error(offset, f"a cell has state {state}, but {cause}")
-
-    def warn_of_walls(self, source: Source, states_used: set[int]) -> None:
-        if _WALL in states_used and self.states > self.rule.states:
-            # Only History is built in, so no argument would keep the states of Super.
-            advice = f"; {Advice.KEEP_STATES}" if self.states == _STATE_COUNTS["history"] else ""
-            source.warn(
-                f"cells in state {_WALL} are walls, which {self.rule} does not have; they are "
-                f"read as dead, so the pattern may evolve differently{advice}"
-            )
+# A line that is nothing but a statement, such as `!Rule: B36/S23`, or `B36/S23` outside a comment.
+_FIELD = regex(
+    r"""(?:#[CcD]? |#|!)?[\s*]*+["']?rule(?:string|s)?["']?"""
+    r"""(?:[\s*]*+[:=][\s*"']*+|\s++(?=\S*/\S*$))"""
+    rf"""(.+?)[\s"',;.]*+|({_RULE_STRING})""",
+    re.IGNORECASE,
+)
+_MENTION = regex(rf"\b{_RULE_STRING}", re.IGNORECASE)
+_PUT_IT_ABOVE = "put a line such as '#R B36/S23' above the cells"
 
 
-def read_rule(source: Source, offset: int = 0, text: str = "") -> StatedRule:
-    """The rule spelled at this place; Life if there is none."""
-    if text:
-        source.stated_rules.append(text)
-    plain, states = _without_markers(text) or ("", 0)
-    drops_markers = plain and not (source.keep_states or _is_redefined(source, text, plain, states))
-    try:
-        rule = Rule.parse(plain) if drops_markers else find_rule(text or LIFE, source.rule_places)
-    except (RuleError, LimitError) as error:
-        way_out = "; without keep_states, its odd states are read as live"
-        message = f"{error}{way_out if plain and source.keep_states else ''}"
-        raise source.error(offset, message, type(error)) from None
-    return StatedRule(rule, states if drops_markers else rule.states)
+def stated_rule(source: Source, block: Block, own: Line | None) -> Rule | None:
+    """The rule in a format's `own` place for one, or else on a `#R` line, or else in a field."""
+    tags, fields = [], []
+    for role, offset, text in block.lines if not own else ():
+        if role is not Role.CELLS and (tag := re.match(RULE_TAG, text)):
+            tags.append(Line(role, offset, tag[1]))
+        elif role is not Role.CELLS and (field := _FIELD.fullmatch(text, 0, 999)):
+            fields.append(Line(role, offset, field[1] or field[2]))
+    statements = [own] if own else tags[-1:] or fields or _beside_cells(source, block)
+    rules = {_rule(source, block, line): line for line in statements}
+    if len(rules) > 1:
+        first, second, *_ = rules
+        message = f"the pattern states two rules, {first} and {second}; remove one"
+        raise source.error(rules[second].offset, message, RuleError)
+    if not rules:
+        _check_none_is_meant(source, block)
+    return next(iter(rules), None)
 
 
-def read_two_state_rule(source: Source, offset: int, text: str, format: str) -> Rule:
-    """For a format that can tell neither states apart nor which way a background has flashed."""
-    rule = read_rule(source, offset, text).rule
-    try:
-        rule.require_table(format)
-    except RuleError as error:
-        raise source.error(offset, str(error), RuleError) from None
-    return rule
+def _beside_cells(source: Source, block: Block) -> list[Line]:
+    """The rule strings that share a line with the cells, as in a list of spaceships."""
+    cells = block.having(Role.CELLS)
+    return [
+        Line(role, offset, found[0])
+        for role, offset, text in block.having(Role.PROSE, Role.COMMENT)
+        if cells and text[:1] not in "#!"
+        if source.text.find("\n", min(offset, cells[-1].end), max(offset, cells[0].offset)) < 0
+        for found in _MENTION.finditer(text)
+    ]
 
 
-def has_markers(rule: Rule) -> bool:
-    """Whether a file under this rule needs `keep_states` to be read as it was written."""
-    return _without_markers(str(rule)) is not None
+def _rule(source: Source, block: Block, statement: Line) -> Rule:
+    _, offset, text = statement
+    places = [embedded.place(source.rule_files, source.line_at(offset)), *source.rule_places]
+    name = embedded.BUILT_IN_TAG + text.partition(":")[0]
+    with source.errors_at(offset):
+        if any(line.text == name for line in block.having(Role.HEADER)):
+            return built_in_rule(text)
+        if both := re.fullmatch(rf"[\w' &]+ \(({_RULE_STRING})\)", text):  # `HighLife (B36/S23)`
+            return built_in_rule(both[1])
+        return find_rule(text, places)
 
 
-def _without_markers(text: str) -> tuple[str, int] | None:
-    """The plain rule under one such as LifeHistory, and how many states the markers make it."""
-    if marked := _WITH_MARKERS.fullmatch(text):
-        base, family, grid = marked.groups("")
-        with suppress(RuleError):  # then the whole may be a name in its own right
-            rule = built_in_rule(base := base.rstrip("_-"))
-            if rule.states == 2 and rule.transitions.backgrounds == (0,):
-                return base + grid, _STATE_COUNTS[family.lower()]
-    return None
-
-
-def _is_redefined(source: Source, text: str, plain: str, states: int) -> bool:
-    """Whether a file near the pattern gives a name such as LifeHistory another meaning.
-
-    Many collections hold some version of LifeHistory.rule or LifeSuper.rule, which only adds
-    markers to the plain rule.
-    """
-    try:
-        own = lookup.nearby(text.partition(":")[0].strip(), source.rule_places)
-        table = built_in_rule(plain).table
-    except (RuleError, LimitError):  # the name says enough, unless the states are wanted
-        return False
-    return own is not None and (
-        own.states > states
-        or any(
-            own.tree.outcome(bool(seen & BIT_AT[at]) for at in own.tree.offsets) % 2 != alive
-            for seen, alive in enumerate(table)
-        )
-    )
-
-
-def rule_in_tag(line: str) -> str | None:
-    """The rule on a line such as `#R 23/3`, or None if it is another kind of line."""
-    tag = _RULE_TAG.match(line)
-    return tag[1] if tag else None
+def _check_none_is_meant(source: Source, block: Block) -> None:
+    """Refuse a pattern that states no rule, if its title or its file offers one."""
+    if source.rule_files and source.rule_files[0].name != str(source.assumed_rule):
+        name = excerpt(source.rule_files[0].name)
+        message = f"the file holds the rule {name}, but the pattern states none; {_PUT_IT_ABOVE}"
+        raise source.error(block.lines[0].offset, message, RuleError)
+    for line in block.having(Role.PROSE):
+        mentions = _MENTION.findall(line.text) if line in (block.above, block.below) else []
+        with suppress(RuleError):
+            if all(built_in_rule(text) == source.assumed_rule for text in mentions):
+                continue
+        message = f"{excerpt(line.text)} may give the pattern's rule, or only mention one"
+        raise source.error(line.offset, f"{message}; {_PUT_IT_ABOVE}", RuleError)

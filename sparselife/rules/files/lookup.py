@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from sparselife.errors import LimitError, RuleError, SparseLifeError
+from sparselife.errors import LimitError, RuleError
 from sparselife.rules import notation
 from sparselife.rules.neighbourhoods import BIT_AT
 from sparselife.rules.transitions import Transitions
@@ -129,16 +129,6 @@ def where_installed() -> str:
     path = ", ".join(map(source_name, search_path.locations())) or "not set"
     golly = ", ".join(map(source_name, filter(os.path.isdir, _golly_folders()))) or "none found"
     return f"on {search_path.VARIABLE} ({path}), or in Golly's folders ({golly})"
-
-
-def is_supplied(rule: Transitions) -> bool:
-    """Whether this very file comes with Golly, and its name alone would bring it back."""
-    name = rule.name or ""
-    with suppress(SparseLifeError):
-        own = _first(in_folder(folder, name + _SUFFIX) for folder in _supplied_folders())
-        if own and own.rule_file == rule.rule_file:
-            return rule == (notation.parse(name) if notation.is_name(name) else installed(name))
-    return False
 
 
 def _first(files: Iterable[RuleFile | None]) -> Transitions | None:
