@@ -1,8 +1,34 @@
 """The errors and the warning that sparselife raises."""
 
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import TypeVar
+
+
+class Advice(StrEnum):
+    """Ways past an error that only a program can take. The command and the editor have others."""
+
+    UNIVERSE = (
+        "use a Universe, whose pattern(box) gives a window and whose save() writes any size as .mc"
+    )
+    UNIVERSE_LOAD = "open the file with Universe.load(), which takes more"
+    MACROCELL = "only a macrocell (.mc) file, opened with Universe.load(), can hold so many"
+    MEMORY = "allow more memory"
+    LIVE = "live() leaves out walls and marks"
+
 
 class SparseLifeError(Exception):
-    """Base of sparselife's own errors."""
+    """Base of sparselife's own errors.
+
+    Its message is made of three fields: the `place`, such as a file and a line, the `cause`, and
+    any `advice`. The first and last may be None.
+    """
+
+    def __init__(
+        self, cause: str = "", *, place: str | None = None, advice: Advice | None = None
+    ) -> None:
+        self.cause, self.place, self.advice = cause, place, advice
+        super().__init__(worded(self, {advice: advice} if advice else {}))
 
 
 class FormatError(SparseLifeError, ValueError):
@@ -23,3 +49,19 @@ class MissingExtraError(SparseLifeError):
 
 class SparseLifeWarning(UserWarning):
     """Something worked, but perhaps not as intended."""
+
+
+_Error = TypeVar("_Error", bound=SparseLifeError)
+
+
+def placed(error: _Error, place: str) -> _Error:
+    """The same error at this place, unless it knows its own."""
+    return error if error.place else type(error)(error.cause, place=place, advice=error.advice)
+
+
+def worded(error: SparseLifeError, advice: Mapping[Advice, str]) -> str:
+    """The message for a reader who can be given only this advice, in these words."""
+    message = f"{error.place}: {error.cause}" if error.place else error.cause
+    return (
+        f"{message}; {advice[error.advice]}" if error.advice and error.advice in advice else message
+    )

@@ -53,8 +53,9 @@ class Rule:
     def load(path: str | os.PathLike[str]) -> Rule:
         """Read one of Golly's `.rule` files, which gives a rule as a table or a tree."""
         from sparselife.rules.files.lookup import at_path
+        from sparselife.rules.files.reading import read
 
-        return Rule(at_path(os.fsdecode(path))._replace(name="").transitions(), UNBOUNDED)
+        return Rule(read(at_path(os.fsdecode(path))._replace(name="")), UNBOUNDED)
 
     def __str__(self) -> str:
         return (self.transitions.name or _spell(self.transitions)) + str(self.grid)
@@ -194,9 +195,10 @@ def find_rule(text: str, near: Sequence[Place] = ()) -> Rule:
 
 def _of_rule_file(text: str, grid: str) -> Rule:
     """Pickles call this, so its name and arguments must stay."""
-    from sparselife.rules.files.lookup import RuleFile
+    from sparselife.rules.files import RuleFile
+    from sparselife.rules.files.reading import read
 
-    return Rule(RuleFile("", "<pickle>", text).transitions(), parse_grid(grid.removeprefix(":")))
+    return Rule(read(RuleFile("", "<pickle>", text)), parse_grid(grid.removeprefix(":")))
 
 
 CONWAY = Rule.parse(LIFE)

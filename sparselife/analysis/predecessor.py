@@ -36,7 +36,7 @@ def predecessor(
     The default box is the bounds and 2 more each way, which on a bounded grid go on across joined
     edges. After `timeout` seconds without an answer, LimitError. Needs the `[sat]` extra.
     """
-    pattern = pattern_of(require_two_states(document_of(pattern), "predecessor()"))
+    pattern = pattern_of(require_two_states(document_of(pattern), "a predecessor search"))
     rule, generation = pattern.rule, max(pattern.generation - 1, 0)
     check_time = _timer(timeout)
     if box is not None:

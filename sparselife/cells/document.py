@@ -16,7 +16,7 @@ from sparselife.cells.data import (
     population,
     translated,
 )
-from sparselife.errors import RuleError
+from sparselife.errors import Advice, RuleError
 from sparselife.geometry import Contents, States, moved
 from sparselife.rule import Rule
 
@@ -86,8 +86,8 @@ def placed_under(rule: Rule, document: Document) -> Document:
             document = live(document)
         if population(in_states(document.cells, range(rule.states, document.rule.states))):
             raise RuleError(
-                f"the states of {rule} are 0 to {rule.states - 1}, and some cells are in others"
-                + ("; live() leaves out walls and marks" if document.rule.base else "")
+                f"the states of {rule} are 0 to {rule.states - 1}, and some cells are in others",
+                advice=Advice.LIVE if document.rule.base else None,
             )
         if rule.states == 2:
             document = attrs.evolve(document, cells=in_states(document.cells, (1,)))

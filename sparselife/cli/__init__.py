@@ -21,7 +21,7 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 
 from sparselife import __version__
-from sparselife.cli.output import PROGRAM, describe, in_command_terms, say
+from sparselife.cli.output import PROGRAM, describe, say
 from sparselife.cli.signals import KILLED_BY, termination_as_ctrl_c
 from sparselife.engines.jit import compile_listeners
 from sparselife.errors import SparseLifeError, SparseLifeWarning
@@ -120,7 +120,7 @@ def _notices_on_stderr() -> Iterator[None]:
     """Show each warning, and the news that engines are being compiled, as one line."""
 
     def show_warning(message: Warning | str, *where: object, **more: object) -> None:
-        say(f"warning: {in_command_terms(str(message))}")
+        say(f"warning: {message}")
 
     compile_listeners.append(say)
     try:

@@ -43,9 +43,14 @@ def execute(args: argparse.Namespace) -> None:
 
 
 def _answer(pattern: Pattern, limit: int, folder: str | None) -> Answer:
+    from sparselife.analysis.objects.codes import require_unbounded
+    from sparselife.analysis.objects.walls import require_two_states
     from sparselife.analysis.settle import settle
+    from sparselife.pattern import document_of
     from sparselife.sources.catalogue import common_name
 
+    # As `settle` would, but in a command's words.
+    require_unbounded(require_two_states(document_of(pattern), "a census").rule, "a census")
     if folder is not None:
         _make_empty_folder(folder)  # now, rather than fail after a long run
     ash = settle(pattern, limit=limit)

@@ -5,18 +5,14 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from sparselife.support.limits import Advice, without_advice
+from sparselife.errors import Advice, SparseLifeError, worded
 
 PROGRAM = "sparselife"
 ERASE_LINE = "\r\x1b[K"
 
-_COMMAND_TERMS = {
-    "live() leaves": "--no-keep-states leaves",
-    "settle()": "a census",
-    "predecessor()": "a predecessor search",
-}
-_COMMAND_ADVICE = {
+_ADVICE = {
     Advice.MEMORY: "allow more with --max-memory",
+    Advice.LIVE: "--no-keep-states leaves out walls and marks",
 }
 
 
@@ -50,15 +46,9 @@ def describe(error: BaseException) -> str:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     if isinstance(error, MemoryError):
         return "out of memory"
-    return in_command_terms(str(error)) or type(error).__name__
-
-
-def in_command_terms(message: str) -> str:
-    """A message of the library's, without the functions and arguments that only a program has."""
-    message = without_advice(message, _COMMAND_ADVICE)
-    for in_python, in_command in _COMMAND_TERMS.items():
-        message = message.replace(in_python, in_command)
-    return message
+    if isinstance(error, SparseLifeError):
+        return worded(error, _ADVICE)
+    return str(error) or type(error).__name__
 
 
 def in_columns(heading: Sequence[str], rows: Sequence[Sequence[str]], *, numbers: int) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import re
 from collections.abc import Callable
 
 import attrs
@@ -37,7 +36,7 @@ def answer_each(args: argparse.Namespace, ask: Callable[[Pattern, int | None], A
         except (SparseLifeError, OSError, ValueError, MemoryError) as error:
             failures += 1
             cause = describe(error)
-            is_placed = re.match(re.escape(entry.place.partition(", line ")[0]) + "[:,] ", cause)
+            is_placed = getattr(error, "place", None) or getattr(error, "filename", None)
             say(f"error: {cause}" if is_placed else f"error: {entry.place}: {cause}")
             if args.json:
                 print(json.dumps({"source": entry.place, "error": cause}), flush=True)

@@ -15,7 +15,7 @@ from sparselife.editor.pace import SPEEDS
 from sparselife.editor.selection import cells_in
 from sparselife.editor.session import Session
 from sparselife.editor.timeline import Job
-from sparselife.errors import SparseLifeError
+from sparselife.errors import SparseLifeError, worded
 from sparselife.geometry import moved, translated
 from sparselife.rule import Rule
 from sparselife.rules.grids import UNBOUNDED
@@ -40,7 +40,7 @@ def hello(session: Session, command: Message) -> Message:
             session.begin(_kept(command, "text"), start)
             reply["restored"] = True
         except SparseLifeError as error:
-            reply["error"] = str(error)
+            reply["error"] = worded(error, {})
     return Message(reply)
 
 

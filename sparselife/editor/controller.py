@@ -19,8 +19,7 @@ from sparselife.editor.commands import ASIDES, COMMANDS, Reply
 from sparselife.editor.messages import Header, Message, Refusal
 from sparselife.editor.session import Session
 from sparselife.editor.timeline import Job
-from sparselife.errors import SparseLifeError
-from sparselife.support.limits import without_advice
+from sparselife.errors import SparseLifeError, worded
 
 _SLICE = 0.05  # seconds
 _LONGEST_SLICE = 0.25
@@ -133,7 +132,7 @@ class Controller:
 def _failure(error: Exception) -> Message:
     if isinstance(error, SparseLifeError):
         field = error.field if isinstance(error, Refusal) else None
-        return Message({"error": without_advice(str(error)), "field": field})
+        return Message({"error": worded(error, {}), "field": field})
     # A fault of ours must not cost the user their world.
     _log.error("a command failed", exc_info=error)
     return Message({"error": f"the editor failed with {type(error).__name__}"})

@@ -6,10 +6,9 @@ from typing import NamedTuple, Self
 from sparselife.cells import matrices
 from sparselife.cells.data import CellData, as_contents
 from sparselife.cells.density import DensityMap, density_map_of
-from sparselife.errors import LimitError
+from sparselife.errors import Advice, LimitError
 from sparselife.geometry import Box, Cells, Contents, States
 from sparselife.rule import Rule
-from sparselife.support.limits import Advice
 
 
 class Settings(NamedTuple):
@@ -99,10 +98,9 @@ def toggled(cells: Contents, changes: Contents) -> Contents:
 
 
 def out_of_memory(engine: str, max_memory: int, enough: int | None = None) -> LimitError:
-    advice: str = Advice.MEMORY
-    if enough is not None:
-        advice = f"at its present size it needs about {enough:,} bytes, and more if it grows"
+    cause = f"the pattern does not fit in max_memory ({max_memory:,} bytes) on the {engine} engine"
+    if enough is None:
+        return LimitError(cause, advice=Advice.MEMORY)
     return LimitError(
-        f"the pattern does not fit in max_memory ({max_memory:,} bytes) on the {engine} engine; "
-        f"{advice}"
+        f"{cause}; at its present size it needs about {enough:,} bytes, and more if it grows"
     )

@@ -17,7 +17,7 @@ from sparselife.formats import Options, read_block, render, scan
 from sparselife.formats.text.source import Block, Role, Source
 from sparselife.formats.typed import may_be_one
 from sparselife.rule import CONWAY
-from sparselife.rules.files import lookup
+from sparselife.rules.files import RuleFile, lookup
 from sparselife.support.folders import File, files_in, files_of
 from sparselife.support.reading import Readable
 
@@ -76,17 +76,22 @@ def first_of(files: Iterable[File], options: Options = _DEFAULTS) -> Document:
     files = list(files)
     found = list(islice(entries(files, options), 2))
     if not found:
-        raise FormatError(f"{files[0].shown if files else 'the archive'}: no pattern file is in it")
+        raise FormatError(
+            "no pattern file is in it", place=files[0].shown if files else "the archive"
+        )
     first, second = found[0], found[-1]
     if second is first:
         return first.read()
     if second.file is not first.file:
-        raise FormatError(f"{second.place}: the archive holds several files; load_all reads each")
+        raise FormatError(
+            "the archive holds several files; load_all reads each", place=second.place
+        )
     document = first.read()
     if first.block and second.block and may_be_one(first.block, second.block):
         raise FormatError(
-            f"{second.place}: this could start a second pattern, or be a part of the first; move "
-            "it above the rows or remove it, or read each pattern with load_all"
+            "this could start a second pattern, or be a part of the first; move "
+            "it above the rows or remove it, or read each pattern with load_all",
+            place=second.place,
         )
     message = "a second pattern starts here, and only the first is read; load_all reads each"
     warnings.warn(f"{second.place}: {message}", SparseLifeWarning, stacklevel=_caller_level())
@@ -141,7 +146,7 @@ def stem_of(file_name: str) -> str:
 
 
 def _scan(file: File, options: Options) -> tuple[Source, Iterator[Block]]:
-    def fellow(wanted: str) -> lookup.RuleFile | None:
+    def fellow(wanted: str) -> RuleFile | None:
         found = file.nearest(wanted)
         return lookup.at_path(found.path, found.read()) if found else None
 

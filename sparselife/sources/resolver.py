@@ -34,7 +34,7 @@ def entries(text: str, how: Options) -> Iterator[Entry]:
     """Every pattern of a command's argument. Any failure is left for an Entry to raise."""
     try:
         found = collections.entries(files_for(text, folders=True), how)
-        empty = FormatError(f"{text}: it holds no pattern files")
+        empty = FormatError("it holds no pattern files", place=text)
         first = next(found, None) or Entry.refused(text, empty)
         yield attrs.evolve(first, place=text) if first.alone and "\n" not in text else first
         yield from found

@@ -116,7 +116,9 @@ def _in_folder(folder: str) -> Iterator[File]:
 def _in_archive(source: str | IO[bytes] | File, path: str, depth: int = 1) -> Iterator[File]:
     try:
         if depth > _DEEPEST_ARCHIVE:
-            raise LimitError(f"{source_name(path)}: archives are read only {_DEEPEST_ARCHIVE} deep")
+            raise LimitError(
+                f"archives are read only {_DEEPEST_ARCHIVE} deep", place=source_name(path)
+            )
         archive = zipfile.ZipFile(
             io.BytesIO(os.fsencode(source.read())) if isinstance(source, File) else source
         )
@@ -136,7 +138,7 @@ def _in_archive(source: str | IO[bytes] | File, path: str, depth: int = 1) -> It
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: str) -> IO[bytes]:
     if member.compress_type not in _METHODS:
         message = "its compression is not supported; unpack it, or zip it again with deflate"
-        raise FormatError(f"{source_name(path)}: {message}")
+        raise FormatError(message, place=source_name(path))
     check_size(member.file_size, source_name(path))
     return archive.open(member)
 
@@ -165,7 +167,7 @@ def _unreadable(path: str, error: Exception) -> SparseLifeError:
     cause = getattr(error, "strerror", None) or str(error) or "it is cut short"
     if isinstance(error, zipfile.BadZipFile):
         cause = f"the zip archive is damaged or cut short ({cause})"
-    return FormatError(f"{source_name(path)}: cannot be read: {source_name(cause)}")
+    return FormatError(f"cannot be read: {source_name(cause)}", place=source_name(path))
 
 
 def _fail(error: SparseLifeError) -> bytes:

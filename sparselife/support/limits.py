@@ -2,11 +2,9 @@
 
 import math
 import operator
-from collections.abc import Mapping
-from enum import StrEnum
 from typing import SupportsIndex, cast
 
-from sparselife.errors import LimitError
+from sparselife.errors import Advice, LimitError
 
 MAX_PATTERN_CELLS = 20_000_000
 MAX_LISTED_CELLS = 100_000_000  # in a file that lists its cells, on the way to or from a Universe
@@ -29,25 +27,6 @@ MAX_DIGITS = 1_000
 MAX_APGCODE_LENGTH = 10_000
 
 _LONGEST_EXACT = 10**24
-
-
-class Advice(StrEnum):
-    """Ways past a limit that only a program can take. One ends a message, after "; "."""
-
-    UNIVERSE = (
-        "use a Universe, whose pattern(box) gives a window and whose save() writes any size as .mc"
-    )
-    UNIVERSE_LOAD = "open the file with Universe.load(), which takes more"
-    MACROCELL = "only a macrocell (.mc) file, opened with Universe.load(), can hold so many"
-    MEMORY = "allow more memory"
-
-
-def without_advice(message: str, instead: Mapping[Advice, str] | None = None) -> str:
-    """A message for someone who is not writing a program, who may have another way `instead`."""
-    cause, _, ending = message.rpartition("; ")
-    if instead and ending in instead:
-        return f"{cause}; {instead[Advice(ending)]}"
-    return cause if ending in set(Advice) else message
 
 
 def brief(number: int) -> str:
@@ -74,7 +53,8 @@ def check_pattern_size(population: int) -> None:
     if population > MAX_PATTERN_CELLS:
         raise LimitError(
             f"too many live cells for a Pattern: {brief(population)}, and the limit is "
-            f"{brief(MAX_PATTERN_CELLS)}; {Advice.UNIVERSE}"
+            f"{brief(MAX_PATTERN_CELLS)}",
+            advice=Advice.UNIVERSE,
         )
 
 

@@ -30,7 +30,7 @@ def default_max_memory() -> int:
 
 def _process_limits() -> list[int]:
     """Those of `ulimit -v` and `ulimit -d`. A run that reached one would leave no room to save."""
-    if sys.platform == "win32":
+    if sys.platform == "win32" or sys.platform == "emscripten":
         return []
     import resource
 

@@ -35,10 +35,10 @@ def contents(file: Readable, name: str, most: int | None = None) -> bytes | str:
             check_size(size, name, most)
             blocks.append(block)
     except UnicodeError as error:
-        message = f"{name}: cannot be read as text ({error}); open it in binary mode"
-        raise FormatError(message) from None
+        message = f"cannot be read as text ({error}); open it in binary mode"
+        raise FormatError(message, place=name) from None
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise FormatError(f"{name}: the gzip data is damaged or cut short: {error}") from None
+        raise FormatError(f"the gzip data is damaged or cut short: {error}", place=name) from None
     return "".join(blocks) if blocks and isinstance(blocks[0], str) else b"".join(blocks)
 
 
@@ -46,6 +46,7 @@ def check_size(size: int, name: str, most: int | None = None) -> None:
     if size > (most or MAX_FILE_BYTES):
         limit = f"{most >> 20} MiB" if most else FILE_LIMIT
         raise LimitError(
-            f"{name}: too large: the limit for a file is {limit}; "
-            "the same pattern as macrocell (.mc) may be far smaller"
+            f"too large: the limit for a file is {limit}; "
+            "the same pattern as macrocell (.mc) may be far smaller",
+            place=name,
         )

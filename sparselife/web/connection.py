@@ -17,9 +17,10 @@ from sparselife.editor.controller import Controller
 from sparselife.editor.messages import Message, Refusal
 from sparselife.engines.jit import compile_listeners
 from sparselife.errors import SparseLifeError
-from sparselife.web.limits import MAX_PARKED_WORLDS, MAX_WORLDS
 from sparselife.web.threads import T, in_thread
 
+MAX_WORLDS = 16
+MAX_PARKED_WORLDS = 4  # of those, the ones whose tab has gone and may come back
 _BROKE_PROTOCOL, _SERVER_FAILED, _TRY_LATER = 1008, 1011, 1013
 _LONGEST_REASON = 120  # bytes that a closing frame has room for
 _GONE = (WebSocketDisconnect, RuntimeError, OSError)

@@ -14,9 +14,11 @@ from sparselife.pattern import Pattern
 from sparselife.rule import LIFE, Rule
 from sparselife.rules.grids import PLANE, TORUS, Grid
 from sparselife.support.limits import brief
-from sparselife.web.limits import MAX_BOARD_CELLS, MAX_BOARD_SIDE, MAX_BODY_BYTES
 from sparselife.web.threads import in_thread
 
+MAX_BODY_BYTES = 8 << 20
+MAX_BOARD_CELLS = 1_000_000
+MAX_BOARD_SIDE = 10**18
 _TOO_LARGE, _UNPROCESSABLE, _UNAVAILABLE = 413, 422, 503
 _FAULTS_NAMED = 5
 

@@ -7,9 +7,10 @@ import socket
 import uvicorn
 from fastapi import FastAPI
 
+from sparselife.editor.limits import MAX_UPLOAD_BYTES, MIB
 from sparselife.errors import SparseLifeError
-from sparselife.web.limits import MAX_MESSAGE_BYTES
 
+MAX_MESSAGE_BYTES = MAX_UPLOAD_BYTES + MIB
 HOST = "127.0.0.1"
 _SECONDS_TO_SHUT_DOWN = 1
 

@@ -370,7 +370,8 @@ def test_refusal_names_the_file_and_the_cause(data, cause, tmp_path):
     with pytest.raises(sl.FormatError) as refusal:
         sl.load(path)
     assert cause in str(refusal.value).removeprefix(str(path))
-    assert str(refusal.value).startswith(str(path))
+    assert str(refusal.value) == f"{refusal.value.place}: {refusal.value.cause}"
+    assert refusal.value.place.startswith(str(path))
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,8 @@ import sparselife as sl
 from sparselife.cli import main
 from sparselife.editor.limits import MAX_JSON_VALUES
 from sparselife.editor.messages import Message
-from sparselife.web.limits import MAX_MESSAGE_BYTES, MAX_PARKED_WORLDS, MAX_WORLDS
+from sparselife.web.connection import MAX_PARKED_WORLDS, MAX_WORLDS
+from sparselife.web.server import MAX_MESSAGE_BYTES
 from tests.cli.processes import PATIENCE, signal_until_ended
 from tests.web.client import open_tab
 from tests.web.harness import serving

@@ -4,7 +4,7 @@ import attrs
 
 from sparselife.cells.data import as_states
 from sparselife.cells.document import Document, live, unmarked
-from sparselife.errors import RuleError
+from sparselife.errors import Advice, RuleError
 from sparselife.geometry import Cells, States
 from sparselife.multistate import step_any
 from sparselife.rule import Rule
@@ -47,8 +47,8 @@ def require_two_states(document: Document, feature: str) -> Document:
         kind = "a wall" if state == marked.family.wall else "a special cell"
         raise RuleError(
             f"{feature} needs two states, and the pattern has {kind} (state {state} of "
-            f"{bare.rule}) at ({', '.join(map(brief, cell))}), which changes how it evolves; "
-            "live() leaves such cells out"
+            f"{bare.rule}) at ({', '.join(map(brief, cell))}), which changes how it evolves",
+            advice=Advice.LIVE,
         )
     bare.rule.require_table(feature)
     return bare

@@ -37,8 +37,9 @@ _LONGEST_SMALL_RUN = 10_000  # generations
 _LONG_JOB = 2.0  # seconds
 _BOUNDED_STRIDE = 5_040  # generations between looks for a cycle on tiles; many periods divide it
 
-# The thread's own time is not muddled by other work, but Windows counts it too coarsely.
-_CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time
+# The thread's own time is not muddled by other work, but Windows counts it too coarsely, and
+# Pyodide not at all.
+_CLOCK = time.perf_counter if sys.platform in ("win32", "emscripten") else time.thread_time
 
 
 class _Ledger:
@@ -103,13 +104,13 @@ class EngineSelector(Engine):
                 try:
                     engine = registry.engine_class(name, rule)(cells, self._settings)
                 except LimitError as error:
-                    failures[name] = str(error)
+                    failures[name] = error.with_traceback(None)  # which would hold its memory
                 else:
                     self._begin_turn(name, engine, 0, 0)
                     return
         # HashLife refuses only for want of memory. The others' limits would not be the real cause.
         order = (HASHLIFE, PYHASHLIFE, TILES, SETS)
-        raise LimitError(next(failures[name] for name in order if name in failures))
+        raise next(failures[name] for name in order if name in failures)
 
     def _begin_turn(self, name: str, engine: Engine, offset: int, failed_seconds: float) -> None:
         # HashLife cannot run a bounded grid, but one that repeats itself can skip whole periods.

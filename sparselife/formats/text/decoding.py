@@ -43,9 +43,9 @@ def text_of(data: bytes | str, name: str, max_bytes: int | None) -> str:
         data = data.decode(json.detect_encoding(data), "backslashreplace")
     text = _clean(data)
     if "\0" in text:
-        raise FormatError(f"{name}: this is {_BINARY}")
+        raise FormatError(f"this is {_BINARY}", place=name)
     if (other := _OTHER_FILE.match(text)) and other.lastindex:
-        raise FormatError(f"{name}: this is {list(_OTHER_FILES.values())[other.lastindex - 1]}")
+        raise FormatError(f"this is {list(_OTHER_FILES.values())[other.lastindex - 1]}", place=name)
     return text
 
 

@@ -7,7 +7,8 @@ from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import next_line
 from sparselife.rule import Rule
 from sparselife.rules import notation
-from sparselife.rules.files.lookup import Place, RuleFile, file_name
+from sparselife.rules.files import RuleFile
+from sparselife.rules.files.lookup import Place, file_name
 
 BUILT_IN_TAG = "#Builtin "
 _LINE, _CONTINUATION = "#@ ", "#@+"

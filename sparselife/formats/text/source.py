@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 import attrs
 
 from sparselife.cells.accelerator import FindAccelerator
-from sparselife.errors import FormatError, LimitError, RuleError, SparseLifeError
+from sparselife.errors import Advice, FormatError, LimitError, RuleError, SparseLifeError, placed
 from sparselife.formats.text.regex import regex
 from sparselife.rule import Rule
-from sparselife.rules.files.lookup import Place, RuleFile
-from sparselife.support.limits import MAX_DIGITS, MAX_LISTED_CELLS, Advice, brief
+from sparselife.rules.files import RuleFile
+from sparselife.rules.files.lookup import Place
+from sparselife.support.limits import MAX_DIGITS, MAX_LISTED_CELLS, brief
 
 NUMBER_TOO_LONG = f"a number is too long: the limit in a file is {MAX_DIGITS:,} digits"
 CUT_SHORT = "the file is cut short"
@@ -86,7 +87,7 @@ class Source:
     def error(
         self, offset: int | None, message: str, kind: type[SparseLifeError] = FormatError
     ) -> SparseLifeError:
-        return kind(f"{self.place(offset)}: {message}")
+        return kind(message, place=self.place(offset))
 
     @contextmanager
     def errors_at(self, offset: int | None) -> Iterator[None]:
@@ -94,7 +95,7 @@ class Source:
         try:
             yield
         except (RuleError, LimitError) as error:
-            raise self.error(offset, str(error), type(error)) from None
+            raise placed(error, self.place(offset)) from None
 
     def integer(self, offset: int, digits: str) -> int:
         if len(digits) > MAX_DIGITS and len(digits.lstrip("+-")) > MAX_DIGITS:
@@ -105,11 +106,12 @@ class Source:
         if at_least <= self.max_cells:
             return
         way_out = Advice.UNIVERSE_LOAD if at_least <= MAX_LISTED_CELLS else Advice.MACROCELL
-        message = (
+        raise LimitError(
             f"too many live cells: at least {brief(at_least)}, and the limit is "
-            f"{brief(self.max_cells)}; {way_out}"
+            f"{brief(self.max_cells)}",
+            place=self.place(offset),
+            advice=way_out,
         )
-        raise self.error(offset, message, LimitError)
 
     def check_state(self, offset: int, state: int, rule: Rule) -> None:
         if state >= rule.states:

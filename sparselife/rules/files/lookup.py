@@ -1,14 +1,13 @@
 """Where the file of a named rule is looked for."""
 
 import os
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from sparselife.errors import LimitError, RuleError
 from sparselife.rules import notation
+from sparselife.rules.files import NoTransitions, RuleFile, is_allowed
 from sparselife.rules.neighbourhoods import BIT_AT
 from sparselife.rules.transitions import Transitions
 from sparselife.support.limits import MAX_RULE_BYTES
@@ -17,36 +16,11 @@ from sparselife.support.reading import source_name
 _SUFFIX = ".rule"
 # Golly's older files hold just one section, and count only where there is no `.rule` file.
 _SECTIONS = {".table": "@TABLE", ".tree": "@TREE"}
-# No name is a path or a device on any system, or can break out of a pattern file's header.
-_NAME = r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)(?:\.|\Z))\w[\w+.'()&~^-]{0,199}"
 _APPLICATIONS = ("/usr/local/share", "/usr/share", "/Applications", "~/Applications")
-
-
-class NoTransitions(RuleError):
-    """A rule file has no table or tree. It may hold only the colours or icons of a rule."""
-
-
-class RuleFile(NamedTuple):
-    """One that has been found, and not yet parsed."""
-
-    name: str  # as in Golly, the name that it was found by beats the one in it; "" if none
-    source: str  # what messages call it
-    data: bytes | str
-    line: int = 1  # where it starts, if it is a part of the source
-    headings: tuple[str, ...] = ()  # the lines that a file of just one section lacks
-
-    def transitions(self) -> Transitions:
-        from sparselife.rules.files.reading import read
-
-        return read(self)
 
 
 # A place to look in. It takes the name of a file, such as `Codd.rule`.
 Place = Callable[[str], RuleFile | None]
-
-
-def is_allowed(name: str) -> bool:
-    return re.fullmatch(_NAME, name) is not None
 
 
 def file_name(name: str) -> str | None:
@@ -78,7 +52,7 @@ def in_folder(folder: str, wanted: str) -> RuleFile | None:
     except TimeoutError:  # from a signal handler, not from the file
         raise
     except OSError as error:
-        raise RuleError(f"{source_name(path)}: cannot be read: {error.strerror}") from None
+        raise RuleError(f"cannot be read: {error.strerror}", place=source_name(path)) from None
 
 
 def beside(path: object) -> list[Place]:
@@ -107,7 +81,7 @@ def _is_stand_in(file: RuleFile) -> bool:
         marked = notation.parse(file.name).marked
         if not marked or file.line > 1:
             return False
-        tree = file.transitions().tree
+        tree = _read(file).tree
     except (RuleError, LimitError):
         return marked is not None
     return tree.states <= marked.family.states and all(
@@ -131,10 +105,16 @@ def where_installed() -> str:
     return f"on {search_path.VARIABLE} ({path}), or in Golly's folders ({golly})"
 
 
+def _read(file: RuleFile) -> Transitions:
+    from sparselife.rules.files.reading import read  # most patterns never need it
+
+    return read(file)
+
+
 def _first(files: Iterable[RuleFile | None]) -> Transitions | None:
     for file in filter(None, files):
         with suppress(NoTransitions):
-            return file.transitions()
+            return _read(file)
     return None
 
 

@@ -9,7 +9,7 @@ import attrs
 
 from sparselife.errors import LimitError, RuleError
 from sparselife.rules import notation
-from sparselife.rules.files.lookup import NoTransitions, RuleFile, is_allowed
+from sparselife.rules.files import NoTransitions, RuleFile, is_allowed
 from sparselife.rules.files.section import Section, is_number
 from sparselife.rules.files.table import read_table
 from sparselife.rules.files.tree import read_tree
@@ -57,12 +57,12 @@ def read(file: RuleFile) -> Transitions:
 
 def _lines(data: bytes | str, source: str) -> list[str]:
     if len(data) > MAX_RULE_BYTES:
-        raise LimitError(f"{source}: the limit for a rule file is {MAX_RULE_BYTES >> 20} MiB")
+        raise LimitError(f"the limit for a rule file is {MAX_RULE_BYTES >> 20} MiB", place=source)
     text = data if isinstance(data, str) else data.decode(json.detect_encoding(data), "replace")
     text = text.lstrip("\ufeff").rstrip("\x1a\0\r\n\t ")  # Ctrl-Z ends a DOS file
     lines = re.split(r"\r{0,2}\n|\r", text, maxsplit=MAX_RULE_LINES)
     if len(lines) > MAX_RULE_LINES:
-        raise LimitError(f"{source}: the limit for a rule file is {MAX_RULE_LINES:,} lines")
+        raise LimitError(f"the limit for a rule file is {MAX_RULE_LINES:,} lines", place=source)
     return lines
 
 
@@ -83,7 +83,9 @@ def _sections(lines: list[str], source: str, first_line: int) -> tuple[dict[str,
             continue
         sections.setdefault(kind.upper(), Section(source, number, body))
     if not sections:
-        raise RuleError(f"{source}, line {first_line}: a rule file starts with @RULE and its name")
+        raise RuleError(
+            "a rule file starts with @RULE and its name", place=f"{source}, line {first_line}"
+        )
     return sections, name
 
 

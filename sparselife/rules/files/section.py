@@ -29,7 +29,7 @@ class Section:
         self.line = self.first_line
 
     def error(self, message: str, kind: type[SparseLifeError] = RuleError) -> SparseLifeError:
-        return kind(f"{self.source}, line {self.line}: {message}")
+        return kind(message, place=f"{self.source}, line {self.line}")
 
     def warn(self, message: str) -> None:
         warnings.warn(str(self.error(message)), SparseLifeWarning, stacklevel=2)
