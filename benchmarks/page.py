@@ -12,8 +12,8 @@ import attrs
 
 import sparselife as sl
 from benchmarks.tools import against, best, check, print_table, spell
-from sparselife.cells.data import as_strips
 from sparselife.cells.document import Document
+from sparselife.cells.planes import Planes
 from sparselife.editor.selection import cells_in
 from sparselife.engines.running import RunningWorld
 from sparselife.sources.soups import random_strips
@@ -74,7 +74,7 @@ def edit_row(document, engine):
 
     def rebuild():
         now = world.snapshot()
-        edited = attrs.evolve(now, cells=[*as_strips(now.cells), (*cell, 1)])
+        edited = attrs.evolve(now, cells=Planes.from_strips([*now.cells.planes()[0], (*cell, 1)]))
         return RunningWorld(edited, engine).population()
 
     def in_place():
@@ -90,7 +90,9 @@ def edit_row(document, engine):
 
 
 def edits(side=EDITED_SIDE):
-    soup = Document(random_strips(sl.Box(0, 0, side, side), seed="page"), sl.Pattern().rule)
+    soup = Document(
+        Planes.from_strips(random_strips(sl.Box(0, 0, side, side), seed="page")), sl.Pattern().rule
+    )
     print_table(
         f"The editor: drawing one cell on a {side}x{side} soup",
         ("Engine", "In place", "Rebuilding", "Ratio"),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import attrs
 
@@ -40,11 +40,11 @@ class Pattern:
 
     cells: Cells
     rule: Rule
-    # A subclass's equality, if attrs writes it, follows these.
-    generation: int = attrs.field(eq=False)
-    name: str | None = attrs.field(eq=False)
-    author: str | None = attrs.field(eq=False)
-    comments: tuple[str, ...] = attrs.field(eq=False)
+    generation: int
+    name: str | None
+    author: str | None
+    comments: tuple[str, ...]
+    _states: States | None = attrs.field(alias="_states")  # None if every cell is in state 1
 
     def __init__(
         self,
@@ -55,14 +55,19 @@ class Pattern:
         name: str | None = None,
         author: str | None = None,
         comments: Iterable[str] = (),
+        _states: States | None = None,  # so that `attrs.evolve` keeps them
     ) -> None:
         comments = (comments,) if isinstance(comments, str) else tuple(comments)
         for text in ("" if name is None else name, "" if author is None else author, *comments):
             if not isinstance(text, str):
                 raise TypeError(f"name, author and comments must be text, not {text!r:.60}")
         generation = integer(generation, "generation", minimum=0)
-        cells, rule = geometry.require_cells(cells), Rule.parse(rule)
-        self._fill(cells, rule, generation, name, author, comments)
+        contents: Contents = geometry.require_cells(cells)
+        rule = Rule.parse(rule)
+        if _states:
+            contents = States({cell: _states.get(cell, 1) for cell in contents})
+            check_states(contents, rule)
+        self._fill(contents, rule, generation, name, author, comments)
         self._check_on_grid()
 
     @classmethod
@@ -72,7 +77,7 @@ class Pattern:
 
     def _fill(
         self,
-        cells: Cells,
+        cells: Contents,
         rule: Rule,
         generation: int,
         name: str | None,
@@ -80,7 +85,12 @@ class Pattern:
         comments: tuple[str, ...],
     ) -> None:
         # Written out, since a loop would add much to the time of a small pattern's step.
-        _set_cells(self, cells)
+        if type(cells) is frozenset:
+            _set_cells(self, cells)
+            _set_states(self, None)
+        else:
+            _set_cells(self, frozenset(cells))
+            _set_states(self, cells if max(cast(States, cells).values(), default=1) > 1 else None)
         _set_rule(self, rule)
         _set_generation(self, generation)
         _set_name(self, name)
@@ -88,19 +98,15 @@ class Pattern:
         _set_comments(self, comments)
 
     def _contents(self) -> Contents:
-        return contents_under(self.rule, self.cells)
+        return self._states or contents_under(self.rule, self.cells)
 
     def _check_on_grid(self) -> None:
         if self.rule.grid.bounded:
             self.rule.grid.check_holds(self.bounds)
 
     def _with(self, cells: Contents, generations: int = 0, rule: Rule | None = None) -> Pattern:
-        """A relative with other cells, which are trusted to suit the rule and its grid."""
-        if type(cells) is frozenset:
-            relative = object.__new__(Pattern)
-        else:
-            relative, cells = _blank_for(cells), frozenset(cells)
-        generation = self.generation + generations
+        """A Pattern with these labels and other cells, which must suit the rule and its grid."""
+        relative, generation = object.__new__(Pattern), self.generation + generations
         relative._fill(cells, rule or self.rule, generation, self.name, self.author, self.comments)
         return relative
 
@@ -116,16 +122,17 @@ class Pattern:
         if other.__class__ is not self.__class__:
             return NotImplemented
         return bool(
-            self.cells == other.cells
+            (self._states or self.cells) == (other._states or other.cells)
             and (self.rule is other.rule or self.rule == other.rule)
             and not ((self.generation - other.generation) % 2 and self.rule.flashes)
         )
 
     def __hash__(self) -> int:
-        return hash((self.cells, self.rule))
+        return hash((self._states or self.cells, self.rule))
 
     def __getstate__(self) -> tuple[object, ...]:
-        return (_PICKLE_VERSION, *(getattr(self, field) for field in _FIELDS))
+        fields = self.cells, self.rule, self.generation, self.name, self.author, self.comments
+        return (_PICKLE_VERSION, *fields, *([dict(self._states)] if self._states else []))
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         version, *values = state
@@ -134,6 +141,8 @@ class Pattern:
                 f"this Pattern was pickled in version {version!r:.20} of the format, and this "
                 f"sparselife reads version {_PICKLE_VERSION}; upgrade sparselife"
             )
+        if len(values) == len(attrs.fields(Pattern)):  # the states come last, if there are any
+            values[0] = States(values.pop())
         self._fill(*values)
 
     # Facts
@@ -151,7 +160,7 @@ class Pattern:
     @property
     def states(self) -> Mapping[Cell, int]:
         """A read-only mapping from each of `cells` to its state, which is 1 in a two-state rule."""
-        return read_only(self.cells)
+        return read_only(self._states or self.cells)
 
     @property
     def background(self) -> int:
@@ -370,7 +379,7 @@ class Pattern:
     def with_rule(self, rule: Rule | str) -> Pattern:
         """The same cells under another rule, which must have all of their states."""
         rule = Rule.parse(rule)
-        if self.rule.base and rule.states == 2 and isinstance(self, MultiStatePattern):
+        if self.rule.base and rule.states == 2 and self._states:
             raise RuleError(
                 f"the pattern has marks or walls of {self.rule}, which {rule} lacks; live() gives "
                 "its live cells alone"
@@ -455,51 +464,12 @@ class Pattern:
         return self.rule.grid.box or self.bounds or Box(0, 0, 0, 0)
 
 
-_FIELDS = tuple(field.name for field in attrs.fields(Pattern))
-_set_cells, _set_rule, _set_generation, _set_name, _set_author, _set_comments = (
-    getattr(Pattern, field).__set__ for field in _FIELDS
+# These write to a slot directly, which is the quickest way to fill a frozen class.
+_set_cells, _set_rule, _set_generation, _set_name, _set_author, _set_comments, _set_states = (
+    getattr(Pattern, field.name).__set__ for field in attrs.fields(Pattern)
 )
 
-
-@attrs.frozen(init=False, repr=False, eq=False, getstate_setstate=False)
-class MultiStatePattern(Pattern):  # type: ignore[override]
-    """A Pattern with a cell in a state above 1. It is apart so that no other pays for the slot.
-
-    Pickles name it, so it must stay in this module.
-    """
-
-    _states: States
-
-    @property
-    def states(self) -> Mapping[Cell, int]:
-        return read_only(self._states)
-
-    def _contents(self) -> Contents:
-        return self._states
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, MultiStatePattern):
-            return NotImplemented
-        return (self._states, self.rule) == (other._states, other.rule)
-
-    def __hash__(self) -> int:
-        return hash((self._states, self.rule))  # a circuit's generations differ only in states
-
-    def __getstate__(self) -> tuple[object, ...]:
-        return (*Pattern.__getstate__(self), dict(self._states))
-
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        Pattern.__setstate__(self, state[:-1])
-        object.__setattr__(self, "_states", States(state[-1]))
-
-
-def _blank_for(cells: Contents) -> Pattern:
-    """A Pattern of the class that these cells need, with only their states filled in."""
-    if not isinstance(cells, States) or max(cells.values(), default=1) == 1:
-        return object.__new__(Pattern)
-    blank = object.__new__(MultiStatePattern)
-    object.__setattr__(blank, "_states", cells)
-    return blank
+MultiStatePattern = Pattern  # the name in 0.2.0's pickles of patterns that have states
 
 
 # The rest of the package works on Documents. These are the way in and the way back.
@@ -510,15 +480,14 @@ def document_of(pattern: Pattern) -> Document:
     from sparselife.cells.document import Document, Labels
 
     labels = Labels(require_pattern(pattern).name, pattern.author, pattern.comments)
-    cells = pattern._contents()
-    return Document(cells, pattern.rule, pattern.generation, labels)
+    return Document(pattern._states or pattern.cells, pattern.rule, pattern.generation, labels)
 
 
 def pattern_of(document: Document) -> Pattern:
     """LimitError if it has too many cells. They are trusted to lie on the rule's grid."""
-    cells, labels = document.contents, document.labels
-    pattern, rule, generation = _blank_for(cells), document.rule, document.generation
-    pattern._fill(frozenset(cells), rule, generation, labels.name, labels.author, labels.comments)
+    pattern, labels = object.__new__(Pattern), document.labels
+    cells, rule, generation = document.contents, document.rule, document.generation
+    pattern._fill(cells, rule, generation, labels.name, labels.author, labels.comments)
     return pattern
 
 

@@ -295,9 +295,10 @@ class TestMatrices:
             convert(GLIDER, sl.Box(0, 0, 0, FAR))
 
 
-def test_a_subclass_made_with_attrs_ignores_labels_too():
-    @attrs.frozen(init=False)
-    class Mine(sl.Pattern):
-        pass
-
-    assert len({Mine([(0, 0)], name="a"), Mine([(0, 0)], generation=3)}) == 1
+def test_states_are_kept_by_the_same_class_and_by_attrs():
+    pattern = sl.Pattern.from_states({(0, 0): 2, (1, 0): 1}, "/2/3")
+    assert type(pattern) is type(pattern.step()) is sl.Pattern
+    assert attrs.evolve(pattern, name="a") == pattern != sl.Pattern(pattern.cells, "/2/3")
+    assert attrs.evolve(pattern, cells=[(0, 0), (5, 5)]).states == {(0, 0): 2, (5, 5): 1}
+    with pytest.raises(sl.RuleError, match="is in state 2"):
+        attrs.evolve(pattern, rule="Life")

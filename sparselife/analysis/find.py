@@ -9,7 +9,7 @@ from sparselife.analysis.identify import find_repeat, phases_of
 from sparselife.analysis.objects.codes import require_unbounded
 from sparselife.analysis.objects.walls import trailless
 from sparselife.cells.components import components_joined_by
-from sparselife.cells.data import as_states
+from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document, Labels, unmarked
 from sparselife.errors import RuleError
 from sparselife.geometry import (
@@ -79,12 +79,12 @@ def replace(pattern: Pattern, old: Pattern, new: Pattern) -> Pattern:
     rest = kept(whole, pattern.cells.difference(*(copy.cells for copy in copies)))
     cells: Any = dict(rest) if isinstance(rest, States) else set(rest)
     if marked := rule.transitions.marked:
-        gone = as_states(without(whole, rest)).items()
+        gone = CellSet(without(whole, rest)).items()
         cells |= {cell: mark for cell, state in gone if (mark := marked.family.erased(state))}
     for copy in copies:
         added = translated(transformed(phases[copy.phase], copy.symmetry), *copy.shift)
         if marked:
-            states = as_states(added).items()
+            states = CellSet(added).items()
             added = States({at: marked.family.laid(s, cells.get(at, 0)) for at, s in states})
         cells.update(added)
         check_pattern_size(len(cells))

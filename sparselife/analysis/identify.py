@@ -20,7 +20,7 @@ from sparselife.analysis.objects.guns import is_gun
 from sparselife.analysis.objects.walls import trailless
 from sparselife.analysis.pickling import pickling_also
 from sparselife.cells.components import INTERACTING, TOUCHING
-from sparselife.cells.data import in_states
+from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document
 from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import create_engine
@@ -171,7 +171,7 @@ def _is_undisturbed(pattern: Pattern, generations: int) -> bool:
         phases_of(document_of(p).contents, p.rule, generations + 1)
         for p in (pattern, pattern.live())
     )
-    return all(in_states(both, {1}) == alone for both, alone in zip(*runs, strict=True))
+    return all(CellSet(a).in_states({1}).as_set() == b for a, b in zip(*runs, strict=True))
 
 
 def _flies_clear(pattern: Pattern, ship: Identity) -> bool:

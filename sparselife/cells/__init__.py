@@ -1,1 +1,1 @@
-"""The plain forms in which cells travel between files, engines and pictures."""
+"""The forms in which cells travel between files, engines and pictures. Read `data` first."""

@@ -1,97 +1,143 @@
-"""Cells in whichever plain form they happen to be, and each form from any other.
+"""CellData: cells and their states, in whichever of three forms their source makes most cheaply.
 
-There are three forms, a set, strips and a tree, and one like each for cells that have states.
-Under a multi-state rule, cells in a two-state form are all in state 1.
+A `CellSet` comes from a Pattern, `Planes` from RLE and the tiles engine, and a `Quadtree` from
+macrocell and HashLife. So a big file never passes through tuples on its way to an engine. All
+three have the methods below and are never changed. `Planes.of` and `Quadtree.of` convert any form.
+
+None of them knows the rule. Two-state cells are simply cells that are all in state 1.
 """
 
-from collections.abc import Container
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Container, Hashable, Iterable, Iterator
+from itertools import repeat
+
+import attrs
 
 from sparselife import geometry
-from sparselife.cells import planes, quadtree, strips
-from sparselife.cells.planes import Planes
-from sparselife.cells.quadtree import Quadtree
-from sparselife.cells.state_tree import StateTree
-from sparselife.cells.strips import Strips
-from sparselife.geometry import Box, Cells, Contents, States, bounds_of
+from sparselife.cells import strips
+from sparselife.cells.strips import BLOCK_WIDTH, Strip
+from sparselife.geometry import Box, Cell, Cells, Contents, States
+from sparselife.rule import Rule
 from sparselife.support.limits import check_pattern_size
 
-MultiStateData = States | Planes | StateTree
-CellData = Cells | Strips | Quadtree | MultiStateData
+BYTES_PER_TUPLE = 160  # for a cell, strip or node: its ints, and its place in a container
+
+Row = tuple[int, int, bytes]  # x, y, and the state of each cell from there rightwards
 
 
-def population(cells: CellData) -> int:
-    if isinstance(cells, frozenset | States):
-        return len(cells)
-    if isinstance(cells, Quadtree | StateTree):
-        return cells.population()
-    return strips.population(cells.strips[0] if isinstance(cells, Planes) else cells)
+class CellData(ABC):
+    __slots__ = ()
+
+    @abstractmethod
+    def population(self) -> int: ...
+
+    @abstractmethod
+    def bounds(self) -> Box | None: ...
+
+    @abstractmethod
+    def memory(self) -> int:
+        """Roughly how many bytes this takes."""
+
+    @abstractmethod
+    def translated(self, dx: int, dy: int) -> CellData: ...
+
+    @abstractmethod
+    def in_states(self, wanted: Container[int]) -> CellData:
+        """The cells that are in any of these states, other than 0, each now in state 1."""
+
+    # The rest list the cells. Check the population first, for a tiny tree can hold a vast pattern.
+
+    @abstractmethod
+    def planes(self) -> list[Iterable[Strip]]:
+        """The strips of each bit plane, to be read once. There is at least one plane."""
+
+    def blocks(self) -> Iterator[Row]:
+        """Each block of BLOCK_WIDTH states that has a cell, in reading order."""
+        planes = [strips.blocks(plane) for plane in self.planes()]
+        for y, x in sorted(planes[0]):
+            yield x, y, strips.as_states([plane.get((y, x), 0) for plane in planes], BLOCK_WIDTH)
+
+    def key(self) -> Hashable:
+        """A value that is equal only for equal cells, though not always for those."""
+        return tuple(map(frozenset, self.planes()))
+
+    def as_set(self) -> Cells:
+        """Where the cells are. LimitError if a Pattern could not hold them, as for the next two."""
+        check_pattern_size(self.population())
+        return strips.to_cells(self.planes()[0])
+
+    def as_states(self) -> States:
+        check_pattern_size(self.population())
+        return strips.summed(map(strips.to_cells, self.planes()))
+
+    def contents(self, rule: Rule) -> Contents:
+        """What the set step takes under this rule."""
+        return self.as_set() if rule.states == 2 else self.as_states()
 
 
-def bounds(cells: CellData) -> Box | None:
-    if isinstance(cells, frozenset | States):
-        return bounds_of(cells)
-    if isinstance(cells, Quadtree | StateTree):
-        return cells.bounds()
-    return strips.bounds(cells.strips[0] if isinstance(cells, Planes) else cells)
+@attrs.frozen
+class CellSet(CellData):
+    """A frozenset of cells, or a dict of their states."""
+
+    _cells: Contents = frozenset()
+
+    def population(self) -> int:
+        return len(self._cells)
+
+    def bounds(self) -> Box | None:
+        return geometry.bounds_of(self._cells)
+
+    def memory(self) -> int:
+        return BYTES_PER_TUPLE * len(self._cells)
+
+    def translated(self, dx: int, dy: int) -> CellSet:
+        return CellSet(geometry.translated(self._cells, dx, dy))
+
+    def in_states(self, wanted: Container[int]) -> CellSet:
+        return CellSet(frozenset([cell for cell, state in self.items() if state in wanted]))
+
+    def items(self) -> Iterable[tuple[Cell, int]]:
+        cells = self._cells
+        return cells.items() if isinstance(cells, States) else zip(cells, repeat(1))
+
+    def cells_by_plane(self) -> list[Iterable[Cell]]:
+        if not isinstance(self._cells, States):
+            return [self._cells]
+        by_state = defaultdict(list)
+        for cell, state in self._cells.items():
+            by_state[state].append(cell)
+        return [
+            [cell for state in by_state if strips.is_in(state, plane) for cell in by_state[state]]
+            for plane in range(strips.plane_count(max(by_state, default=1) + 1))
+        ]
+
+    def planes(self) -> list[Iterable[Strip]]:
+        return [strips.from_cells(cells) for cells in self.cells_by_plane()]
+
+    def blocks(self) -> Iterator[Row]:
+        found = blank_blocks()
+        for (x, y), state in self.items():
+            found[y, x // BLOCK_WIDTH][x % BLOCK_WIDTH] = state
+        return in_reading_order(found)
+
+    def key(self) -> Hashable:
+        return self._cells
+
+    def as_set(self) -> Cells:
+        return frozenset(self._cells)
+
+    def as_states(self) -> States:
+        cells = self._cells
+        return cells if isinstance(cells, States) else States(dict.fromkeys(cells, 1))
 
 
-def in_states(cells: CellData, wanted: Container[int]) -> Cells | Strips | Quadtree:
-    """The cells that are in any of these states, other than 0, in the like two-state form."""
-    if isinstance(cells, States):
-        return frozenset([cell for cell, state in cells.items() if state in wanted])
-    if isinstance(cells, Planes):
-        return planes.in_states(cells, wanted)
-    if isinstance(cells, StateTree):
-        return cells.in_states(wanted)
-    return cells if 1 in wanted else frozenset()
+def blank_blocks() -> dict[tuple[int, int], bytearray]:
+    """Blocks to write states in, keyed by `(y, x // BLOCK_WIDTH)`."""
+    return defaultdict(lambda: bytearray(BLOCK_WIDTH))
 
 
-def translated(cells: CellData, dx: int, dy: int) -> CellData:
-    if isinstance(cells, frozenset | States):
-        return geometry.translated(cells, dx, dy)
-    if isinstance(cells, MultiStateData):
-        return planes.translated(as_planes(cells), dx, dy)
-    return strips.translated(as_strips(cells), dx, dy)
-
-
-def as_contents(cells: CellData) -> Contents:
-    """The cells as a set or as States, or LimitError if a Pattern could not hold them."""
-    return as_states(cells) if isinstance(cells, MultiStateData) else as_cells(cells)
-
-
-def as_cells(cells: CellData) -> Cells:
-    """Two-state cells as a set, or LimitError if a Pattern could not hold them."""
-    if isinstance(cells, frozenset):
-        return cells
-    check_pattern_size(population(cells))
-    return strips.to_cells(cells.strips() if isinstance(cells, Quadtree) else as_strips(cells))
-
-
-def as_strips(cells: CellData) -> Strips:
-    """Two-state cells as strips. The caller checks first that a tree's can all be listed."""
-    assert not isinstance(cells, MultiStateData)
-    if isinstance(cells, Quadtree):
-        return list(cells.strips())
-    return strips.from_cells(cells) if isinstance(cells, frozenset) else cells
-
-
-def as_tree(cells: CellData) -> Quadtree:
-    return cells if isinstance(cells, Quadtree) else quadtree.from_strips(as_strips(cells))
-
-
-def as_states(cells: CellData) -> States:
-    """LimitError if a Pattern could not hold them."""
-    if isinstance(cells, States):
-        return cells
-    check_pattern_size(population(cells))
-    if isinstance(cells, Planes):
-        return planes.to_states(cells)
-    return States(
-        cells.items() if isinstance(cells, StateTree) else dict.fromkeys(as_cells(cells), 1)
-    )
-
-
-def as_planes(cells: CellData) -> Planes:
-    if isinstance(cells, States | StateTree):
-        return planes.from_states(as_states(cells))
-    return cells if isinstance(cells, Planes) else Planes((as_strips(cells),))
+def in_reading_order(blocks: dict[tuple[int, int], bytearray]) -> Iterator[Row]:
+    return ((column * BLOCK_WIDTH, y, bytes(blocks[y, column])) for y, column in sorted(blocks))

@@ -1,4 +1,4 @@
-"""A pattern as the package works on it: cells in any plain form, their rule and their generation.
+"""A pattern as the package works on it: cells in any form, their rule and their generation.
 
 The three travel together because a B0 rule may act differently in odd and even generations.
 """
@@ -7,15 +7,7 @@ from __future__ import annotations
 
 import attrs
 
-from sparselife.cells.data import (
-    CellData,
-    as_contents,
-    as_states,
-    bounds,
-    in_states,
-    population,
-    translated,
-)
+from sparselife.cells.data import CellData, CellSet
 from sparselife.errors import Advice, RuleError
 from sparselife.geometry import Contents, States, moved
 from sparselife.rule import Rule
@@ -30,9 +22,13 @@ class Labels:
     comments: tuple[str, ...] = ()
 
 
+def _as_data(cells: CellData | Contents) -> CellData:
+    return CellSet(cells) if isinstance(cells, frozenset | States) else cells
+
+
 @attrs.frozen
 class Document:
-    cells: CellData
+    cells: CellData = attrs.field(converter=_as_data)  # bare Contents become a CellSet
     rule: Rule
     generation: int = 0
     labels: Labels = Labels()
@@ -43,9 +39,9 @@ class Document:
     @property
     def contents(self) -> Contents:
         """The cells listed, as States under a multi-state rule. LimitError if they are too many."""
-        return as_states(self.cells) if self.rule.states > 2 else as_contents(self.cells)
+        return self.cells.contents(self.rule)
 
-    def with_cells(self, cells: CellData, later: int = 0) -> Document:
+    def with_cells(self, cells: CellData | Contents, later: int = 0) -> Document:
         """Other cells under the same rule and labels, so many generations later."""
         return Document(cells, self.rule, self.generation + later, self.labels)
 
@@ -55,13 +51,13 @@ def live(document: Document) -> Document:
     marked, base = document.rule.transitions.marked, document.rule.base
     if not (marked and base):
         return document
-    return attrs.evolve(document, cells=in_states(document.cells, marked.family.alive), rule=base)
+    return attrs.evolve(document, cells=document.cells.in_states(marked.family.alive), rule=base)
 
 
 def has_special_cells(document: Document) -> bool:
     """Whether it has walls, or Investigator's other states, which change how it evolves."""
     marked = document.rule.transitions.marked
-    return bool(marked and population(in_states(document.cells, marked.family.special)))
+    return bool(marked and document.cells.in_states(marked.family.special).population())
 
 
 def unmarked(document: Document) -> Document:
@@ -70,7 +66,7 @@ def unmarked(document: Document) -> Document:
     if not marked or not has_special_cells(document):
         return live(document)
     alive, special = marked.family.alive, marked.family.special
-    states = as_states(document.cells).items()
+    states = document.cells.as_states().items()
     cells = {cell: s if s in special else 1 for cell, s in states if s in special or s in alive}
     return attrs.evolve(document, cells=States(cells))
 
@@ -84,17 +80,17 @@ def placed_under(rule: Rule, document: Document) -> Document:
     if rule.states < document.rule.states:
         if rule.states == 2 and not has_special_cells(document):
             document = live(document)
-        if population(in_states(document.cells, range(rule.states, document.rule.states))):
+        if document.cells.in_states(range(rule.states, document.rule.states)).population():
             raise RuleError(
                 f"the states of {rule} are 0 to {rule.states - 1}, and some cells are in others",
                 advice=Advice.LIVE if document.rule.base else None,
             )
         if rule.states == 2:
-            document = attrs.evolve(document, cells=in_states(document.cells, (1,)))
+            document = attrs.evolve(document, cells=document.cells.in_states((1,)))
     grid, cells = rule.grid, document.cells
     if not grid.bounded:
         return attrs.evolve(document, rule=rule)
-    if (box := bounds(cells)) and document.size:
+    if (box := cells.bounds()) and document.size:
         width, height = document.size
         if (grid.width or width, grid.height or height) == document.size:
             dx, dy = grid.corner
@@ -102,6 +98,6 @@ def placed_under(rule: Rule, document: Document) -> Document:
             dx, dy = 0, 0
         else:
             dx, dy = -box.x - box.width // 2, -box.y - box.height // 2
-        cells, box = translated(cells, dx, dy), moved(box, dx, dy)
+        cells, box = cells.translated(dx, dy), moved(box, dx, dy)
     grid.check_holds(box)
     return attrs.evolve(document, cells=cells, rule=rule, size=None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 import re
 import textwrap
 from collections.abc import Collection, Iterable, Iterator, Mapping, Reversible
@@ -9,7 +10,6 @@ from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sparselife.cells import marks
-from sparselife.cells.marshalled import CELL_BYTES, HEADER_BYTES, X_BYTE, Y_BYTE, marshalled
 from sparselife.cells.states import LETTERS
 from sparselife.errors import FormatError
 from sparselife.geometry import Box, Cell, Cells, Contents, States
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 # The states that one character can show: as a digit, or as in RLE.
 _DIGITS, _LETTERS = "0123456789", "." + LETTERS
 _OPPOSITES = bytes.maketrans(b"\0\1", b"\1\0")
+# In a marshalled list of cells: the header, the room for each cell, and where in that x and y are.
+HEADER_BYTES, CELL_BYTES, X_BYTE, Y_BYTE = 5, 15, 6, 11
 
 
 class Matrix(NamedTuple):
@@ -194,6 +196,17 @@ def to_array(cells: Contents, box: Box, background: int = 0) -> NDArray[uint8]:
     states = np.fromiter(cells.values(), np.uint8)[inside] if isinstance(cells, States) else 1
     array[ys[inside], xs[inside]] = states
     return array
+
+
+def marshalled(cells: Iterable[Cell]) -> bytes | None:
+    """The cells as bytes, for NumPy or compiled code. None if a coordinate needs over 32 bits.
+
+    `marshal` is by far Python's quickest way from tuples to bytes. Version 2 of its format gives
+    each cell the same room, with x and y as little-endian 32-bit ints.
+    """
+    listed = list(cells)
+    data = marshal.dumps(listed, 2)
+    return data if len(data) == HEADER_BYTES + CELL_BYTES * len(listed) else None
 
 
 def empty_array(box: Box) -> NDArray[uint8]:

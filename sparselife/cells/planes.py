@@ -1,81 +1,83 @@
-"""Bit planes: the form of Strips for cells that have states.
+"""Planes: cells as strips, in one bit plane for two states and in several for more."""
 
-Plane 0 holds every cell that is not in state 0, just as under a two-state rule. The planes after
-it hold the binary digits of each state less one, lowest first. So whatever asks only where the
-cells are reads plane 0, and a lone plane is a pattern all in state 1.
-"""
+from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Container, Iterable
+from array import array
+from collections.abc import Container, Iterable, Iterator
 
 import attrs
 
 from sparselife.cells import strips
-from sparselife.cells.strips import Strips
-from sparselife.geometry import Cell, States
+from sparselife.cells.data import BYTES_PER_TUPLE, CellData
+from sparselife.cells.strips import Strip
+from sparselife.geometry import Box, Cell, moved
 
 
 @attrs.frozen
-class Planes:
-    strips: tuple[Strips, ...]  # for each plane, of which there is at least one
+class Planes(CellData):
+    """Make one with `from_strips`, `from_words` or `of`."""
 
+    _planes: tuple[list[Strip] | array[int], ...]
+    _population: int
+    _box: Box | None
+    origin: Cell = (0, 0)  # the stored strips and box count from here, so moving them is free
 
-def plane_count(states: int) -> int:
-    return 1 + (states - 2).bit_length()
+    @classmethod
+    def from_strips(cls, *planes: Iterable[Strip]) -> Planes:
+        listed = tuple(map(list, planes))
+        return cls(listed, strips.population(listed[0]), strips.bounds(listed[0]))
 
+    @classmethod
+    def from_words(cls, planes: Iterable[array[int]], population: int, box: Box | None) -> Planes:
+        """From compiled code, which gives x, y and bits in turn for strips up to 32 cells wide."""
+        return cls(tuple(planes), population, box)
 
-def weight(plane: int) -> int:
-    """What a cell's being in this plane adds to its state."""
-    return 1 << max(plane - 1, 0)
+    @classmethod
+    def of(cls, cells: CellData) -> Planes:
+        return cells if isinstance(cells, Planes) else cls.from_strips(*cells.planes())
 
+    def with_plane(self, cells: Planes) -> Planes:
+        """With one more plane, which holds these cells. Neither may have been translated."""
+        plane = cells.words(0) or list(cells.planes()[0])
+        return Planes((*self._planes, plane), self._population, self._box)
 
-def is_in(state: int, plane: int) -> bool:
-    return state > 0 and (plane == 0 or state - 1 & weight(plane) > 0)
+    def words(self, plane: int) -> array[int] | None:
+        """A plane's array, counted from `origin`, if compiled code made it."""
+        stored = self._planes[plane]
+        return stored if isinstance(stored, array) else None
 
+    def population(self) -> int:
+        return self._population
 
-def cells_by_plane(states: States) -> list[list[Cell]]:
-    by_state = defaultdict(list)
-    for cell, state in states.items():
-        by_state[state].append(cell)
-    return [
-        [cell for state, cells in by_state.items() if is_in(state, plane) for cell in cells]
-        for plane in range(plane_count(max(by_state, default=1) + 1))
-    ]
+    def bounds(self) -> Box | None:
+        return self._box and moved(self._box, *self.origin)
 
+    def memory(self) -> int:
+        return sum(
+            plane.itemsize * len(plane)
+            if isinstance(plane, array)
+            else sum(BYTES_PER_TUPLE + bits.bit_length() // 8 for _, _, bits in plane)
+            for plane in self._planes
+        )
 
-def from_states(states: States) -> Planes:
-    return Planes(tuple(map(strips.from_cells, cells_by_plane(states))))
+    def translated(self, dx: int, dy: int) -> Planes:
+        x, y = self.origin
+        return Planes(self._planes, self._population, self._box, (x + dx, y + dy))
 
+    def in_states(self, wanted: Container[int]) -> Planes:
+        if len(self._planes) == 1:
+            return self if 1 in wanted else Planes.from_strips([])
+        planes = [strips.blocks(plane) for plane in self.planes()]
+        return Planes.from_strips(
+            (x, y, bits)
+            for y, x in planes[0]
+            if (bits := strips.in_states([plane.get((y, x), 0) for plane in planes], wanted))
+        )
 
-def summed(by_plane: Iterable[Iterable[Cell]]) -> States:
-    """The reverse of `cells_by_plane`."""
-    planes = iter(by_plane)
-    states = States(dict.fromkeys(next(planes), 1))
-    for plane, cells in enumerate(planes, 1):
-        more = weight(plane)
-        for cell in cells:
-            states[cell] += more
-    return states
+    def planes(self) -> list[Iterable[Strip]]:
+        return list(map(self._strips, self._planes))
 
-
-def to_states(planes: Planes) -> States:
-    return summed(map(strips.to_cells, planes.strips))
-
-
-def in_states(planes: Planes, wanted: Container[int]) -> Strips:
-    """The cells that are in any of these states, other than 0."""
-    occupied, *digits = map(strips.aligned, planes.strips)
-    found = []
-    for place, bits in occupied.items():
-        by_state = {1: bits}
-        for plane, words in enumerate(digits, 1):
-            if word := words.get(place):
-                within = {state + weight(plane): b & word for state, b in by_state.items()}
-                by_state = {state: b & ~word for state, b in by_state.items()} | within
-        if bits := sum(b for state, b in by_state.items() if state in wanted):
-            found.append((*place, bits))
-    return found
-
-
-def translated(planes: Planes, dx: int, dy: int) -> Planes:
-    return Planes(tuple(strips.translated(plane, dx, dy) for plane in planes.strips))
+    def _strips(self, plane: list[Strip] | array[int]) -> Iterator[Strip]:
+        left, top = self.origin
+        stored = zip(*[iter(plane)] * 3, strict=True) if isinstance(plane, array) else iter(plane)
+        return ((left + x, top + y, bits) for x, y, bits in stored) if left or top else stored

@@ -1,37 +1,284 @@
-"""The plain quadtree in which vast patterns travel between macrocell files and engines.
+"""Quadtree: cells as a list of shared squares, which is how vast patterns travel.
 
 Nodes are numbered from 1 in the order listed, children before parents, and 0 is an empty square
-of any size. The last node is the root. A leaf is an int: an 8x8 square with bit 8y + x for the
-cell (x, y). Any other node is `(level, nw, ne, sw, se)`, a square of side 2**level.
+of any size. The last node is the root, and no node is empty or unused.
+
+A leaf is an int that holds an 8x8 square in each of its bit planes: bit 64p + 8y + x is for the
+cell (x, y) in plane p. Any other node is `(level, nw, ne, sw, se)`, a square of side 2**level.
+A square smaller than a leaf is written as a leaf's top-left corner.
 
 As in a macrocell file, a root of side 2h covers x = -h..h-1 and y = -h+1..h.
 
-Trees can be thousands of levels deep, so nothing here recurses.
+Trees can be thousands of levels deep, so nothing here recurses through them.
 """
 
 from __future__ import annotations
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import chain, islice
-from typing import Any
+from operator import add
+from typing import Any, cast
 
 import attrs
 
-from sparselife.cells.strips import Strip, lowest_bit
-from sparselife.geometry import Box, Cell, box_between
+from sparselife.cells import strips
+from sparselife.cells.data import BYTES_PER_TUPLE, CellData, Row, blank_blocks, in_reading_order
+from sparselife.cells.planes import Planes
+from sparselife.cells.strips import BLOCK_WIDTH, Strip, lowest_bit
+from sparselife.geometry import Box, Cell, States, box_between
+from sparselife.support.limits import MAX_STATES, check_pattern_size
 
 LEAF_LEVEL = 3
 LEAF_SIDE = 1 << LEAF_LEVEL
 Y_OFFSET = 1  # macrocell's root lies one row lower than if it were centred
+NODE_WORDS = 5  # in an array of nodes, where a leaf is `(LEAF_LEVEL, bits, 0, 0, 0)`
 
-Node = int | tuple[int, int, int, int, int]
-NODE_WORDS = 5
-_LEAF_BITS = (1 << LEAF_SIDE**2) - 1
+Branch = tuple[int, int, int, int, int]
+Node = int | Branch
+Join = Callable[[int, int, int, int, int], int]  # makes a node from its level and its quadrants
 
+_LEAF_CELLS = LEAF_SIDE**2
+_PLANE_BITS = (1 << _LEAF_CELLS) - 1
+_PLANES = range(strips.plane_count(MAX_STATES))
+_ROW_LEVEL = 5  # the rows of a square this small are worked out once, however often it occurs
 # For the left, top, right and bottom edges: the quadrants along that edge, then the others.
 _SIDES = (((0, 2), (1, 3)), ((0, 1), (2, 3)), ((1, 3), (0, 2)), ((2, 3), (0, 1)))
+
+
+@attrs.frozen
+class Quadtree(CellData):
+    """With no nodes, it is the empty pattern."""
+
+    _nodes: list[Node] | array[int]  # compiled code gives an array, and only for one plane
+    # Whether a file should list all the squares that lie within leaves before any leaf.
+    by_level: bool = attrs.field(default=False, eq=False)
+
+    @classmethod
+    def of(cls, cells: CellData) -> Quadtree:
+        return cells if isinstance(cells, Quadtree) else cls.from_leaves(leaves_of(cells))
+
+    @classmethod
+    def from_leaves(cls, leaves: dict[Cell, int]) -> Quadtree:
+        """From leaves keyed by column and row. Equal squares are shared. No leaf is the root."""
+        builder = Builder()
+        assemble({at: builder.leaf(bits) for at, bits in leaves.items()}, LEAF_LEVEL, builder.join)
+        return cls(list(builder))
+
+    @property
+    def node_count(self) -> int:
+        stored = self._nodes
+        return len(stored) // NODE_WORDS - 1 if isinstance(stored, array) else len(stored)
+
+    @property
+    def level(self) -> int:
+        root = self._node(self.node_count) if self.node_count else 0
+        return LEAF_LEVEL if isinstance(root, int) else root[0]
+
+    def nodes(self) -> Iterable[Node]:
+        if not isinstance(self._nodes, array):
+            return self._nodes
+        rows: Iterable[Any] = zip(
+            *[islice(self._nodes, NODE_WORDS, None)] * NODE_WORDS, strict=True
+        )
+        return (row[1] & _PLANE_BITS if row[0] == LEAF_LEVEL else row for row in rows)
+
+    def leaves(self) -> Iterator[int]:
+        return (node for node in self.nodes() if isinstance(node, int))
+
+    def words(self) -> array[int]:
+        """A tree of one plane as a new array of signed words, from node 0 on, for compiled code."""
+        if isinstance(self._nodes, array):
+            return self._nodes[:]
+        sign = _PLANE_BITS // 2 + 1
+        rows = (
+            (LEAF_LEVEL, (node ^ sign) - sign, 0, 0, 0) if isinstance(node, int) else node
+            for node in self._nodes
+        )
+        return array("q", chain([0] * NODE_WORDS, chain.from_iterable(rows)))
+
+    def _node(self, number: int) -> Node:
+        if not isinstance(self._nodes, array):
+            return self._nodes[number - 1]
+        level, nw, ne, sw, se = self._nodes[number * NODE_WORDS : (number + 1) * NODE_WORDS]
+        return nw & _PLANE_BITS if level == LEAF_LEVEL else (level, nw, ne, sw, se)
+
+    def _quadrants(self, number: int) -> Sequence[int]:
+        return cast(Branch, self._node(number))[1:]
+
+    def _leaf_rows(self, number: int, plane: int = 0) -> bytes:
+        bits = cast(int, self._node(number)) >> plane * _LEAF_CELLS & _PLANE_BITS
+        return bits.to_bytes(LEAF_SIDE, "little")
+
+    def fold(self, of_leaf: Callable[[int], int], join: Join) -> int:
+        """Work out a number for each node from the leaves up, and return the root's."""
+        made = [0]
+        for node in self.nodes():
+            if isinstance(node, int):
+                made.append(of_leaf(node))
+            else:
+                level, nw, ne, sw, se = node
+                made.append(join(level, made[nw], made[ne], made[sw], made[se]))
+        return made[-1]
+
+    def population(self) -> int:
+        counts = [0]  # not by `fold`, whose calls would add much to the time of loading a giant
+        for node in self.nodes():
+            if isinstance(node, int):
+                counts.append((node & _PLANE_BITS).bit_count())
+            else:
+                counts.append(counts[node[1]] + counts[node[2]] + counts[node[3]] + counts[node[4]])
+        return counts[-1]
+
+    def bounds(self) -> Box | None:
+        return tree_bounds(
+            self.node_count, self.level, LEAF_LEVEL, self._quadrants, self._leaf_rows
+        )
+
+    def memory(self) -> int:
+        stored = self._nodes
+        return len(stored) * (stored.itemsize if isinstance(stored, array) else BYTES_PER_TUPLE)
+
+    def translated(self, dx: int, dy: int) -> Planes:
+        """It lists the cells."""
+        return Planes.of(self).translated(dx, dy)
+
+    def in_states(self, wanted: Container[int]) -> Quadtree:
+        builder = Builder()
+        self.fold(lambda leaf: builder.leaf(strips.in_states(_planes(leaf), wanted)), builder.join)
+        return Quadtree(list(builder))
+
+    def planes(self) -> list[Iterable[Strip]]:
+        highest = 1 if isinstance(self._nodes, array) else max(self.leaves(), default=1)
+        return [self._strips(plane) for plane in range(len(_planes(highest)))]
+
+    def _strips(self, plane: int) -> Iterator[Strip]:
+        for leaf, x, y in self._squares(LEAF_LEVEL):
+            rows = enumerate(self._leaf_rows(leaf, plane), y)
+            yield from [(x, y, bits) for y, bits in rows if bits]
+
+    def blocks(self) -> Iterator[Row]:
+        found = blank_blocks()
+        for x, y, states in self._rows():
+            found[y, x // BLOCK_WIDTH][x % BLOCK_WIDTH : x % BLOCK_WIDTH + len(states)] = states
+        return in_reading_order(found)
+
+    def as_states(self) -> States:
+        check_pattern_size(self.population())
+        rows = self._rows()
+        return States({(x, y): s for left, y, row in rows for x, s in enumerate(row, left) if s})
+
+    def _rows(self) -> Iterator[Row]:
+        """Every cell, in parts of rows that each lie within one block."""
+        if self.level == LEAF_LEVEL:  # a lone leaf lies across x = 0
+            yield from CellData.blocks(self)
+            return
+        top = min(self.level - 1, _ROW_LEVEL)
+
+        def rows_of(number: int, level: int) -> list[bytes]:
+            if not number:
+                return [bytes(1 << level)] * (1 << level)
+            if level == LEAF_LEVEL:
+                states = leaf_states(cast(int, self._node(number)))
+                return [states[at : at + LEAF_SIDE] for at in range(0, _LEAF_CELLS, LEAF_SIDE)]
+            nw, ne, sw, se = (known(quadrant, level - 1) for quadrant in self._quadrants(number))
+            return list(map(add, nw + sw, ne + se))
+
+        known, blank = lru_cache(maxsize=1 << 14)(rows_of), bytes(1 << top)
+        for number, x, y in self._squares(top):
+            yield from [(x, y, row) for y, row in enumerate(known(number, top), y) if row != blank]
+
+    def _squares(self, level: int) -> Iterator[tuple[int, int, int]]:
+        """The number and corner of every square of this level that has cells."""
+        pending = [(self.node_count, self.level, *root_corner(self.level))] * bool(self.node_count)
+        while pending:
+            number, its_level, x, y = pending.pop()
+            if its_level == level:
+                yield number, x, y
+                continue
+            half = 1 << its_level - 1
+            for index, child in enumerate(self._quadrants(number)):
+                if child:
+                    pending.append(
+                        (child, its_level - 1, x + index % 2 * half, y + index // 2 * half)
+                    )
+
+
+class Builder(dict[Any, int]):
+    """Numbers each distinct square that is not empty. Its keys, in order, are the tree's nodes."""
+
+    def leaf(self, bits: int) -> int:
+        return bits and self.setdefault(bits, len(self) + 1)
+
+    def join(self, level: int, nw: int, ne: int, sw: int, se: int) -> int:
+        return (nw or ne or sw or se) and self.setdefault((level, nw, ne, sw, se), len(self) + 1)
+
+
+# Leaves
+
+
+def leaves_of(cells: CellData) -> dict[Cell, int]:
+    """Each leaf that has cells, by its column and row."""
+    leaves: dict[Cell, int] = defaultdict(int)
+    for plane, listed in enumerate(cells.planes()):
+        for x, y, bits in listed:
+            column, offset = divmod(x, LEAF_SIDE)
+            row, dy = divmod(y - Y_OFFSET, LEAF_SIDE)
+            bits, shift = bits << offset, plane * _LEAF_CELLS + dy * LEAF_SIDE
+            for index, byte in enumerate(bits.to_bytes((bits.bit_length() + 7) // 8, "little")):
+                if byte:
+                    leaves[column + index, row] |= byte << shift
+    return leaves
+
+
+def _planes(leaf: int) -> list[int]:
+    return [leaf >> start & _PLANE_BITS for start in range(0, leaf.bit_length(), _LEAF_CELLS)]
+
+
+def leaf_states(leaf: int) -> bytes:
+    """A byte for each cell of a leaf, in reading order."""
+    return strips.as_states(_planes(leaf), _LEAF_CELLS)
+
+
+def leaf_of(states: bytes) -> int:
+    """The reverse of `leaf_states`."""
+    planes = reversed(range(strips.plane_count(max(states) + 1)))
+    backwards = states[::-1]
+    return int(b"".join([backwards.translate(_digits(plane)) for plane in planes]), 2)
+
+
+@cache
+def _digits(plane: int) -> bytes:
+    return bytes(b"01"[strips.is_in(state, plane)] for state in range(MAX_STATES))
+
+
+@cache
+def cell_square(state: int) -> int:
+    """The square of level 0 whose one cell is in this state."""
+    return sum(strips.is_in(state, plane) << plane * _LEAF_CELLS for plane in _PLANES)
+
+
+def joined(level: int, nw: int, ne: int, sw: int, se: int) -> int:
+    """A square that is no larger than a leaf, from its quadrants."""
+    half = 1 << level - 1
+    return nw | ne << half | (sw | se << half) << half * LEAF_SIDE
+
+
+def quartered(level: int, square: int) -> tuple[int, int, int, int]:
+    """The reverse of `joined`."""
+    half, mask = 1 << level - 1, _whole_square(level - 1)
+    south = square >> half * LEAF_SIDE
+    return square & mask, square >> half & mask, south & mask, south >> half & mask
+
+
+@cache
+def _whole_square(level: int) -> int:
+    return joined(level, *[_whole_square(level - 1)] * 4) if level else cell_square(MAX_STATES)
+
+
+# For any tree of numbered nodes, an engine's too
 
 
 def root_corner(level: int) -> Cell:
@@ -39,119 +286,17 @@ def root_corner(level: int) -> Cell:
     return -half, Y_OFFSET - half
 
 
-def reachable(nodes: Sequence[Node]) -> bytearray:
-    """For each node's number, whether the root reaches it."""
-    reached = bytearray(len(nodes)) + b"\1"
-    for number in range(len(nodes), 0, -1):
-        node = nodes[number - 1]
-        # A multi-state file has nodes of level 1, which hold states and not numbers of nodes.
-        if reached[number] and not isinstance(node, int) and node[0] > 1:
-            reached[node[1]] = reached[node[2]] = reached[node[3]] = reached[node[4]] = True
-    return reached
-
-
-@attrs.frozen
-class PackedNodes:
-    """Nodes in an array, as compiled code makes and takes them. None is empty or unused.
-
-    Each has five signed words, from number 0 on. A leaf's are `(LEAF_LEVEL, bits, 0, 0, 0)`.
-    """
-
-    words: array[int]
-
-    def __len__(self) -> int:
-        return len(self.words) // NODE_WORDS - 1
-
-    def __getitem__(self, index: int) -> Node:
-        at = (index + 1) * NODE_WORDS
-        level, nw, ne, sw, se = self.words[at : at + NODE_WORDS]
-        return nw & _LEAF_BITS if level == LEAF_LEVEL else (level, nw, ne, sw, se)
-
-    def __iter__(self) -> Iterator[Node]:
-        words = islice(self.words, NODE_WORDS, None)
-        rows = zip(words, words, words, words, words, strict=True)
-        return (row[1] & _LEAF_BITS if row[0] == LEAF_LEVEL else row for row in rows)
-
-
-@attrs.frozen
-class Quadtree:
-    """A list of nodes; an empty one is the empty pattern."""
-
-    nodes: list[Node] | PackedNodes
-
-    @property
-    def level(self) -> int:
-        root = self.nodes[len(self.nodes) - 1] if self.nodes else 0
-        return LEAF_LEVEL if isinstance(root, int) else root[0]
-
-    def words(self) -> array[int]:
-        """A new array in the layout of PackedNodes, though some nodes may be empty or unused."""
-        if isinstance(self.nodes, PackedNodes):
-            return self.nodes.words[:]
-        sign = _LEAF_BITS // 2 + 1
-        rows = (
-            (LEAF_LEVEL, (node ^ sign) - sign, 0, 0, 0) if isinstance(node, int) else node
-            for node in self.nodes
-        )
-        return array("q", chain([0] * NODE_WORDS, chain.from_iterable(rows)))
-
-    def population(self) -> int:
-        counts = [0]
-        for node in self.nodes:
-            if isinstance(node, int):
-                counts.append(node.bit_count())
-            else:
-                counts.append(counts[node[1]] + counts[node[2]] + counts[node[3]] + counts[node[4]])
-        return counts[-1]
-
-    def bounds(self) -> Box | None:
-        occupied = self._occupied()
-        if not occupied[-1]:
-            return None
-
-        def quadrants(number: int) -> list[int]:
-            return [child if occupied[child] else 0 for child in self._children(number)]
-
-        return tree_bounds(len(self.nodes), self.level, LEAF_LEVEL, quadrants, self._leaf_rows)
-
-    def strips(self) -> Iterator[Strip]:
-        """List every cell. Check `population()` first: a tiny tree can hold a vast pattern."""
-        occupied = self._occupied()
-        pending = [(len(self.nodes), self.level, *root_corner(self.level))] if occupied[-1] else []
-        while pending:
-            number, level, x, y = pending.pop()
-            if level == LEAF_LEVEL:
-                yield from (
-                    (x, y + dy, row) for dy, row in enumerate(self._leaf_rows(number)) if row
-                )
-                continue
-            half = 1 << (level - 1)
-            for quadrant, child in enumerate(self._children(number)):
-                if occupied[child]:
-                    pending.append(
-                        (child, level - 1, x + quadrant % 2 * half, y + quadrant // 2 * half)
-                    )
-
-    def _children(self, number: int) -> Sequence[int]:
-        node = self.nodes[number - 1]
-        assert not isinstance(node, int)
-        return node[1:]
-
-    def _leaf_rows(self, number: int) -> bytes:
-        leaf = self.nodes[number - 1]
-        assert isinstance(leaf, int)
-        return leaf.to_bytes(LEAF_SIDE, "little")
-
-    def _occupied(self) -> list[bool]:
-        """Which nodes hold a live cell: files may spell out empty ones."""
-        if isinstance(self.nodes, PackedNodes):
-            return [False] + [True] * len(self.nodes)
-        occupied = [False]
-        for node in self.nodes:
-            occupied.append(
-                node != 0 if isinstance(node, int) else any(occupied[child] for child in node[1:])
-            )
-        return occupied
+def assemble(squares: dict[Cell, int], level: int, join: Join) -> tuple[int, int]:
+    """Join numbered squares of one level, keyed by column and row, into a root and its level."""
+    around_origin = ((-1, -1), (0, -1), (-1, 0), (0, 0))
+    level += 1
+    while not squares.keys() <= set(around_origin):
+        parents: dict[Cell, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
+        for (x, y), square in squares.items():
+            parents[x >> 1, y >> 1][y % 2 * 2 + x % 2] = square
+        squares = {place: join(level, *quarters) for place, quarters in parents.items()}
+        level += 1
+    return join(level, *(squares.get(place, 0) for place in around_origin)), level
 
 
 def tree_bounds(
@@ -160,8 +305,10 @@ def tree_bounds(
     leaf_level: int,
     quadrants: Callable[[int], Sequence[int]],
     leaf_rows: Callable[[int], Sequence[int]],
-) -> Box:
-    """The bounds of an occupied tree, found by following only the nodes nearest each edge."""
+) -> Box | None:
+    """The bounds of a tree's cells, found by following only the nodes nearest each edge."""
+    if not root:
+        return None
     margins = []
     for side, (near, far) in enumerate(_SIDES):
         margin, nearest = 0, {root}
@@ -188,48 +335,3 @@ def _leaf_margins(rows: Sequence[int]) -> tuple[int, int, int, int]:
         len(rows) - used_columns.bit_length(),
         len(rows) - used_rows.bit_length(),
     )
-
-
-class Builder(dict[Any, int]):
-    """Numbers each distinct square that is not empty. Its keys, in order, are the tree's nodes."""
-
-    def leaf(self, bits: int) -> int:
-        return bits and self.setdefault(bits, len(self) + 1)
-
-    def join(self, level: int, nw: int, ne: int, sw: int, se: int) -> int:
-        return (nw or ne or sw or se) and self.setdefault((level, nw, ne, sw, se), len(self) + 1)
-
-
-def from_strips(strips: Iterable[Strip]) -> Quadtree:
-    """Build the tree, with equal squares shared. Its root, if it has one, is never a leaf."""
-    builder = Builder()
-    squares = {place: builder.leaf(bits) for place, bits in _leaves(strips).items()}
-    assemble(squares, LEAF_LEVEL, builder.join)
-    return Quadtree(list(builder))
-
-
-def assemble(
-    squares: dict[Cell, int], level: int, join: Callable[[int, int, int, int, int], int]
-) -> tuple[int, int]:
-    """Join numbered squares of one level, keyed by column and row, into a root and its level."""
-    around_origin = ((-1, -1), (0, -1), (-1, 0), (0, 0))
-    level += 1
-    while not squares.keys() <= set(around_origin):
-        parents: dict[Cell, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
-        for (x, y), square in squares.items():
-            parents[x >> 1, y >> 1][y % 2 * 2 + x % 2] = square
-        squares = {place: join(level, *quarters) for place, quarters in parents.items()}
-        level += 1
-    return join(level, *(squares.get(place, 0) for place in around_origin)), level
-
-
-def _leaves(strips: Iterable[Strip]) -> dict[Cell, int]:
-    leaves: dict[Cell, int] = defaultdict(int)
-    for x, y, bits in strips:
-        column, offset = divmod(x, LEAF_SIDE)
-        row, dy = divmod(y - Y_OFFSET, LEAF_SIDE)
-        bits <<= offset
-        for index, byte in enumerate(bits.to_bytes((bits.bit_length() + 7) // 8, "little")):
-            if byte:
-                leaves[column + index, row] |= byte << LEAF_SIDE * dy
-    return leaves

@@ -3,9 +3,6 @@
 from collections.abc import Callable, Hashable
 from typing import NamedTuple, cast
 
-from sparselife.cells.data import CellData
-from sparselife.cells.planes import Planes
-from sparselife.cells.strips import PackedStrips
 from sparselife.geometry import Cell, Cells, Contents, States, translated
 
 
@@ -28,17 +25,17 @@ class Recurrence:
         self.cycle: Cycle | None = None
 
     def observe(
-        self, generation: int, population: int, cells: Callable[[], CellData]
+        self, generation: int, population: int, cells: Callable[[], Hashable]
     ) -> Cycle | None:
         """The cycle, once one is found. `cells` is called only if they must be saved or compared.
 
-        Cells in different forms count as different. If they may move, it must be a set or States.
+        It gives anything that stands for the cells. If they may move, it must be a set or States.
         """
         alike = [saved for saved in self._saved if saved[1] == population and saved[0] < generation]
         renew = not self._saved or generation >= 2 * self._saved[-1][0]
         if self.cycle or not (alike or renew):
             return self.cycle
-        now = _comparable(cells())
+        now = cells()
         for start, _, then in alike:
             if shift := self._displacement(then, now):
                 self.cycle = Cycle(start, generation - start, shift)
@@ -58,13 +55,6 @@ class Recurrence:
         if isinstance(then, States):
             return (dx, dy) if translated(then, dx, dy) == now else None
         return (dx, dy) if all((x + dx, y + dy) in after for x, y in before) else None
-
-
-def _comparable(cells: CellData) -> Hashable:
-    """Strips come in any order."""
-    if isinstance(cells, Planes):
-        return tuple(map(frozenset, cells.strips))
-    return frozenset(cells) if isinstance(cells, list | PackedStrips) else cells
 
 
 def phases_until_return(

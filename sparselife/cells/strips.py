@@ -1,44 +1,26 @@
-"""Strips: the plain form in which rows of cells travel between files and engines.
+"""Strips, which hold a row's cells as the bits of an int, and the bit planes that give them states.
 
-A strip `(x, y, bits)` has a live cell at (x + i, y) for each set bit i. `bits` is positive and
-at most STRIP_WIDTH bits long. Strips come in any order, and no cell is in two of them.
+A strip `(x, y, bits)` has a cell at (x + i, y) for each set bit i. `bits` is positive and at most
+STRIP_WIDTH bits long. Strips come in any order, and no cell is in two of them.
+
+Plane 0 holds every cell that is not in state 0. The planes after it hold the binary digits of each
+state less one, lowest first. So two states need only one plane, and whatever asks only where the
+cells are reads plane 0.
 """
 
-from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 
-import attrs
-
-from sparselife.geometry import Box, Cell, Cells, box_between
+from sparselife.geometry import Box, Cell, Cells, States, box_between
 
 Strip = tuple[int, int, int]
 STRIP_WIDTH = 4096
+BLOCK_WIDTH = 256  # a row is cut into blocks at the multiples of this
 
 _WORD = 64
-_WORD_BITS = (1 << _WORD) - 1
+_BLOCK_BITS = (1 << BLOCK_WIDTH) - 1
 _DIGITS_AS_BYTES = bytes.maketrans(b"01", b"\0\1")
 _SET_BITS = [[bit for bit in range(8) if byte >> bit & 1] for byte in range(256)]
-
-
-@attrs.frozen
-class PackedStrips:
-    """Strips of at most 32 bits in an array, as compiled code makes and takes them."""
-
-    words: "array[int]"  # x, y and bits for each, with x and y counted from `origin`
-    population: int
-    box: Box | None  # the bounds, also counted from `origin`
-    origin: Cell = (0, 0)
-
-    def __len__(self) -> int:
-        return len(self.words) // 3
-
-    def __iter__(self) -> Iterator[Strip]:
-        (left, top), words = self.origin, iter(self.words)
-        return ((left + x, top + y, bits) for x, y, bits in zip(words, words, words, strict=True))
-
-
-Strips = list[Strip] | PackedStrips
 
 
 def from_cells(cells: Iterable[Cell]) -> list[Strip]:
@@ -46,17 +28,6 @@ def from_cells(cells: Iterable[Cell]) -> list[Strip]:
     for x, y in cells:
         words[x // _WORD, y] |= 1 << x % _WORD
     return [(word * _WORD, y, bits) for (word, y), bits in words.items()]
-
-
-def aligned(strips: Iterable[Strip]) -> dict[Cell, int]:
-    """The same cells as `{(x, y): bits}`, cut at fixed columns so that two lists can be matched."""
-    words: dict[Cell, int] = defaultdict(int)
-    for x, y, bits in strips:
-        x, bits = x - x % _WORD, bits << x % _WORD
-        while bits:
-            words[x, y] |= bits & _WORD_BITS
-            x, bits = x + _WORD, bits >> _WORD
-    return words
 
 
 def from_row(x: int, y: int, digits: str) -> Iterator[Strip]:
@@ -78,22 +49,23 @@ def to_cells(strips: Iterable[Strip]) -> Cells:
     )
 
 
-def translated(strips: Strips, dx: int, dy: int) -> Strips:
-    if isinstance(strips, PackedStrips):
-        return attrs.evolve(strips, origin=(strips.origin[0] + dx, strips.origin[1] + dy))
-    return [(x + dx, y + dy, bits) for x, y, bits in strips] if dx or dy else strips
+def blocks(strips: Iterable[Strip]) -> dict[tuple[int, int], int]:
+    """The bits of each block that has cells, by its `(y, x)`. The strips may overlap."""
+    found: dict[tuple[int, int], int] = defaultdict(int)
+    for x, y, bits in strips:
+        x, bits = x - x % BLOCK_WIDTH, bits << x % BLOCK_WIDTH
+        while bits:
+            if block := bits & _BLOCK_BITS:
+                found[y, x] |= block
+            x, bits = x + BLOCK_WIDTH, bits >> BLOCK_WIDTH
+    return found
 
 
 def population(strips: Iterable[Strip]) -> int:
-    if isinstance(strips, PackedStrips):
-        return strips.population
     return sum(bits.bit_count() for _, _, bits in strips)
 
 
-def bounds(strips: Strips) -> Box | None:
-    if isinstance(strips, PackedStrips):
-        box, (dx, dy) = strips.box, strips.origin
-        return None if box is None else Box(box.x + dx, box.y + dy, box.width, box.height)
+def bounds(strips: Sequence[Strip]) -> Box | None:
     if not strips:
         return None
     return box_between(
@@ -104,10 +76,56 @@ def bounds(strips: Strips) -> Box | None:
     )
 
 
+def lowest_bit(bits: int) -> int:
+    return (bits & -bits).bit_length() - 1
+
+
 def as_bytes(bits: int, length: int = 1) -> bytes:
     """A byte of 0 or 1 for each bit, lowest first, and at least `length` of them."""
     return f"{bits:0{length}b}"[::-1].encode().translate(_DIGITS_AS_BYTES)
 
 
-def lowest_bit(bits: int) -> int:
-    return (bits & -bits).bit_length() - 1
+# Bit planes
+
+
+def plane_count(states: int) -> int:
+    return 1 + (states - 2).bit_length()
+
+
+def weight(plane: int) -> int:
+    """What a cell's being in this plane adds to its state."""
+    return 1 << max(plane - 1, 0)
+
+
+def is_in(state: int, plane: int) -> bool:
+    return state > 0 and (plane == 0 or state - 1 & weight(plane) > 0)
+
+
+def summed(planes: Iterable[Iterable[Cell]]) -> States:
+    """Each cell's state, from the cells of each plane."""
+    planes = iter(planes)
+    states = States(dict.fromkeys(next(planes), 1))
+    for plane, cells in enumerate(planes, 1):
+        more = weight(plane)
+        for cell in cells:
+            states[cell] += more
+    return states
+
+
+def as_states(planes: Sequence[int], length: int) -> bytes:
+    """A byte for the state of each of `length` cells, from their bits in each plane."""
+    if len(planes) == 1:
+        return as_bytes(planes[0], length)
+    # No state is over 255, so the bytes add up without carries.
+    terms = (int.from_bytes(as_bytes(bits, length)) * weight(n) for n, bits in enumerate(planes))
+    return sum(terms).to_bytes(length)
+
+
+def in_states(planes: Sequence[int], wanted: Container[int]) -> int:
+    """Given some cells' bits in each plane, the bits of those that are in a wanted state."""
+    by_state = {1: planes[0]}
+    for plane, digits in enumerate(planes[1:], 1):
+        if digits:
+            higher = {state + weight(plane): bits & digits for state, bits in by_state.items()}
+            by_state = {state: bits & ~digits for state, bits in by_state.items()} | higher
+    return sum(bits for state, bits in by_state.items() if state in wanted)

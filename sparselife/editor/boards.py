@@ -2,10 +2,10 @@
 
 import attrs
 
-from sparselife.cells import data as cell_data
-from sparselife.cells import planes
-from sparselife.cells.data import CellData, MultiStateData
+from sparselife.cells import strips
+from sparselife.cells.data import CellData, CellSet
 from sparselife.cells.document import Document, Labels
+from sparselife.cells.planes import Planes
 from sparselife.editor.limits import MAX_LISTED_CELLS, MAX_RANDOM_BOARD_CELLS, MAX_RANDOM_SIDE
 from sparselife.errors import LimitError
 from sparselife.geometry import Box, States, kept, translated
@@ -18,7 +18,7 @@ from sparselife.support.limits import brief
 def under_rule(document: Document, rule: Rule) -> Document:
     """As `on_board`. The labels stay only if it is still the pattern that they describe."""
     changed = on_board(document, rule)
-    is_whole = cell_data.population(changed.cells) == cell_data.population(document.cells)
+    is_whole = changed.cells.population() == document.cells.population()
     if is_whole and rule.transitions == document.rule.transitions:
         return changed
     return attrs.evolve(changed, labels=Labels())
@@ -27,25 +27,25 @@ def under_rule(document: Document, rule: Rule) -> Document:
 def on_board(document: Document, rule: Rule) -> Document:
     """The cells under another rule. If they lie off its grid, they are centred and cropped."""
     grid, cells = rule.grid, in_states_of(rule, document)
-    bounds = cell_data.bounds(cells)
+    bounds = cells.bounds()
     if bounds is not None and not grid.holds(bounds):
-        _check_listable(cell_data.population(cells), "move onto a board")
+        _check_listable(cells.population(), "move onto a board")
         dx, dy = -bounds.x - bounds.width // 2, -bounds.y - bounds.height // 2
-        centred = translated(cell_data.as_contents(cells), dx, dy)
-        cells = kept(centred, (cell for cell in centred if cell in grid))
+        centred = translated(cells.contents(rule), dx, dy)
+        cells = CellSet(kept(centred, (cell for cell in centred if cell in grid)))
     return attrs.evolve(document, cells=cells, rule=rule)
 
 
 def in_states_of(rule: Rule, document: Document) -> CellData:
     """The cells in the states of another rule, without any that it has no state for."""
     changes = _changes_of_state(document.rule, rule)
-    if not changes or not isinstance(document.cells, MultiStateData):
+    if not changes or document.rule.states == 2:
         return document.cells
     if rule.states == 2:
-        return cell_data.in_states(document.cells, {1, *(s for s in changes if changes[s])})
-    _check_listable(cell_data.population(document.cells), "give a rule with other states")
-    states = cell_data.as_states(document.cells).items()
-    return States({cell: new for cell, state in states if (new := changes.get(state, state))})
+        return document.cells.in_states({1, *(s for s in changes if changes[s])})
+    _check_listable(document.cells.population(), "give a rule with other states")
+    states = document.cells.as_states().items()
+    return CellSet(States({at: new for at, old in states if (new := changes.get(old, old))}))
 
 
 def _changes_of_state(old: Rule, new: Rule) -> dict[int, int]:
@@ -63,7 +63,7 @@ def _changes_of_state(old: Rule, new: Rule) -> dict[int, int]:
 def left_out(rule: Rule, document: Document) -> list[str]:
     """What to say of all that `in_states_of` loses, if it loses anything."""
     lost = {state for state, new in _changes_of_state(document.rule, rule).items() if new < 2}
-    if not (count := lost and cell_data.population(cell_data.in_states(document.cells, lost))):
+    if not (count := lost and document.cells.in_states(lost).population()):
         return []
     if document.rule.base:
         return [
@@ -86,9 +86,9 @@ def random_area(grid: Grid, view: Box) -> Box:
 
 
 def random_fill(area: Box, rule: Rule, state: int) -> Document:
-    fill, count = random_strips(area), planes.plane_count(state + 1)
-    in_state = planes.Planes(tuple(fill if planes.is_in(state, n) else [] for n in range(count)))
-    return Document(fill if state == 1 else in_state, rule, labels=Labels("Random soup"))
+    fill, count = random_strips(area), strips.plane_count(state + 1)
+    cells = Planes.from_strips(*(fill if strips.is_in(state, n) else [] for n in range(count)))
+    return Document(cells, rule, labels=Labels("Random soup"))
 
 
 def _random_span(start: int, length: int, board_start: int, board_length: int) -> tuple[int, int]:

@@ -6,7 +6,6 @@ The browser holds a floating paste as RLE, and sends it back to have it turned o
 from base64 import b64encode
 from functools import cache
 
-from sparselife.cells import data as cell_data
 from sparselife.cells.density import density_map_of
 from sparselife.cells.document import Document
 from sparselife.cells.matrices import unpack
@@ -17,7 +16,6 @@ from sparselife.editor.selection import TURNS, turned
 from sparselife.engines.running import RunningWorld
 from sparselife.errors import LimitError
 from sparselife.geometry import Box, Contents, States, Symmetry, bounds_of, normalized
-from sparselife.multistate import contents_under
 from sparselife.rule import Rule
 from sparselife.sources import catalogue, resolver
 from sparselife.sources.collections import first_of
@@ -36,13 +34,12 @@ def read_turn(command: Message) -> Symmetry:
 
 def cells_of(document: Document, rule: Rule) -> tuple[Contents, Box, list[str]]:
     """The cells that a rule allows, moved to the origin; their bounds; a note of any others."""
-    if (population := cell_data.population(document.cells)) > MAX_SELECTED_CELLS:
+    if (population := document.cells.population()) > MAX_SELECTED_CELLS:
         raise LimitError(
             f"too many live cells to paste into a world: {brief(population)}, and the limit is "
             f"{brief(MAX_SELECTED_CELLS)}; Load opens them as a world of their own"
         )
-    allowed = cell_data.as_contents(boards.in_states_of(rule, document))
-    cells = normalized(contents_under(rule, allowed))
+    cells = normalized(boards.in_states_of(rule, document).contents(rule))
     notes = boards.left_out(rule, document)
     if (bounds := bounds_of(cells)) is None:
         raise Refusal(notes[0] if notes else f"{PASTED} holds no live cells")

@@ -7,7 +7,6 @@ from collections.abc import Callable
 
 import attrs
 
-from sparselife.cells import data as cell_data
 from sparselife.cells.document import Document
 from sparselife.editor import boards, clips, identification, limits, rule_form, transfers
 from sparselife.editor.messages import Header, Message, Refusal, spell_box
@@ -115,7 +114,7 @@ def _load(session: Session, document: Document, notes: list[str], *, onto_board:
     before = session.world.rule
     if onto_board:
         placed = boards.on_board(document, document.rule.with_grid(session.world.grid))
-        if cell_data.population(placed.cells) == cell_data.population(document.cells):
+        if placed.cells.population() == document.cells.population():
             document = placed
         else:
             notes.append("It does not fit on the board, so the world is now unbounded.")
@@ -142,7 +141,7 @@ def _change_rule(session: Session, rule: Rule) -> Reply:
     version, whole = session.uncropped or (None, None)
     if whole is None or version != timeline.version:
         whole = session.world.snapshot()
-    allowed = cell_data.population(boards.in_states_of(rule, whole))
+    allowed = boards.in_states_of(rule, whole).population()
     timeline.replace(boards.under_rule(whole, rule))
     notes = [f"{note} Undo restores them." for note in boards.left_out(rule, whole)]
     if lost := allowed - session.world.population():

@@ -10,16 +10,10 @@ from functools import cached_property
 
 import attrs
 
-from sparselife.cells.data import CellData
+from sparselife.cells.data import BYTES_PER_TUPLE
 from sparselife.cells.document import Document, Labels
-from sparselife.cells.planes import Planes
-from sparselife.cells.quadtree import PackedNodes, Quadtree
-from sparselife.cells.state_tree import StateTree
-from sparselife.cells.strips import PackedStrips
 from sparselife.editor.limits import HISTORY_MEMORY, MAX_HISTORY_LENGTH
 from sparselife.geometry import Contents
-
-_BYTES_PER_ITEM = 160  # a cell, strip or node: a tuple of ints and its place in a container
 
 
 @attrs.frozen(eq=False)
@@ -28,17 +22,7 @@ class Snapshot:
 
     @cached_property
     def weight(self) -> int:
-        return _weight(self.document.cells)
-
-
-def _weight(cells: CellData) -> int:
-    if isinstance(cells, Planes):
-        return sum(map(_weight, cells.strips))
-    items = cells.nodes if isinstance(cells, Quadtree | StateTree) else cells
-    if isinstance(items, PackedNodes | PackedStrips):
-        return items.words.itemsize * len(items.words)
-    bits = sum(strip[2].bit_length() for strip in cells) if isinstance(cells, list) else 0
-    return _BYTES_PER_ITEM * len(items) + bits // 8
+        return self.document.cells.memory()
 
 
 @attrs.frozen(eq=False)
@@ -48,7 +32,7 @@ class Edit:
 
     @property
     def weight(self) -> int:
-        return _BYTES_PER_ITEM * len(self.toggled)
+        return BYTES_PER_TUPLE * len(self.toggled)
 
 
 @attrs.frozen

@@ -14,7 +14,6 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
-from sparselife.cells import data as cell_data
 from sparselife.cells.document import Document, has_special_cells, live
 from sparselife.editor.limits import (
     FATE_GENERATIONS,
@@ -58,7 +57,7 @@ def _whole(world: RunningWorld) -> Pattern:
     document = None
     if world.rule.base and not has_special_cells(snapshot := world.snapshot()):
         document = live(snapshot)
-    population = cell_data.population(document.cells) if document else world.population()
+    population = document.cells.population() if document else world.population()
     if population > MAX_IDENTIFIED_CELLS:
         raise LimitError(
             f"this world is too big to identify here: it has {brief(population)} live "

@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from sparselife.cells import data as cell_data
 from sparselife.cells.document import Document
 from sparselife.cells.quadtree import Quadtree
-from sparselife.cells.state_tree import StateTree
 from sparselife.editor import transfers
 from sparselife.editor.limits import MAX_KEPT_BYTES
 from sparselife.editor.messages import Header, Message, decimal
@@ -76,8 +74,8 @@ class Keeper:
 
 def _file_of(document: Document) -> tuple[str, str]:
     cells = document.cells
-    is_small_tree = isinstance(cells, Quadtree | StateTree) and len(cells.nodes) <= _MOST_NODES
-    is_listable = cell_data.population(cells) <= _MOST_CELLS
+    is_small_tree = isinstance(cells, Quadtree) and cells.node_count <= _MOST_NODES
+    is_listable = cells.population() <= _MOST_CELLS
     if is_listable or is_small_tree:
         name, content = transfers.write_as(document, "rle" if is_listable else "mc")
         if len(content) <= MAX_KEPT_BYTES:

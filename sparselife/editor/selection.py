@@ -5,7 +5,6 @@ from collections.abc import Iterable
 import attrs
 
 from sparselife import geometry
-from sparselife.cells.data import as_contents
 from sparselife.cells.density import FULL
 from sparselife.editor.limits import MAX_SELECTED_CELLS
 from sparselife.editor.messages import Refusal
@@ -102,7 +101,7 @@ def cells_in(world: RunningWorld, box: Box, most: int = MAX_SELECTED_CELLS) -> C
         squares = sum(density**2 for density in world.density_map(box, side).pixels)
         if squares * side**2 > most * FULL**2:
             raise LimitError(f"that area has too many live cells: the limit is {brief(most)}")
-    return as_contents(world.window(box).cells)
+    return world.window(box).contents
 
 
 def _under(world: RunningWorld, places: Contents) -> Contents:

@@ -7,7 +7,6 @@ from pathlib import PurePath
 
 import attrs
 
-from sparselife.cells import data as cell_data
 from sparselife.cells.document import Document
 from sparselife.editor.limits import (
     MAX_INFLATED_UPLOAD_BYTES,
@@ -51,7 +50,7 @@ def named_after(document: Document, file_name: str) -> Document:
 
 def write(document: Document) -> tuple[str, bytes]:
     """A file's name and content: RLE, or macrocell if the editor could not read that RLE back."""
-    if cell_data.population(document.cells) <= MAX_LISTED_CELLS:
+    if document.cells.population() <= MAX_LISTED_CELLS:
         name, content = write_as(document, "rle")
         if len(content) <= MAX_UPLOAD_BYTES:
             return name, content

@@ -1,5 +1,6 @@
 """The engines. Each runs any pattern that it accepts to exactly the same cells."""
 
+from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document
 from sparselife.engines import registry
 from sparselife.engines.auto.selector import EngineSelector, small_run
@@ -41,8 +42,9 @@ def advanced(start: Document, generations: int, name: str = AUTO) -> Document:
     """The pattern so many generations later, with its cells listed."""
     if (
         name == AUTO
-        and isinstance(start.cells, frozenset)
-        and (later := small_run(start.cells, start.rule, generations)) is not None
+        and isinstance(start.cells, CellSet)
+        and start.rule.has_table
+        and (later := small_run(start.cells.as_set(), start.rule, generations)) is not None
     ):
         return start.with_cells(later, generations)
     engine = create_engine(start, name)

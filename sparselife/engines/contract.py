@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple, Self
 
 from sparselife.cells import matrices
-from sparselife.cells.data import CellData, as_contents
+from sparselife.cells.data import CellData, CellSet
 from sparselife.cells.density import DensityMap, density_map_of
 from sparselife.errors import Advice, LimitError
 from sparselife.geometry import Box, Cells, Contents, States
@@ -45,21 +45,24 @@ class Engine(ABC):
     def bounds(self) -> Box | None: ...
 
     @abstractmethod
-    def cells(self, box: Box | None = None) -> Cells:
-        """The live cells, or those in a box. LimitError if a Pattern could not hold them."""
+    def contents(self, box: Box | None = None) -> Contents:
+        """All the cells, or those in a box: as States if the rule has more than two.
+
+        LimitError if a Pattern could not hold them.
+        """
 
     # The rest follow from those. An engine that holds vast patterns will have better ways.
 
-    def contents(self, box: Box | None = None) -> Contents:
-        """As `cells`. An engine that runs multi-state rules gives States under those."""
-        return self.cells(box)
+    def cells(self, box: Box | None = None) -> Cells:
+        """As `contents`, without their states."""
+        return frozenset(self.contents(box))
 
     def export(self) -> CellData:
-        """All the cells, in the plain form that comes cheapest."""
-        return self.contents()
+        """All the cells, in the form that comes cheapest."""
+        return CellSet(self.contents())
 
     def density_map(self, box: Box, cells_per_pixel: int) -> DensityMap:
-        return density_map_of(self.cells(box), box, cells_per_pixel)
+        return density_map_of(self.contents(box), box, cells_per_pixel)
 
     def unpack(self, box: Box, matrix: memoryview) -> None:
         """Write the cells' states into a matrix of zeros: the rows of a box, end to end."""
@@ -81,7 +84,7 @@ class Engine(ABC):
         Under a multi-state rule they are States, and each is XORed into its cell's state.
         It takes the place of this one, and may be this one. After a LimitError nothing has changed.
         """
-        return type(self)(toggled(as_contents(self.export()), cells), settings)
+        return type(self)(CellSet(toggled(self.contents(), cells)), settings)
 
     def run(self, generations: int) -> None:
         target = self.generation + generations

@@ -1,8 +1,6 @@
 """The envelope: every cell that is alive at some time in a run."""
 
-from functools import partial
-
-from sparselife.cells.data import as_contents
+from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document
 from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import create_engine
@@ -20,7 +18,7 @@ def envelope(start: Document, generations: int) -> Cells:
     seen, now = set(cells), cells
     for generation in range(generations):
         comparable = generation % rule.background_period == 0
-        if comparable and recurrence.observe(generation, len(now), partial(as_contents, now)):
+        if comparable and recurrence.observe(generation, len(now), CellSet(now).key):
             break
         engine.run(1)
         now = engine.contents()

@@ -6,7 +6,7 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import NamedTuple
 
-from sparselife.cells.planes import plane_count
+from sparselife.cells.strips import plane_count
 from sparselife.engines.contract import Engine
 from sparselife.errors import RuleError, SparseLifeError, SparseLifeWarning
 from sparselife.rule import CONWAY, Rule

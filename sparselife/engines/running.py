@@ -8,7 +8,7 @@ from threading import RLock
 from typing import TYPE_CHECKING
 from weakref import WeakSet
 
-from sparselife.cells.data import CellData, as_contents
+from sparselife.cells.data import CellData
 from sparselife.cells.density import DensityMap
 from sparselife.cells.document import Document
 from sparselife.cells.matrices import empty_array
@@ -85,7 +85,7 @@ class RunningWorld:
         self._engine = self._new_engine(document.cells, document.generation)
         self._turns = _Turns()
 
-    def _new_engine(self, cells: CellData, generation: int) -> Engine:
+    def _new_engine(self, cells: CellData | Contents, generation: int) -> Engine:
         return create_engine(Document(cells, self.rule, generation), *self._settings)
 
     @property
@@ -146,7 +146,7 @@ class RunningWorld:
         with self._turns.wait():
             engine, generation = self._engine, self.generation
             if self.rule.flashes:  # an engine keeps the rule of its generation 0, which now moves
-                engine = self._new_engine(toggled(as_contents(engine.export()), cells), generation)
+                engine = self._new_engine(toggled(engine.contents(), cells), generation)
             else:
                 engine = engine.toggled(cells, settings_for(self.rule, *self._settings[1:]))
             self._engine, self._first_generation = engine, generation

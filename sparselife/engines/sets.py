@@ -1,11 +1,11 @@
 """The `sets` engine: a frozenset of cells and the candidate-set step. Any rule, grid or place."""
 
 from sparselife.cells import matrices
-from sparselife.cells.data import CellData, as_contents, population
+from sparselife.cells.data import CellData
 from sparselife.engines.contract import Engine, Settings, out_of_memory
 from sparselife.errors import LimitError
-from sparselife.geometry import Box, Cells, Contents, bounds_of, cropped
-from sparselife.multistate import contents_under, step_any
+from sparselife.geometry import Box, Contents, bounds_of, cropped
+from sparselife.multistate import step_any
 from sparselife.support.limits import MAX_PATTERN_CELLS, brief
 
 _BYTES_PER_CELL = 150
@@ -15,11 +15,11 @@ _BYTES_PER_CELL_IN_A_STEP = 800  # with its share of the candidates
 class SetsEngine(Engine):
     def __init__(self, cells: CellData, settings: Settings) -> None:
         self._rule, self.max_memory = settings.rule, settings.max_memory
-        count = population(cells)
+        count = cells.population()
         if count > MAX_PATTERN_CELLS:
             raise _too_many(count)
         self._check_room(count * _BYTES_PER_CELL)
-        self._state = (0, contents_under(self._rule, as_contents(cells)))
+        self._state = (0, cells.contents(self._rule))
 
     def _check_room(self, size: int) -> None:
         if size > self.max_memory:
@@ -42,9 +42,6 @@ class SetsEngine(Engine):
 
     def bounds(self) -> Box | None:
         return bounds_of(self._state[1])
-
-    def cells(self, box: Box | None = None) -> Cells:
-        return frozenset(self.contents(box))
 
     def contents(self, box: Box | None = None) -> Contents:
         return self._state[1] if box is None else cropped(self._state[1], box)

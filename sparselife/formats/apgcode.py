@@ -10,7 +10,6 @@ from functools import partial
 
 import attrs
 
-from sparselife.cells import data as cell_data
 from sparselife.cells.document import Document, live
 from sparselife.cells.recurrence import phases_until_return
 from sparselife.errors import LimitError
@@ -125,9 +124,9 @@ def _may_be(document: Document, code: re.Match[str]) -> bool:
     if found is None:
         return period * len(cells) > _MAX_CELLS_STEPPED // 2
     phases, displacement = found
-    population = cell_data.population(document.cells)
+    population = document.cells.population()
     alike = [phase for phase in phases if len(phase) == population]
     if not alike or class_of(len(phases), len(cells), displacement != (0, 0)) != code[1] + code[2]:
         return False
-    shape = normalized(cell_data.as_cells(document.cells))
+    shape = normalized(document.cells.as_set())
     return any(normalized(transformed(x, turn)) == shape for x in alike for turn in rule.symmetries)

@@ -7,6 +7,7 @@ from decimal import Decimal
 from sparselife.cells import marks, strips
 from sparselife.cells.document import Document
 from sparselife.cells.marks import Table
+from sparselife.cells.planes import Planes
 from sparselife.formats.life106 import NOT_A_PAIR
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Block, Role, Source, excerpt
@@ -63,7 +64,8 @@ def read(
     if not axes and block.format == "typed" and _may_be_size(cells[0], cells[1:]):
         message = "ambiguous: this could be the board's size or a live cell; remove the size, or"
         raise source.error(rows[0][0], f"{message} {_SAY_SO}")
-    return Document(strips.from_cells([(x, y) for y, x in cells] if axes == "yx" else cells), rule)
+    found = strips.from_cells([(x, y) for y, x in cells] if axes == "yx" else cells)
+    return Document(Planes.from_strips(found), rule)
 
 
 def _cell(source: Source, offset: int, row: Sequence[str]) -> Cell:

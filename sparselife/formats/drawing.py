@@ -11,6 +11,7 @@ from itertools import takewhile
 from sparselife.cells import marks, strips
 from sparselife.cells.document import Document, Labels
 from sparselife.cells.marks import Table
+from sparselife.cells.planes import Planes
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Block, Line, Role, Source, excerpt
 from sparselife.rule import Rule
@@ -56,7 +57,9 @@ def read(
         digits = _with_blank_lines(source, block, digits, offsets, used)
     found = [strip for y, row in enumerate(digits) for strip in strips.from_row(0, y, row)]
     size = max(map(len, digits)), len(digits)
-    return Document(found, rule, labels=Labels(caption and caption[1]), size=size)
+    return Document(
+        Planes.from_strips(found), rule, labels=Labels(caption and caption[1]), size=size
+    )
 
 
 @contextmanager

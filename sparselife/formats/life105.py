@@ -7,9 +7,10 @@ import re
 from collections.abc import Iterable
 
 from sparselife.cells.document import Document
-from sparselife.cells.strips import Strip, from_row, population, translated
+from sparselife.cells.planes import Planes
+from sparselife.cells.strips import Strip, blocks, from_row, population
 from sparselife.formats import life106
-from sparselife.formats.text import rows, runs
+from sparselife.formats.text import runs
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import CUT_SHORT, Block, Role, Source, excerpt
 from sparselife.rule import Rule
@@ -44,7 +45,8 @@ def read(source: Source, block: Block, rule: Rule) -> Document:
     if "." not in used and len(used & set("O*o")) > 1:
         message = "there are two kinds of cell mark and no dead cells; write dead cells as '.'"
         raise source.error(block.lines[0].offset, message)
-    return Document(rows.merged(found), rule, size=None if has_blocks else (0, 0))
+    cells = Planes.from_strips((x, y, bits) for (y, x), bits in blocks(found).items())
+    return Document(cells, rule, size=None if has_blocks else (0, 0))
 
 
 def read_dblife(source: Source, block: Block, rule: Rule) -> Document:
@@ -58,7 +60,7 @@ def read_dblife(source: Source, block: Block, rule: Rule) -> Document:
         found += row
     if previous is None:
         raise source.error(block.lines[-1].offset, f"{CUT_SHORT}: there are no cells below this")
-    return Document(found, rule, size=(0, 0))
+    return Document(Planes.from_strips(found), rule, size=(0, 0))
 
 
 def _read_row(source: Source, offset: int, line: str, x: int, y: int) -> Iterable[Strip]:
@@ -67,7 +69,8 @@ def _read_row(source: Source, offset: int, line: str, x: int, y: int) -> Iterabl
     if not stray:
         return from_row(x, y, line.translate(_AS_DIGITS))
     if _COUNTED_ROW.fullmatch(line):
-        return translated(runs.expand(source, lambda _: offset, line.translate(_AS_RUNS)), x, y)
+        row = runs.expand(source, lambda _: offset, line.translate(_AS_RUNS))
+        return row.translated(x, y).planes()[0]
     raise source.error(
         offset,
         f"unexpected character {stray[0]!r} in the row {excerpt(line)}; "

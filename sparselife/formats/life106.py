@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from sparselife.cells import data as cell_data
 from sparselife.cells import strips
 from sparselife.cells.document import Document
+from sparselife.cells.planes import Planes
 from sparselife.errors import LimitError
 from sparselife.formats.text import rows
 from sparselife.formats.text.regex import regex
@@ -28,7 +28,7 @@ def read(source: Source, block: Block, rule: Rule) -> Document:
     if sum(line.text.count("\n") + 1 for line in block.having(Role.CELLS)) > source.max_cells:
         source.check_population(None, sum(1 for _ in block.stripped(Role.CELLS)))
     cells = (read_pair(source, offset, line) for offset, line in block.stripped(Role.CELLS))
-    return Document(strips.from_cells(cells), rule)
+    return Document(Planes.from_strips(strips.from_cells(cells)), rule)
 
 
 def check_headers(source: Source, block: Block) -> None:
@@ -52,8 +52,8 @@ def write(document: Document) -> Iterator[str]:
     xs, ys = (box.x, box.x + box.width - 1), (box.y, box.y + box.height - 1)
     rows.check_numbers(*xs, *ys)
     longest_line = max(len(f"{x} {y}\n") for x in xs for y in ys)
-    if cell_data.population(document.cells) * longest_line > MAX_FILE_BYTES:
+    if document.cells.population() * longest_line > MAX_FILE_BYTES:
         raise LimitError(f"as Life 1.06 this could exceed {FILE_LIMIT}; {rows.USE_MACROCELL}")
     yield "#Life 1.06\n"
-    for left, y, digits in rows.segments(document.cells):
-        yield "".join([f"{x} {y}\n" for x, digit in enumerate(digits, left) if digit == "1"])
+    for left, y, states in rows.segments(document.cells):
+        yield "".join([f"{x} {y}\n" for x, state in enumerate(states, left) if state])

@@ -1,17 +1,15 @@
 """Macrocell, HashLife's tree with one node a line: https://conwaylife.com/wiki/Macrocell"""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from functools import cache
 
-from sparselife.cells import data as cell_data
-from sparselife.cells import quadtree, state_tree
+from sparselife.cells import quadtree
 from sparselife.cells.accelerator import FindAccelerator
-from sparselife.cells.data import CellData
 from sparselife.cells.document import Document
-from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Node, PackedNodes, Quadtree
-from sparselife.cells.state_tree import StateTree
+from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Node, Quadtree
+from sparselife.cells.strips import lowest_bit
 from sparselife.errors import LimitError
-from sparselife.formats import state_nodes
 from sparselife.formats.text import embedded, rows
 from sparselife.formats.text.labels import label_lines
 from sparselife.formats.text.regex import regex
@@ -52,7 +50,7 @@ def read(source: Source, block: Block, rule: Rule) -> Document:
     if not nodes and len(block.having(Role.HEADER)) == 1:  # an empty pattern is saved with its rule
         raise source.error(block.lines[-1].offset, f"{CUT_SHORT}: there are no cells below this")
     accelerator = source.find_accelerator(len(nodes) * _SECONDS_PER_CHARACTER)
-    if accelerator and rule.states == 2 and (tree := accelerator.read_nodes(nodes, 0, _MAX_LEVEL)):
+    if accelerator and rule.states == 2 and (tree := accelerator.read_nodes(nodes, _MAX_LEVEL)):
         return Document(tree, rule, generation)
     reader = _TreeReader(source, rule)
     for offset, line in block.stripped(Role.CELLS):
@@ -61,15 +59,13 @@ def read(source: Source, block: Block, rule: Rule) -> Document:
 
 
 class _TreeReader:
-    """Checks nodes as they come.
-
-    Under a two-state rule, a square smaller than 8x8 is kept as a leaf's top-left part.
-    """
+    """Checks nodes as they come, and keeps those that are neither empty nor within a leaf."""
 
     def __init__(self, source: Source, rule: Rule) -> None:
         self._source, self._rule = source, rule
-        self._two_state = rule.states == 2
         self._nodes: list[Node] = []
+        # For each line: its number in `_nodes`, or its cells if it is smaller than a leaf.
+        self._made = [0]
         self._levels = [0]
         self._used = bytearray(1)
 
@@ -83,7 +79,11 @@ class _TreeReader:
         else:
             message = f"expected a macrocell leaf, or a level and four nodes, not {excerpt(line)}"
             raise self._source.error(offset, message)
-        self._nodes.append(node)
+        if isinstance(node, int) and (level < LEAF_LEVEL or not node):
+            self._made.append(node)
+        else:
+            self._nodes.append(node)
+            self._made.append(len(self._nodes))
         self._levels.append(level)
         self._used.append(False)
 
@@ -101,15 +101,14 @@ class _TreeReader:
             raise self._source.error(offset, "a node's level must be at least 1")
         if level == 1:
             self._source.check_state(offset, max(children), self._rule)
-        else:
-            for child in filter(None, children):
-                self._check_child(offset, level, child)
-                self._used[child] = True
-        if level <= LEAF_LEVEL and self._two_state:
-            squares = [child if level == 1 else self._small_square(child) for child in children]
-            return _joined(squares, level)
-        nw, ne, sw, se = children
-        return level, nw, ne, sw, se
+            return quadtree.joined(level, *map(quadtree.cell_square, children))
+        for child in filter(None, children):
+            self._check_child(offset, level, child)
+            self._used[child] = True
+        nw, ne, sw, se = map(self._made.__getitem__, children)
+        if level <= LEAF_LEVEL:
+            return quadtree.joined(level, nw, ne, sw, se)
+        return (nw or ne or sw or se) and (level, nw, ne, sw, se)
 
     def _check_child(self, offset: int, level: int, child: int) -> None:
         if child >= len(self._levels):
@@ -118,75 +117,65 @@ class _TreeReader:
             message = f"a node of level {level} holds node {child}, of level {self._levels[child]}"
             raise self._source.error(offset, message)
 
-    def _small_square(self, number: int) -> int:
-        square = self._nodes[number - 1] if number else 0
-        assert isinstance(square, int)
-        return square
-
-    def finish(self, end: int) -> Quadtree | StateTree:
+    def finish(self, end: int) -> Quadtree:
         if not all(self._used[1:-1]):
             raise self._source.error(end, f"{CUT_SHORT}: its last node does not hold the others")
-        if not self._two_state:
-            return state_tree.from_nodes(self._nodes)
-        level = self._levels[-1]
-        if 0 < level < LEAF_LEVEL:
-            margin = (LEAF_SIDE - (1 << level)) // 2
-            return Quadtree([self._small_square(len(self._nodes)) << margin * (LEAF_SIDE + 1)])
-        return Quadtree(_pruned(self._nodes))
-
-
-def _joined(quadrants: list[int], level: int) -> int:
-    half = 1 << (level - 1)
-    nw, ne, sw, se = quadrants
-    return nw | ne << half | (sw | se << half) << half * LEAF_SIDE
-
-
-def _pruned(nodes: Sequence[Node]) -> list[Node]:
-    """The same tree, without nodes that are empty or that the root does not reach."""
-    reached = quadtree.reachable(nodes)
-    kept: list[Node] = []
-    new = [0]
-    for number, node in enumerate(nodes, 1):
-        if not isinstance(node, int):
-            node = node[0], new[node[1]], new[node[2]], new[node[3]], new[node[4]]
-        if reached[number] and (node if isinstance(node, int) else any(node[1:])):
-            kept.append(node)
-            new.append(len(kept))
-        else:
-            new.append(0)
-    return kept
+        level, root = self._levels[-1], self._made[-1]
+        if root and level < LEAF_LEVEL:  # it goes in the middle of a leaf
+            return Quadtree([root << (LEAF_SIDE - (1 << level)) // 2 * (LEAF_SIDE + 1)])
+        return Quadtree(self._nodes)
 
 
 def write(document: Document, find_accelerator: FindAccelerator) -> Iterator[str]:
     rows.check_numbers(document.generation)
-    if document.rule.states > 2:
-        tree: Quadtree | StateTree = state_nodes.from_cells(document.cells)
-    else:
-        tree = _as_tree(document.cells, find_accelerator)
-        if tree.level == LEAF_LEVEL:  # Golly 3.3 would load a lone leaf as empty
-            tree = quadtree.from_strips(tree.strips())
+    tree = _tree_of(document, find_accelerator)
     if tree.level > _MAX_LEVEL:
         raise LimitError(f"cannot write this position: {_TOO_DEEP}")
     yield f"[M2] (sparselife)\n#R {document.rule}\n"
     if document.generation:
         yield f"#G {document.generation}\n"
     yield embedded.built_in_line(document.rule) + label_lines(document)
-    if isinstance(tree, StateTree):
-        yield from _lines(tree.nodes)
+    if document.rule.states > 2:
+        yield from _lines(_without_leaves(tree))
         yield from embedded.comment_lines(document.rule)
-    elif not isinstance(nodes := tree.nodes, PackedNodes):
-        yield from _lines(_pruned(nodes))
-    elif accelerator := find_accelerator(len(nodes) * _SECONDS_PER_NODE_WRITTEN):
-        yield from accelerator.write_nodes(nodes)
+    elif accelerator := find_accelerator(tree.node_count * _SECONDS_PER_NODE_WRITTEN):
+        yield from accelerator.write_nodes(tree)
     else:
-        yield from _lines(nodes)
+        yield from _lines(tree.nodes())
 
 
-def _as_tree(cells: CellData, find_accelerator: FindAccelerator) -> Quadtree:
-    if isinstance(cells, Quadtree):
+def _tree_of(document: Document, find_accelerator: FindAccelerator) -> Quadtree:
+    """A tree whose root is not a leaf, which Golly 3.3 would load as empty."""
+    cells = document.cells
+    if isinstance(cells, Quadtree) and cells.level > LEAF_LEVEL:
         return cells
-    accelerator = find_accelerator(cell_data.population(cells) * _SECONDS_PER_CELL_IN_TREE)
-    return (accelerator and accelerator.build_tree(cells)) or cell_data.as_tree(cells)
+    if document.rule.states > 2:  # its leaves are listed in the reading order of their first cells
+        leaves = quadtree.leaves_of(cells)
+        order = sorted(leaves, key=lambda at: (at[1], lowest_bit(leaves[at]) // LEAF_SIDE, at[0]))
+        return Quadtree.from_leaves({at: leaves[at] for at in order})
+    accelerator = find_accelerator(cells.population() * _SECONDS_PER_CELL_IN_TREE)
+    tree = accelerator and accelerator.build_tree(cells)
+    return tree or Quadtree.from_leaves(quadtree.leaves_of(cells))
+
+
+def _without_leaves(tree: Quadtree) -> Iterable[Node]:
+    """The nodes of a multi-state file, which go down to level 1, whose quadrants are states."""
+    builder = quadtree.Builder()
+
+    @cache
+    def node_of(square: int, level: int = LEAF_LEVEL) -> int:
+        if not level:
+            return square and quadtree.leaf_states(square)[0]
+        nw, ne, sw, se = quadtree.quartered(level, square)
+        below = level - 1
+        north = node_of(nw, below), node_of(ne, below)
+        return builder.join(level, *north, node_of(sw, below), node_of(se, below))
+
+    for leaf in tree.leaves() if tree.by_level else ():
+        for square in quadtree.quartered(LEAF_LEVEL, leaf):
+            node_of(square, LEAF_LEVEL - 1)
+    tree.fold(node_of, builder.join)
+    return builder
 
 
 def _lines(nodes: Iterable[Node]) -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 import re
 
-from sparselife.cells import data as cell_data
 from sparselife.cells.document import Document
 from sparselife.cells.states import LETTERS
 from sparselife.errors import RuleError
@@ -80,7 +79,7 @@ def read(source: Source, block: Block, rule: Rule) -> Document:
     found = letters.expand(source, locate, text, rule, letters.MCELL_PREFIXES)
     if "BOARD" in fields and not rule.grid.bounded:
         rule = rule.with_grid(_board(source, fields))
-    cells = cell_data.translated(found, *_corner(rule.grid, cell_data.bounds(found)))
+    cells = found.translated(*_corner(rule.grid, found.bounds()))
     return Document(cells, rule, size=None if rule.grid.bounded else (0, 0))
 
 

@@ -11,7 +11,7 @@ from sparselife.formats.text import rows
 from sparselife.formats.text.labels import label_lines
 from sparselife.support.limits import MAX_MATRIX_CELLS, brief
 
-_AS_PICTURE = str.maketrans("01", ".O")
+_AS_PICTURE = bytes.maketrans(b"\0\1", b".O")
 
 
 def write(document: Document) -> Iterator[str]:
@@ -26,10 +26,10 @@ def write(document: Document) -> Iterator[str]:
     # An empty pattern gets one dead cell, since a file with no rows is not a pattern.
     width = box.width or 1
     at_x, at_y = 0, box.y
-    for x, y, digits in rows.segments(document.cells):
+    for x, y, states in rows.segments(document.cells):
         if y > at_y:
             yield "." * (width - at_x) + "\n" + ("." * width + "\n") * (y - at_y - 1)
             at_x, at_y = 0, y
-        yield "." * (x - box.x - at_x) + digits.translate(_AS_PICTURE)
-        at_x = x - box.x + len(digits)
+        yield "." * (x - box.x - at_x) + states.translate(_AS_PICTURE).decode()
+        at_x = x - box.x + len(states)
     yield "." * (width - at_x) + "\n"

@@ -7,7 +7,6 @@ from itertools import chain
 import attrs
 
 from sparselife.cells.accelerator import FindAccelerator, no_accelerator
-from sparselife.cells.data import population
 from sparselife.cells.document import Document, live, placed_under
 from sparselife.formats import (
     apgcode,
@@ -97,7 +96,7 @@ def read_block(source: Source, block: Block, options: Options) -> Document:
     document = attrs.evolve(document, labels=found, rule_is_assumed=stated is None)
     with source.errors_at(block.lines[0].offset or None):
         if options.max_cells is None:
-            check_pattern_size(population(document.cells))
+            check_pattern_size(document.cells.population())
         document = placed_under(document.rule, document)
         if not options.keep_states:
             document = live(document)

@@ -1,11 +1,10 @@
 """Run-length encoded patterns: https://conwaylife.com/wiki/Run_Length_Encoded"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice
 
-from sparselife.cells import data as cell_data
 from sparselife.cells.accelerator import FindAccelerator
 from sparselife.cells.data import CellData
 from sparselife.cells.document import Document
@@ -55,9 +54,7 @@ def read(source: Source, block: Block, rule: Rule) -> Document:
     text, locate = runs.joined(block.having(Role.CELLS) or [Line(Role.CELLS, offset, "")])
     cells = _expand(source, locate, text.rstrip("0123456789!"), rule)
     _check_whole(source, block, text, height)
-    if (box := cell_data.bounds(cells)) and (
-        box.x + box.width > width or box.y + box.height > height
-    ):
+    if (box := cells.bounds()) and (box.x + box.width > width or box.y + box.height > height):
         _check_one_pattern(source, block, height)
     # Golly fits a pattern to its grid only at a header, and only if it has the rule by then.
     if (
@@ -72,7 +69,7 @@ def read(source: Source, block: Block, rule: Rule) -> Document:
         corner = (-(width // 2), -(height // 2)) if fits else rule.grid.corner
     if corner is None:
         return Document(cells, rule, generation, size=(width, height))
-    return Document(cell_data.translated(cells, *corner), rule, generation)
+    return Document(cells.translated(*corner), rule, generation)
 
 
 def _header(source: Source, block: Block) -> tuple[int, re.Match[str] | None]:
@@ -174,13 +171,14 @@ def write(document: Document, find_accelerator: FindAccelerator) -> Iterator[str
         yield f"#CXRLE Pos={box.x},{box.y}{generation}\n"
     yield embedded.built_in_line(document.rule) + label_lines(document)
     yield f"x = {box.width}, y = {box.height}, rule = {document.rule}\n"
+    cells = document.cells
     if document.rule.states > 2:
-        yield from _lines(_state_items(document.cells, box))
+        yield from _lines(_items(cells, box, ".", letters.spell))
         yield embedded.after_runs(document.rule)
         return
-    accelerator = find_accelerator(cell_data.population(document.cells) * _SECONDS_PER_CELL_WRITTEN)
-    lines = accelerator.write_runs(document.cells, box, _LINE_LENGTH) if accelerator else None
-    yield from lines or _lines(_items(document, box))
+    accelerator = find_accelerator(cells.population() * _SECONDS_PER_CELL_WRITTEN)
+    lines = accelerator.write_runs(cells, box, _LINE_LENGTH) if accelerator else None
+    yield from lines or _lines(_items(cells, box, "b", _spell_two_states))
 
 
 def _lines(items: Iterator[str]) -> Iterator[str]:
@@ -194,23 +192,17 @@ def _lines(items: Iterator[str]) -> Iterator[str]:
     yield "\n".join(_WRAPPED_LINE.findall("".join(batch) + "!")) + "\n"
 
 
-def _items(document: Document, box: Box) -> Iterator[str]:
+def _items(cells: CellData, box: Box, dead: str, spell: Callable[[bytes], str]) -> Iterator[str]:
     """The RLE of each row segment, with the row ends and dead cells that lead up to it."""
     at_x, at_y = box.x, box.y
-    for x, y, digits in rows.segments(document.cells):
-        lead = _run(y - at_y, "$") + _run(x - (at_x if y == at_y else box.x), "b")
-        alike = digits.replace("01", "0 1").replace("10", "1 0").split()
-        yield lead + "".join(map(_run_of, alike))
-        at_x, at_y = x + len(digits), y
-
-
-def _state_items(cells: CellData, box: Box) -> Iterator[str]:
-    """As `_items`, with letters for the states."""
-    at_x, at_y = box.x, box.y
-    for x, y, states in rows.state_segments(cells):
-        lead = _run(y - at_y, "$") + _run(x - (at_x if y == at_y else box.x), ".")
-        yield lead + letters.spell(states)
+    for x, y, states in rows.segments(cells):
+        yield _run(y - at_y, "$") + _run(x - (at_x if y == at_y else box.x), dead) + spell(states)
         at_x, at_y = x + len(states), y
+
+
+def _spell_two_states(states: bytes) -> str:
+    alike = states.replace(b"\0\1", b"\0 \1").replace(b"\1\0", b"\1 \0").split()
+    return "".join(map(_run_of, alike))
 
 
 def _run(count: int, tag: str) -> str:
@@ -218,5 +210,5 @@ def _run(count: int, tag: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _run_of(digits: str) -> str:
-    return _run(len(digits), "bo"[int(digits[0])])
+def _run_of(states: bytes) -> str:
+    return _run(len(states), "bo"[states[0]])

@@ -9,7 +9,6 @@ from itertools import chain, islice
 
 import attrs
 
-from sparselife.cells.data import bounds
 from sparselife.cells.document import Document
 from sparselife.engines.acceleration import find_accelerator
 from sparselife.errors import FormatError, SparseLifeError, SparseLifeWarning
@@ -124,14 +123,14 @@ def lost_in_saving(path: str, format: str, options: Options) -> str | None:
         return "its marks"
     if len(source.rule_files) > bool(whole.rule.transitions.rule_file and not options.rule):
         return "its rule file"
-    box = bounds(whole.cells)
+    box = whole.cells.bounds()
     if block.format == "typed" and whole.size and box and tuple(box) != (0, 0, *whole.size):
         return "the dead cells around its pattern"
     if format.lower() not in _KEEPING_ALL:
         saved = parse(render(attrs.evolve(whole, rule=CONWAY), format), Options(options.max_cells))
         if (saved.labels, saved.generation) != (whole.labels, whole.generation):
             return "its name, author, comments or generation"
-        if bounds(saved.cells) != box:
+        if saved.cells.bounds() != box:
             return "its position"
     return None
 

@@ -11,7 +11,8 @@ from typing import Any
 
 from sparselife.cells import strips
 from sparselife.cells.document import Document, Labels
-from sparselife.cells.strips import Strip, Strips
+from sparselife.cells.planes import Planes
+from sparselife.cells.strips import Strip
 from sparselife.geometry import Box
 from sparselife.pattern import Pattern, pattern_of
 from sparselife.rule import LIFE, Rule
@@ -77,17 +78,19 @@ def soup(
         fill = strips.from_cells(layout.arrange(strips.to_cells(fill), width, height))
         traits += f" and symmetry {symmetry}"
     labels = Labels(comments=(f"Soup of {traits} from the seed {seed!r}.",))
-    return pattern_of(Document(strips.translated(fill, *grid.corner), rule, labels=labels))
+    return pattern_of(
+        Document(Planes.from_strips(fill).translated(*grid.corner), rule, labels=labels)
+    )
 
 
-def random_strips(box: Box, density: float = _SOUP_DENSITY, seed: str | None = None) -> Strips:
+def random_strips(box: Box, density: float = _SOUP_DENSITY, seed: str | None = None) -> list[Strip]:
     """A box filled as `soup` describes."""
     if not (box.width and box.height):
         return []
     check_matrix_size(box.width, box.height)
     seed = _new_seed() if seed is None else seed
     if (box.width, box.height, density) == (SOUP_SIDE, SOUP_SIDE, _SOUP_DENSITY):
-        return strips.translated(_digest_strips(seed), box.x, box.y)
+        return _digest_strips(seed, box)
     return list(_shake_strips(seed, box, density))
 
 
@@ -109,9 +112,9 @@ def digest_of(seed: str) -> bytes:
     return hashlib.sha256(_encoded(seed)).digest()
 
 
-def _digest_strips(seed: str) -> list[Strip]:
+def _digest_strips(seed: str, box: Box) -> list[Strip]:
     rows = _SOUP_ROWS.unpack(digest_of(seed).translate(_REVERSED_BITS))
-    return [(0, y, bits) for y, bits in enumerate(rows) if bits]
+    return [(box.x, y, bits) for y, bits in enumerate(rows, box.y) if bits]
 
 
 def _encoded(text: str) -> bytes:

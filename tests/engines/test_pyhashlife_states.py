@@ -6,13 +6,12 @@ from itertools import product
 import pytest
 
 import sparselife as sl
-from sparselife.cells import data
+from sparselife.cells.data import CellSet
 from sparselife.cells.density import density_map_of
 from sparselife.cells.document import Document
-from sparselife.cells.quadtree import Quadtree
-from sparselife.cells.state_tree import StateTree
+from sparselife.cells.planes import Planes
+from sparselife.cells.quadtree import Quadtree, leaf_of
 from sparselife.engines import create_engine, settings_for
-from sparselife.formats import state_nodes
 from sparselife.geometry import States
 
 BRAIN = sl.Rule.parse("/2/3")
@@ -36,7 +35,8 @@ def both(cells, rule, **settings):
 
 
 def assert_alike(engine, judge):
-    assert engine.contents() == data.as_contents(engine.export()) == judge.contents()
+    assert engine.contents() == judge.contents()
+    assert engine.export().as_states() == judge.export().as_states()
     assert engine.contents(WINDOW) == judge.contents(WINDOW)
     assert engine.cells(WINDOW) == judge.cells(WINDOW)
     assert (engine.population(), engine.bounds()) == (judge.population(), judge.bounds())
@@ -57,28 +57,28 @@ def test_odd_and_even_steps_give_the_same_states(name):
         assert_alike(engine, judge)
 
 
-@pytest.mark.parametrize("form", [data.as_planes, state_nodes.from_cells, frozenset])
+@pytest.mark.parametrize("form", [Planes.of, Quadtree.of, CellSet.as_set])
 @pytest.mark.parametrize("cells", [soup(sl.Rule.parse("/2/9")), States({(0, 0): 8}), States()])
 def test_states_load_from_every_form(form, cells):
-    assert_alike(*both(form(cells), sl.Rule.parse("/2/9")))
+    assert_alike(*both(form(CellSet(cells)), sl.Rule.parse("/2/9")))
 
 
-@pytest.mark.parametrize("form", [data.as_strips, data.as_tree])
+@pytest.mark.parametrize("form", [Planes.of, Quadtree.of])
 def test_two_state_forms_are_all_in_state_1(form):
-    assert_alike(*both(form(frozenset(soup(BRAIN))), BRAIN))
+    assert_alike(*both(form(CellSet(frozenset(soup(BRAIN)))), BRAIN))
 
 
 def test_vast_trees_run_without_being_listed():
-    filled = [(level, *[level - 1] * 4) for level in range(2, 41)]
+    filled = [(level, *[level - 3] * 4) for level in range(4, 41)]
     wire = create_engine(
-        Document(StateTree([(1, 3, 3, 3, 3), *filled]), sl.Rule.parse("WireWorld")), "pyhashlife"
+        Document(Quadtree([leaf_of(bytes([3] * 64)), *filled]), sl.Rule.parse("WireWorld")),
+        "pyhashlife",
     )
     wire.run(10**15 + 1)
     assert wire.export().population() == wire.population() == 4**40
     assert wire.contents(sl.Box(5, 5, 1, 1)) == {(5, 5): 3}
     with pytest.raises(sl.LimitError):
         wire.contents()
-    filled = [(level, *[level - 3] * 4) for level in range(4, 41)]
     brain = create_engine(Document(Quadtree([2**64 - 1, *filled]), BRAIN), "pyhashlife")
     brain.run(1)
     assert brain.contents(sl.Box(5, 5, 1, 1)) == {(5, 5): 2}

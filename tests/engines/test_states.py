@@ -118,7 +118,7 @@ def test_a_vast_two_state_tree_takes_a_multi_state_rule_without_being_listed(eng
     world.advance(1)
     # All of it starts to die, and a cell is born beside each end of each side.
     assert world.population() == 4**40 + 8
-    assert world.window(sl.Box(0, 0, 1, 1)).cells == {(0, 0): 2}
+    assert world.window(sl.Box(0, 0, 1, 1)).contents == {(0, 0): 2}
 
 
 @pytest.mark.parametrize("engine", ["pyhashlife", "hashlife", "auto"])

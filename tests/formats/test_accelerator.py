@@ -13,10 +13,8 @@ from hypothesis import strategies as st
 
 import sparselife as sl
 from sparselife import formats
-from sparselife.cells import data
 from sparselife.cells.document import Document
-from sparselife.cells.quadtree import PackedNodes, Quadtree
-from sparselife.cells.strips import PackedStrips
+from sparselife.cells.planes import Planes
 from sparselife.engines import acceleration, registry
 from sparselife.engines.fast import files
 from sparselife.formats import Options
@@ -50,18 +48,17 @@ def outcome(module, text, max_cells=MAX_CELLS):
         except sl.SparseLifeError as error:
             return type(error), str(error)
     cells = document.cells
-    facts = [str(each.message) for each in caught], data.population(cells), data.bounds(cells)
-    if data.population(cells) > max_cells:
+    facts = [str(each.message) for each in caught], cells.population(), cells.bounds()
+    if cells.population() > max_cells:
         return facts, module.render(document, "mc")
     written = module.render(document, "rle"), module.render(document, "mc")
-    return facts, attrs.evolve(document, cells=data.as_contents(cells)), written
+    return facts, attrs.evolve(document, cells=document.contents), written
 
 
 def is_packed(text):
-    cells = parse(text, options(MAX_CELLS)).cells
-    return isinstance(
-        cells.nodes if isinstance(cells, Quadtree) else cells, PackedStrips | PackedNodes
-    )
+    """Whether compiled code read it, which shows in the room that its cells take."""
+    compiled, plain = (parse(text, how(MAX_CELLS)).cells for how in (options, Options))
+    return compiled.memory() != plain.memory()
 
 
 def check_reading(text, max_cells=MAX_CELLS):
@@ -189,12 +186,13 @@ def test_writing_from_every_engine(pattern, engine):
     for format in ("rle", "mc"):
         written = storage.render(document, format)
         assert written == formats.render(document, format)
-        assert data.as_cells(parse(written, Options(10**6)).cells) == pattern.cells
+        assert parse(written, Options(10**6)).contents == pattern.cells
 
 
 def test_strips_that_lie_among_each_other():
     document = Document(
-        [(3, 0, 0b10101 << 20), (0, 0, 1 | 1 << 24), (24, 0, 0b100)], sl.Rule.parse("Life")
+        Planes.from_strips([(3, 0, 0b10101 << 20), (0, 0, 1 | 1 << 24), (24, 0, 0b100)]),
+        sl.Rule.parse("Life"),
     )
     assert storage.render(document, "rle").endswith("\no22b5o!\n")
 

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 import sparselife as sl
 from sparselife import formats
-from sparselife.cells import data as cell_data
 from sparselife.formats import Options
 from sparselife.formats.text import runs
 from sparselife.sources.collections import parse
@@ -159,7 +158,7 @@ def test_writers_refuse_an_endless_generation(format):
 def test_inflated_limit_is_exact():
     text = GLIDERS["rle"].encode() + b" " * 1000
     document = parse(gzip.compress(text), Options(5, max_inflated=len(text)))
-    assert cell_data.population(document.cells) == 5
+    assert document.cells.population() == 5
     with pytest.raises(sl.LimitError, match="inflated: too large"):
         parse(gzip.compress(text), Options(5, max_inflated=len(text) - 1))
 
@@ -176,4 +175,4 @@ def test_regular_pattern_is_no_bomb(monkeypatch):
     monkeypatch.setattr(runs, "_FREE_SLOW_RUNS", 0)
     rows = (("o100b" * 14 + "\n") * 100 + "$") * 10
     document = parse(gzip.compress((HEADER + rows + "!").encode()), Options(10**7))
-    assert cell_data.population(document.cells) == 14 * 100 * 10
+    assert document.cells.population() == 14 * 100 * 10

@@ -11,9 +11,11 @@ from hypothesis import strategies as st
 
 import sparselife as sl
 from sparselife import formats
-from sparselife.cells import data as cell_data
+from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document
-from sparselife.formats import Options, state_nodes
+from sparselife.cells.planes import Planes
+from sparselife.cells.quadtree import Quadtree
+from sparselife.formats import Options
 from sparselife.formats.text import runs
 from sparselife.geometry import States
 from sparselife.sources.collections import options, parse
@@ -216,15 +218,9 @@ def test_background_survives(format, cells, rule, generation):
 @given(patterns())
 def test_every_form_of_cells_is_written_alike(format, pattern):
     states, ones = States(pattern.states), States(dict.fromkeys(pattern.cells, 1))
-    for expected, forms in [
-        (states, [cell_data.as_planes(states), state_nodes.from_cells(states)]),
-        (
-            ones,
-            [pattern.cells, *(f(pattern.cells) for f in (cell_data.as_strips, cell_data.as_tree))],
-        ),
-    ]:
-        for cells in forms:
-            text = formats.render(Document(cells, pattern.rule), format)
+    for expected, cells in [(states, CellSet(states)), (ones, CellSet(pattern.cells))]:
+        for form in (cells, Planes.of(cells), Quadtree.of(cells)):
+            text = formats.render(Document(form, pattern.rule), format)
             assert sl.loads(text).states == expected
 
 
@@ -248,8 +244,8 @@ def test_rle_counts_runs_of_any_length(length):
 def test_compiled_code_reads_the_same_states():
     text = "x = 0, y = 0, rule = /2/60\n" + "2A.3qB120.B$" * 4000 + "!"
     plain, compiled = (parse(text, how(24_000)) for how in (Options, options))
-    assert cell_data.as_states(plain.cells) == cell_data.as_states(compiled.cells)
-    assert cell_data.as_states(plain.cells)[3, 3999] == 50
+    assert plain.cells.as_states() == compiled.cells.as_states()
+    assert plain.cells.as_states()[3, 3999] == 50
 
 
 def test_cells_in_state_1_do_not_count_as_empty_space(monkeypatch):
@@ -259,7 +255,7 @@ def test_cells_in_state_1_do_not_count_as_empty_space(monkeypatch):
 
 @pytest.mark.parametrize("format", ["rle", "mcell"])
 def test_cell_limit_is_exact(format):
-    assert cell_data.population(parse(SAMPLES[format], Options(5)).cells) == 5
+    assert parse(SAMPLES[format], Options(5)).cells.population() == 5
     with pytest.raises(sl.LimitError, match="too many live cells"):
         parse(SAMPLES[format], Options(4))
 

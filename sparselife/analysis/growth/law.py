@@ -16,7 +16,6 @@ from typing import NamedTuple
 from sparselife.cells.data import CellData
 from sparselife.cells.document import Document
 from sparselife.cells.quadtree import Quadtree
-from sparselife.cells.state_tree import StateTree
 from sparselife.engines import create_engine, registry
 from sparselife.engines.contract import Engine
 from sparselife.errors import LimitError
@@ -35,7 +34,6 @@ _RECENT_LOOKS = 4  # two doublings of the time
 # Chaos, unlike regular growth, keeps making new 8x8 squares.
 _MOST_VARIETY, _MOST_NEW_SQUARES = 4, 8_000
 _MOST_NEW_SQUARES_OF_STATES = 1_500  # which cost far more to run
-_SQUARE_LEVEL = 3
 # A doubling that needs this many times the work of all before it has met chaos.
 _MOST_SLOWDOWN, _LEAST_WORK = 16, 200
 
@@ -75,7 +73,7 @@ class Lawless(NamedTuple):
     circuit: bool = False
 
 
-def leaping_engine(cells: CellData, rule: Rule) -> Engine:
+def leaping_engine(cells: CellData | Contents, rule: Rule) -> Engine:
     """The best HashLife at hand."""
     compiled = registry.prepare(registry.HASHLIFE, rule)
     return create_engine(
@@ -144,10 +142,7 @@ def _schedule(horizon: int) -> Iterator[tuple[int, int]]:
 
 
 def _variety(tree: CellData) -> int:
-    if isinstance(tree, StateTree):
-        return sum(level == _SQUARE_LEVEL for level, *_ in tree.nodes)
-    assert isinstance(tree, Quadtree)
-    return len({node for node in tree.nodes if isinstance(node, int) and node})
+    return len(set(Quadtree.of(tree).leaves()))
 
 
 def _difference(samples: Sequence[int], index: int, lag: int, order: int) -> int:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import chain, repeat
 from math import isqrt
 
-from sparselife.cells.data import as_states
+from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document
 from sparselife.engines import create_engine
 from sparselife.engines.contract import Engine
@@ -32,7 +32,7 @@ def fingerprint(engine: Engine) -> int:
         engine.unpack(box, memoryview(matrix))
         return hash((repr(box), bytes(matrix)))
     # Python gives -1 the hash of -2, so the coordinates are doubled.
-    states = as_states(engine.contents()).items()
+    states = CellSet(engine.contents()).items()
     return hash(frozenset([(2 * x, 2 * y, state) for (x, y), state in states]))
 
 

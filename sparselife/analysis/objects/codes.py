@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from sparselife.analysis.objects.encodings import shortest_encoding
 from sparselife.analysis.objects.orbits import Effort, Orbit, orbit_of
-from sparselife.cells.data import as_cells
 from sparselife.errors import RuleError
 from sparselife.formats import apgcode
 from sparselife.geometry import Contents, normalized
@@ -22,7 +21,7 @@ def require_unbounded(rule: Rule, task: str) -> None:
 
 
 def apgcode_of(kind: str, phases: Iterable[Contents], rule: Rule) -> str | None:
-    encoding = shortest_encoding(map(as_cells, phases), rule)
+    encoding = shortest_encoding(map(frozenset, phases), rule)
     code = f"x{kind}_{encoding}"
     return code if encoding and len(code) <= MAX_APGCODE_LENGTH else None
 

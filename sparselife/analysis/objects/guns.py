@@ -23,7 +23,7 @@ from sparselife.analysis.objects.spatial import (
     times_near,
 )
 from sparselife.cells.components import INTERACTING, components_of
-from sparselife.cells.data import as_states
+from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document
 from sparselife.engines import create_engine
 from sparselife.geometry import Box, Cell, Contents, States, bounds_of, joined, widened, without
@@ -183,7 +183,7 @@ def _can_disturb(cells: Contents, others: Sequence[Contents], rule: Rule) -> boo
     else:
         outcomes, views = (
             outcomes_of(rule),
-            [state_candidates(as_states(part), rule) for part in parts],
+            [state_candidates(CellSet(part).as_states(), rule) for part in parts],
         )
     surroundings = views[1:]
     for cell, own in views[0].items():

@@ -8,7 +8,6 @@ from sparselife.analysis.objects.encounters import first_disturbance, last_distu
 from sparselife.analysis.objects.orbits import QUICK, Effort, Placed, place
 from sparselife.analysis.objects.walls import require_two_states
 from sparselife.cells.components import INTERACTING, TOUCHING, components_of, interacting_groups
-from sparselife.cells.data import as_cells
 from sparselife.cells.document import Document
 from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import advanced
@@ -31,7 +30,7 @@ class RewindError(SparseLifeError, ValueError):
 def rewound(document: Document, generations: int) -> Document:
     """As `Pattern.rewind`."""
     now = require_two_states(document, "rewind()")
-    earlier = _rewound(as_cells(now.cells), now.rule, generations)
+    earlier = _rewound(now.cells.as_set(), now.rule, generations)
     return now.with_cells(earlier, -min(generations, now.generation))
 
 
@@ -93,7 +92,7 @@ def _around_cycle(cells: Cells, rule: Rule, generations: int) -> Cells | None:
     while now and cell_steps > 0:
         if cycle := recurrence.observe(generation, len(now), now.copy):
             return (
-                as_cells(advanced(Document(cells, rule), -generations % cycle.period).cells)
+                advanced(Document(cells, rule), -generations % cycle.period).cells.as_set()
                 if cycle.start == 0
                 else None
             )
@@ -110,7 +109,7 @@ def _part_by_part(cells: Cells, rule: Rule, generations: int) -> Cells | None:
         if (before := _around_cycle(part, rule, generations)) is None or before & earlier:
             return None
         earlier |= before
-    return earlier if advanced(Document(earlier, rule), generations).cells == cells else None
+    return earlier if advanced(Document(earlier, rule), generations).contents == cells else None
 
 
 def _what_does_not_repeat(cells: Cells, rule: Rule) -> str:

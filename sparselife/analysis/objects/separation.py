@@ -17,7 +17,6 @@ from typing import NamedTuple
 from sparselife.analysis.objects.codes import census_code
 from sparselife.analysis.objects.orbits import QUICK, Orbit, Placed, place
 from sparselife.cells.components import Component, linked_groups
-from sparselife.cells.data import as_cells
 from sparselife.geometry import Cell, Cells, corner_of, translated
 from sparselife.rule import Rule
 from sparselife.rules.neighbourhoods import NEIGHBOURHOOD
@@ -162,7 +161,7 @@ def _phases_alive(orbit: Orbit) -> Island:
     """The whole orbit in the form of an island, so that a cell which never changes costs little."""
     always = (1 << orbit.period) - 1
     alive = dict.fromkeys(orbit.phases[0], always)
-    for time, (before, after) in enumerate(pairwise(map(as_cells, orbit.phases)), 1):
+    for time, (before, after) in enumerate(pairwise(map(frozenset, orbit.phases)), 1):
         from_now_on = always >> time << time
         for cell in before ^ after:
             alive[cell] = alive.get(cell, 0) ^ from_now_on

@@ -2,7 +2,6 @@
 
 import attrs
 
-from sparselife.cells.data import as_states
 from sparselife.cells.document import Document, live, unmarked
 from sparselife.errors import Advice, RuleError
 from sparselife.geometry import Cells, States
@@ -22,7 +21,7 @@ def trailless(document: Document) -> Document:
     if not (marked := bare.rule.transitions.marked) or marked.family is INVESTIGATOR:
         return bare
     rule = Rule(of_marked(attrs.evolve(marked, family=INVESTIGATOR)), bare.rule.grid)
-    states = as_states(bare.cells).items()
+    states = bare.cells.as_states().items()
     cells = States({cell: INVESTIGATOR.wall if state > 1 else state for cell, state in states})
     walled = attrs.evolve(bare, cells=cells, rule=rule)
     # A wall erases some of Super's marks, and in that one generation nothing is born on them.
@@ -43,7 +42,7 @@ def require_two_states(document: Document, feature: str) -> Document:
     """`unmarked`, for a feature that needs `Rule.table`. RuleError names what stands in the way."""
     bare = unmarked(document)
     if marked := bare.rule.transitions.marked:
-        cell, state = min(item for item in as_states(bare.cells).items() if item[1] > 1)
+        cell, state = min(item for item in bare.cells.as_states().items() if item[1] > 1)
         kind = "a wall" if state == marked.family.wall else "a special cell"
         raise RuleError(
             f"{feature} needs two states, and the pattern has {kind} (state {state} of "

@@ -11,12 +11,10 @@ from typing import Self
 
 import attrs
 
-from sparselife.cells import data
-from sparselife.cells.data import CellData
+from sparselife.cells.data import CellData, CellSet
 from sparselife.cells.density import DensityMap
 from sparselife.cells.quadtree import Quadtree
 from sparselife.cells.recurrence import Recurrence
-from sparselife.cells.state_tree import StateTree
 from sparselife.engines import registry
 from sparselife.engines.auto import policy
 from sparselife.engines.contract import Engine, Settings
@@ -89,8 +87,8 @@ class EngineSelector(Engine):
         self._tiles_cost = policy.BEST_TILES_COST * registry.kernel_cost(settings.rule)
         self._too_small_until: dict[str, float] = {}  # engines that could not hold the cells
         self._ledger = _ledger(settings.rule.transitions)
-        self._population = data.population(cells)  # at the last review
-        is_tree = isinstance(cells, Quadtree | StateTree)
+        self._population = cells.population()  # at the last review
+        is_tree = isinstance(cells, Quadtree)
         names = [HASHLIFE, PYHASHLIFE, TILES] if is_tree else [TILES, HASHLIFE, PYHASHLIFE]
         ready = not registry.startup_seconds(names[0], settings.rule)
         most = _MOST_IF_COMPILED_IS_READY if ready else _MOST_CELLS_TO_START_ON_SETS
@@ -152,7 +150,9 @@ class EngineSelector(Engine):
                 raise
             return
         if recurrence is not None and engine.generation % stride == 0:
-            recurrence.observe(engine.generation, engine.population(), engine.export)
+            recurrence.observe(
+                engine.generation, engine.population(), lambda: engine.export().key()
+            )
         seconds = self._clock() - started
         turn.seconds += seconds
         self._total_seconds += seconds
@@ -161,10 +161,11 @@ class EngineSelector(Engine):
         turn.last_jump = engine.generation - before or turn.last_jump
 
     def _finish_as_small_run(self, generations: int) -> bool:
-        later = small_run(self.cells(), self._settings.rule, generations)
+        rule = self._settings.rule
+        later = small_run(self.cells(), rule, generations)
         if later is not None:
             with suppress(LimitError):
-                self._begin_turn(SETS, SetsEngine(later, self._settings), self._target, 0)
+                self._begin_turn(SETS, SetsEngine(CellSet(later), self._settings), self._target, 0)
         return self.generation == self._target
 
     def _review(self, remaining: int) -> None:
@@ -261,9 +262,6 @@ class EngineSelector(Engine):
 
     def bounds(self) -> Box | None:
         return self._turn.engine.bounds()
-
-    def cells(self, box: Box | None = None) -> Cells:
-        return self._turn.engine.cells(box)
 
     def contents(self, box: Box | None = None) -> Contents:
         return self._turn.engine.contents(box)

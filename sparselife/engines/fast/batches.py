@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from sparselife.cells.data import CellData, MultiStateData, as_states, as_strips
-from sparselife.cells.marshalled import marshalled
-from sparselife.cells.planes import Planes, cells_by_plane
-from sparselife.cells.quadtree import Quadtree
-from sparselife.cells.strips import PackedStrips, Strip
+from sparselife.cells.data import CellData, CellSet
+from sparselife.cells.matrices import marshalled
+from sparselife.cells.planes import Planes
+from sparselife.cells.strips import Strip
 from sparselife.engines.jit import library
 from sparselife.engines.jit.struct import LONG, WORD, Bytes, Longs, Struct, Words, longs, zeros
 from sparselife.geometry import Cell, translated
@@ -86,27 +85,24 @@ def _conversion(strips: Longs) -> Conversion:
 def pack(cells: CellData | Iterator[Batch]) -> Iterator[Batch]:
     if isinstance(cells, Iterator):
         return cells
-    if isinstance(cells, MultiStateData):
-        planes = enumerate(_packed_planes(cells))
-        return (batch._replace(plane=plane) for plane, batches in planes for batch in batches)
-    if isinstance(cells, PackedStrips):
-        words, size = memoryview(cells.words), _PACKED_AT_ONCE * STRIP_WORDS
-        return (Batch(words[at : at + size], cells.origin) for at in range(0, len(words), size))
-    if isinstance(cells, frozenset):
-        return _in_batches(cells, _CELLS_AT_ONCE, _pack_cells)
-    strips = cells.strips() if isinstance(cells, Quadtree) else as_strips(cells)
-    return _in_batches(strips, _STRIPS_AT_ONCE, _pack_strips)
+    planes = enumerate(_packed_planes(cells))
+    return (Batch(each.strips, each.origin, plane) for plane, some in planes for each in some)
 
 
-def _packed_planes(cells: MultiStateData) -> Iterable[Iterator[Batch]]:
-    if isinstance(cells, Planes):
-        return map(pack, cells.strips)
-    planes = cells_by_plane(as_states(cells))
-    return (_in_batches(plane, _CELLS_AT_ONCE, _pack_cells) for plane in planes)
+def _packed_planes(cells: CellData) -> Iterator[Iterator[Batch]]:
+    if isinstance(cells, CellSet):
+        yield from (_in_batches(p, _CELLS_AT_ONCE, _pack_cells) for p in cells.cells_by_plane())
+        return
+    for plane, strips in enumerate(cells.planes()):
+        if isinstance(cells, Planes) and (words := cells.words(plane)):
+            view, size = memoryview(words), _PACKED_AT_ONCE * STRIP_WORDS
+            yield (Batch(view[at : at + size], cells.origin) for at in range(0, len(view), size))
+        else:
+            yield _in_batches(strips, _STRIPS_AT_ONCE, _pack_strips)
 
 
 def joined(batches: Iterable[Batch]) -> "array[int]":
-    """The words of PackedStrips, counted from (0, 0)."""
+    """The strips of the batches in one array, counted from (0, 0)."""
     words = array(LONG)
     for batch in batches:
         words.frombytes((batch.absolute() if any(batch.origin) else batch.strips).tobytes())

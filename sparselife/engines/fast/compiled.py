@@ -1,14 +1,14 @@
 """Compiled: making and reading batches, and what a Window does with a strip."""
 
-from sparselife.cells import planes
-from sparselife.cells.marshalled import CELL_BYTES, HEADER_BYTES, X_BYTE, Y_BYTE
+from sparselife.cells import strips as plain
+from sparselife.cells.matrices import CELL_BYTES, HEADER_BYTES, X_BYTE, Y_BYTE
 from sparselife.engines.fast.batches import BITS, STRIP_BITS, STRIP_WORDS, Conversion, X, Y
 from sparselife.engines.fast.window import COUNT, LIST, UNPACK, Window
 from sparselife.engines.jit.dialect import compiled, exported
 from sparselife.engines.jit.intrinsics import BYTES_AT_ONCE, add_to_bytes, lowest_bit, popcount
 from sparselife.engines.jit.struct import Longs
 
-weight = compiled(planes.weight)
+weight = compiled(plain.weight)
 
 
 @compiled

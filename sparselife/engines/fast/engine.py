@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Self
 
-from sparselife.cells.data import CellData
-from sparselife.cells.planes import plane_count, summed
+from sparselife.cells.data import CellData, CellSet
+from sparselife.cells.strips import plane_count, summed
 from sparselife.engines.contract import Engine, Settings, toggled
 from sparselife.engines.fast.batches import Batch, pack
 from sparselife.engines.fast.kernel import kernel_for
@@ -59,11 +59,11 @@ class CompiledEngine(Engine):
     def _batches_to_toggle(self, changes: Contents) -> list[Batch]:
         """To change states, toggle off the planes of the old ones, and on those of the new."""
         if not isinstance(changes, States):
-            return list(pack(changes))
+            return list(pack(CellSet(changes)))
         around = self.contents(bounds_of(changes))
         assert isinstance(around, States)
         old = kept(around, changes.keys() & around.keys())
         new = toggled(old, changes)
         assert isinstance(new, States)
         assert max(new.values(), default=0) < self._states  # the kernel checks no index
-        return [*pack(old), *pack(new)]
+        return [*pack(CellSet(old)), *pack(CellSet(new))]

@@ -12,6 +12,7 @@ from functools import lru_cache
 from struct import Struct
 from typing import Any, cast
 
+from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Builder
 from sparselife.engines.pyhashlife.leaves import Evolve, Leaves
 from sparselife.rule import CONWAY
 from sparselife.rules.neighbourhoods import NEIGHBOURHOOD
@@ -101,10 +102,24 @@ class BitLeaves(Leaves):
     def live_rows(self, leaf: int) -> Sequence[int]:
         return _ROWS.unpack(leaf.to_bytes(_ROWS.size, "little"))
 
-    def from_live_rows(self, rows: bytes) -> int:
+    def from_plain(self, plain: int) -> int:
         spread = bytearray(STRIDE)
-        spread[:: STRIDE // 8] = rows
+        spread[:: STRIDE // 8] = plain.to_bytes(LEAF_SIDE, "little")
         return int.from_bytes(spread, "little")
+
+    def to_plain(self, leaf: int, builder: Builder) -> int:
+        data, row_bytes = self.as_bytes(leaf), STRIDE // 8
+
+        def part(level: int, first: int) -> int:
+            """The square that starts at this byte. An 8x8 one is a byte wide."""
+            if level == LEAF_LEVEL:
+                rows = data[first : first + LEAF_SIDE * row_bytes : row_bytes]
+                return builder.leaf(int.from_bytes(rows, "little"))
+            east, south = 1 << level - 1 - LEAF_LEVEL, row_bytes << level - 1
+            starts = (first, first + east, first + south, first + south + east)
+            return builder.join(level, *[part(level - 1, start) for start in starts])
+
+        return part(self.level, 0)
 
 
 bit_leaves = lru_cache(maxsize=256)(BitLeaves)

@@ -4,10 +4,10 @@ Such a rule is a decision tree, which is slow to ask. But a pattern uses few of 
 blocks, so each block's middle 2x2, a generation on, is found once and then looked up.
 """
 
+from array import array
 from collections.abc import Sequence
-from itertools import product
 
-from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE
+from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Builder, leaf_of, leaf_states
 from sparselife.engines.pyhashlife.leaves import Evolve, Leaves
 from sparselife.multistate import Memo
 from sparselife.rules.trees import Tree
@@ -72,6 +72,10 @@ class ByteLeaves(Leaves):
         live = int(self.as_bytes(leaf).translate(_AS_DIGITS)[::-1], 2)
         return live.to_bytes(2 * LEAF_SIDE, "little")[::2]
 
-    def from_live_rows(self, rows: bytes) -> int:
-        places = product(range(LEAF_SIDE), repeat=2)
-        return sum(1 << 8 * x + _STRIDE * y for x, y in places if rows[y] >> x & 1)
+    def from_plain(self, plain: int) -> int:
+        rows = array("Q", bytes(2 * LEAF_SIDE**2))  # a row of eight states is one item
+        rows[::2] = array("Q", leaf_states(plain))
+        return int.from_bytes(rows, "little")
+
+    def to_plain(self, leaf: int, builder: Builder) -> int:
+        return builder.leaf(leaf_of(array("Q", self.as_bytes(leaf))[::2].tobytes()))

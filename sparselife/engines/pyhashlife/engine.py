@@ -2,10 +2,9 @@
 
 from typing import NamedTuple, Self
 
-from sparselife.cells.data import CellData
+from sparselife.cells.data import CellData, CellSet
 from sparselife.cells.density import DensityMap
 from sparselife.cells.quadtree import Quadtree
-from sparselife.cells.state_tree import StateTree
 from sparselife.engines.contract import Engine, Settings, out_of_memory
 from sparselife.engines.pyhashlife.algorithm import Jump
 from sparselife.engines.pyhashlife.bitwise import bit_leaves
@@ -46,7 +45,7 @@ class PyHashLifeEngine(Engine):
         self._state = _State(load(cells, leaves, self._check_room), 0)
 
     def toggled(self, cells: Contents, settings: Settings) -> Self:
-        tree = toggled(self._state.tree, cells, self._check_room)
+        tree = toggled(self._state.tree, CellSet(cells), self._check_room)
         self._state = _State(_trimmed(tree, tree.root, tree.level), 0)
         self._longest_jump, self._collected_at = self._leaves.middle_time, -1
         return self
@@ -124,9 +123,8 @@ class PyHashLifeEngine(Engine):
     def contents(self, box: Box | None = None) -> Contents:
         return self._state.tree.states(box) if self._has_states else self.cells(box)
 
-    def export(self) -> Quadtree | StateTree:
-        tree = self._state.tree
-        return tree.state_tree() if self._has_states else tree.plain_tree()
+    def export(self) -> Quadtree:
+        return self._state.tree.export()
 
     def unpack(self, box: Box, matrix: memoryview) -> None:
         if self._has_states:

@@ -7,6 +7,8 @@ layout, and four leaves make such a square with three shifts.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 
+from sparselife.cells.quadtree import Builder
+
 Evolve = Callable[[int, int], int]  # a square's middle, as a leaf, so many generations on
 
 
@@ -42,5 +44,9 @@ class Leaves(ABC):
         """For each row, a bit for each cell that is not in state 0."""
 
     @abstractmethod
-    def from_live_rows(self, rows: bytes) -> int:
-        """The top-left 8x8 of a leaf, in state 1 wherever these rows have a bit."""
+    def from_plain(self, plain: int) -> int:
+        """A Quadtree's 8x8 leaf, as the top-left corner of one of these."""
+
+    @abstractmethod
+    def to_plain(self, leaf: int, builder: Builder) -> int:
+        """Add a leaf's cells to a Quadtree that is being built, and return their node."""

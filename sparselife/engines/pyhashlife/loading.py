@@ -3,15 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from sparselife.cells import planes, quadtree, strips
-from sparselife.cells.data import CellData, as_planes, as_strips
-from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Y_OFFSET, Quadtree
-from sparselife.cells.state_tree import StateTree
+from sparselife.cells import quadtree, strips
+from sparselife.cells.data import CellData, CellSet
+from sparselife.cells.quadtree import LEAF_LEVEL, Y_OFFSET, Quadtree
 from sparselife.cells.strips import Strip
 from sparselife.engines.pyhashlife.algorithm import Table
 from sparselife.engines.pyhashlife.leaves import Leaves
 from sparselife.engines.pyhashlife.queries import Tree
-from sparselife.geometry import Cell, States
+from sparselife.geometry import Cell
 
 CheckRoom = Callable[[int, int], None]  # raises if so many leaves and other nodes are too many
 
@@ -23,8 +22,8 @@ def load(cells: CellData, leaves: Leaves, check_room: CheckRoom) -> Tree:
         check_room(len(table.bits), len(table.quarters))
         return table[nw, ne, sw, se]
 
-    if isinstance(cells, Quadtree | StateTree) and cells.level >= table.base_level:
-        return Tree(table, _load_plain(cells, table, join), cells.level, {0: 0})
+    if isinstance(cells, Quadtree) and cells.level >= table.base_level:
+        return Tree(table, _load_tree(cells, table, join), cells.level, {0: 0})
     placed = {place: table[bits] for place, bits in _placed(cells, leaves, check_room).items()}
     return Tree(table, *quadtree.assemble(placed, leaves.level, join), {0: 0})
 
@@ -69,33 +68,30 @@ def _placed(cells: CellData, leaves: Leaves, check_room: CheckRoom) -> dict[Cell
 
 def _stretches(cells: CellData, leaves: Leaves) -> Iterable[Strip]:
     """Strips, with as many bits for a cell as the leaves have. Any that overlap add up."""
-    if isinstance(cells, frozenset):
-        return ((x, y, 1) for x, y in cells)
-    if isinstance(cells, States):
+    if isinstance(cells, CellSet):
         return ((x, y, state) for (x, y), state in cells.items())
     if leaves.cell_bits == 1:
-        return cells.strips() if isinstance(cells, Quadtree) else as_strips(cells)
+        return cells.planes()[0]
     return (
-        (x, y, planes.weight(plane) * int.from_bytes(strips.as_bytes(bits), "little"))
-        for plane, listed in enumerate(as_planes(cells).strips)
+        (x, y, strips.weight(plane) * int.from_bytes(strips.as_bytes(bits), "little"))
+        for plane, listed in enumerate(cells.planes())
         for x, y, bits in listed
     )
 
 
-def _load_plain(plain: Quadtree | StateTree, table: Table, join: Callable[..., int]) -> int:
-    """Each listed node becomes bits while it is smaller than a leaf, and otherwise a number."""
-    leaves, made = table.leaves, [0]
-    for node in plain.nodes:
-        if isinstance(node, int):
-            level, bits = LEAF_LEVEL, leaves.from_live_rows(node.to_bytes(LEAF_SIDE, "little"))
-        else:
-            level, nw, ne, sw, se = node
-            if level > 1:  # otherwise they are states
-                nw, ne, sw, se = made[nw], made[ne], made[sw], made[se]
-            if level > leaves.level:
-                made.append(join(level, nw, ne, sw, se))
-                continue
-            east, south = leaves.cell_bits << level - 1, leaves.stride << level - 1
-            bits = nw | ne << east | (sw | se << east) << south
-        made.append(table[bits] if level == leaves.level else bits)
-    return made[-1]
+def _load_tree(tree: Quadtree, table: Table, join: quadtree.Join) -> int:
+    """Each node becomes bits while it is smaller than a leaf of the table, and then a number."""
+    leaves = table.leaves
+
+    def of_leaf(plain: int) -> int:
+        bits = leaves.from_plain(plain)
+        return table[bits] if leaves.level == LEAF_LEVEL else bits
+
+    def of_branch(level: int, nw: int, ne: int, sw: int, se: int) -> int:
+        if level > leaves.level:
+            return join(level, nw, ne, sw, se)
+        east, south = leaves.cell_bits << level - 1, leaves.stride << level - 1
+        bits = nw | ne << east | (sw | se << east) << south
+        return table[bits] if level == leaves.level else bits
+
+    return tree.fold(of_leaf, of_branch)

@@ -6,10 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from sparselife.cells import quadtree, state_tree, strips
+from sparselife.cells import quadtree, strips
 from sparselife.cells.density import DensityMap, density_map_of_counts, pixel_size
-from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Quadtree
-from sparselife.cells.state_tree import StateTree
+from sparselife.cells.quadtree import Quadtree
 from sparselife.cells.strips import Strip, lowest_bit
 from sparselife.engines.pyhashlife.algorithm import Table
 from sparselife.geometry import Box, Cells, States
@@ -49,39 +48,15 @@ class Tree(NamedTuple):
         root = self._fold(table.__getitem__, lambda _, *four: table[four], {0: 0})
         return Tree(table, root, self.level, {0: 0})
 
-    def plain_tree(self) -> Quadtree:
+    def export(self) -> Quadtree:
         builder, leaves = quadtree.Builder(), self.table.leaves
-        row_bytes = leaves.stride // 8
-
-        def part(data: bytes, level: int, first: int) -> int:
-            """The square of a leaf that starts at this byte. An 8x8 one is a byte wide."""
-            if level == LEAF_LEVEL:
-                rows = data[first : first + LEAF_SIDE * row_bytes : row_bytes]
-                return builder.leaf(int.from_bytes(rows, "little"))
-            east, south = 1 << level - 1 - LEAF_LEVEL, row_bytes << level - 1
-            starts = (first, first + east, first + south, first + south + east)
-            return builder.join(level, *[part(data, level - 1, start) for start in starts])
-
-        self._fold(lambda bits: part(leaves.as_bytes(bits), leaves.level, 0), builder.join, {0: 0})
+        self._fold(lambda leaf: leaves.to_plain(leaf, builder), builder.join, {0: 0})
         return Quadtree(list(builder))
-
-    def state_tree(self) -> StateTree:
-        builder, leaves = state_tree.Builder(), self.table.leaves
-
-        def square(bits: int) -> int:
-            data, side = leaves.as_bytes(bits), leaves.side
-            rows = [data[start : start + side] for start in range(0, len(data), 2 * side)]
-            return builder.square(leaves.level, b"".join(rows))
-
-        self._fold(square, builder.join, {0: 0})
-        return StateTree(list(builder))
 
     def _rows(self, leaf: int) -> Sequence[int]:
         return self.table.leaves.live_rows(self.table.bits[leaf])
 
     def bounds(self) -> Box | None:
-        if not self.root:
-            return None
         quarters, leaf_level = self.table.quarters.__getitem__, self.table.leaves.level
         return quadtree.tree_bounds(self.root, self.level, leaf_level, quarters, self._rows)
 

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from functools import reduce
 
-from sparselife.cells import planes
+from sparselife.cells import strips
 from sparselife.cells.planes import Planes
 from sparselife.cells.states import LETTERS, SYMBOLS
-from sparselife.cells.strips import Strips
 from sparselife.formats.text import runs
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Source
@@ -48,9 +48,7 @@ def spell(states: bytes) -> str:
     return text
 
 
-def expand(
-    source: Source, locate: runs.Locate, text: str, rule: Rule, prefixes: str
-) -> Strips | Planes:
+def expand(source: Source, locate: runs.Locate, text: str, rule: Rule, prefixes: str) -> Planes:
     """As `runs.expand`, for runs with letters."""
     states = {letter: state for state, letter in enumerate(LETTERS, 1) if letter in text}
     prefixed = re.compile(f"[{prefixes}][A-X]")
@@ -71,10 +69,10 @@ def expand(
     short = prefixed.sub(lambda pair: stand_ins[pair[0]], text) if stand_ins else text
     state_of = _UNLETTERED | {stand_ins.get(key, key): state for key, state in states.items()}
     found = []
-    for plane in range(planes.plane_count(max(state_of.values()) + 1)):
-        inside = {symbol: planes.is_in(state, plane) for symbol, state in state_of.items()}
+    for plane in range(strips.plane_count(max(state_of.values()) + 1)):
+        inside = {symbol: strips.is_in(state, plane) for symbol, state in state_of.items()}
         found.append(runs.expand(source, locate_short, _as_runs(short, inside), checked=plane > 0))
-    return found[0] if rule.states == 2 else Planes(tuple(found))
+    return reduce(Planes.with_plane, found)
 
 
 def _as_runs(text: str, is_live: Mapping[str, bool]) -> str:

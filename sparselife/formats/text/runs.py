@@ -8,7 +8,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from sparselife.cells import strips
-from sparselife.cells.strips import STRIP_WIDTH, Strip, Strips
+from sparselife.cells.planes import Planes
+from sparselife.cells.strips import STRIP_WIDTH, Strip
 from sparselife.errors import LimitError
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import NUMBER_TOO_LONG, Line, Source
@@ -40,8 +41,8 @@ _LIVE_BITS = str.maketrans("_bo$,", "00100")
 _BLANK_BITS = str.maketrans("_bo$,", "10000")
 
 
-def expand(source: Source, locate: Locate, runs: str, *, checked: bool = False) -> Strips:
-    """The strips of `runs`, with its corner at (0, 0).
+def expand(source: Source, locate: Locate, runs: str, *, checked: bool = False) -> Planes:
+    """The cells of `runs`, with their corner at (0, 0).
 
     `runs` holds only `b`, `o` and `$`, each perhaps after a count. `checked` skips the limits,
     for a later bit plane of a pattern: the first, which holds every cell, has passed them.
@@ -69,7 +70,7 @@ def expand(source: Source, locate: Locate, runs: str, *, checked: bool = False) 
                 found += _solid(x, y, count)
             x, y = (0, y + count) if tag == "$" else (x + count, y)
             at += 1
-    return found
+    return Planes.from_strips(found)
 
 
 def rows_begun(runs: str) -> int:

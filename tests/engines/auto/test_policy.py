@@ -5,6 +5,7 @@ import math
 import pytest
 
 import sparselife as sl
+from sparselife.cells.data import CellSet
 from sparselife.engines import registry
 from sparselife.engines.auto.policy import Measurements, choose
 from sparselife.engines.auto.selector import EngineSelector
@@ -26,7 +27,7 @@ class Model:
         monkeypatch.setattr(registry, "engine_class", lambda name, rule: classes[name])
         monkeypatch.setattr("sparselife.engines.auto.selector.small_run", lambda *_: None)
         settings = Settings(sl.Rule.parse("B3/S23"), 1, 1 << 30)
-        self.auto = EngineSelector(frozenset(), settings, clock=lambda: self.now)
+        self.auto = EngineSelector(CellSet(), settings, clock=lambda: self.now)
 
     def engine_class(model, name):
         class Pretend(Engine):
@@ -54,7 +55,7 @@ class Model:
             def population(self):
                 return model.population
 
-            def cells(self, box=None):
+            def contents(self, box=None):
                 return frozenset({(self.generation, 0), (0, 1)})  # never the same shape twice
 
             def bounds(self):

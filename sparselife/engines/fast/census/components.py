@@ -4,6 +4,7 @@ import struct
 from functools import lru_cache
 
 from sparselife.cells.components import Component
+from sparselife.cells.data import CellSet
 from sparselife.engines.fast.batches import STRIP_WORDS, pack
 from sparselife.engines.fast.census.arrays import FloodFill, cell_set
 from sparselife.engines.jit import library
@@ -15,7 +16,7 @@ _LARGEST_REMEMBERED = 1024  # bytes
 
 def flood_fill(cells: Cells) -> list[Component] | None:
     """The components, or None if some cell lies beyond the reach of compiled code."""
-    batches = list(pack(cells))
+    batches = list(pack(CellSet(cells)))
     if not batches or any(any(batch.origin) for batch in batches):
         return None
     strips = memoryview(bytearray().join(batch.strips for batch in batches)).cast(LONG)

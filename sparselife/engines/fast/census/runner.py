@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 
+from sparselife.cells.data import CellSet
 from sparselife.engines.census import STRIDE, CellsByBit, Ending, Outcome, Rows
 from sparselife.engines.contract import Settings
 from sparselife.engines.fast.batches import STRIP_BITS, pack
@@ -56,7 +57,7 @@ class Runner:
     """Runs one pattern after another in the same tiles."""
 
     def __init__(self, rule: Rule) -> None:
-        self._engine = TilesEngine(frozenset(), Settings(rule, 1, default_max_memory()))
+        self._engine = TilesEngine(CellSet(), Settings(rule, 1, default_max_memory()))
         self._envelope = cell_set(_STRETCHES, _STRETCHES * STRIP_BITS)
         self._census = Census(
             stride=STRIDE,
@@ -81,7 +82,7 @@ class Runner:
 
     def run_cells(self, cells: Cells, most_cells: int) -> Ending:
         try:
-            self._engine.restart(pack(cells))
+            self._engine.restart(pack(CellSet(cells)))
         except LimitError:  # they lie beyond the reach of tiles
             return Ending(Outcome.UNPROVED)
         self._census.loaded = 1

@@ -71,14 +71,14 @@ class Sorting(Struct):
 
 
 class Nodes(Struct):
-    rows: Longs  # as in PackedNodes
+    rows: Longs  # as `Quadtree.words` gives them
     count: int
     has_parent: Bytes
     max_level: int
 
 
 class Table(Struct):
-    """Rows like those of PackedNodes, each kept once, and a hash table of their numbers."""
+    """Rows like those of `Nodes`, each kept once, and a hash table of their numbers."""
 
     rows: Longs
     count: int

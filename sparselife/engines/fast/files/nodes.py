@@ -3,13 +3,11 @@
 from array import array
 from collections.abc import Iterator
 
-from sparselife.cells import data
 from sparselife.cells.data import CellData
 from sparselife.cells.quadtree import (
     LEAF_LEVEL,
     NODE_WORDS,
     Y_OFFSET,
-    PackedNodes,
     Quadtree,
     root_corner,
 )
@@ -34,8 +32,9 @@ _NODE_BYTES = 8 * NODE_WORDS
 _SPARE_LEAVES = 8  # more than one strip can touch
 
 
-def read_nodes(text: str, start: int, max_level: int) -> Quadtree | None:
+def read_nodes(text: str, max_level: int) -> Quadtree | None:
     words, has_parent = array(LONG, bytes(_NODE_BYTES)), bytearray(b"\1")
+    start = 0
     while start < len(text):
         end = text.find("\n", start + BLOCK) + 1 or len(text)
         if end - start > BLOCK + MOST_TEXT:
@@ -50,18 +49,18 @@ def read_nodes(text: str, start: int, max_level: int) -> Quadtree | None:
             return None
         del nodes  # the arrays cannot grow while it has a view of them
     # Every node but the root must be used.
-    return Quadtree(PackedNodes(words)) if has_parent.count(0) == 1 else None
+    return Quadtree(words) if has_parent.count(0) == 1 else None
 
 
-def write_nodes(nodes: PackedNodes) -> Iterator[str]:
-    source, text = Nodes(rows=nodes.words), blank_text(len(nodes))
-    for first, last in slices(len(nodes)):
+def write_nodes(tree: Quadtree) -> Iterator[str]:
+    source, text = Nodes(rows=tree.words()), blank_text(tree.node_count)
+    for first, last in slices(tree.node_count):
         library.loaded["tiles"].spell_nodes(source, text, first + 1, last + 1)
         yield take_text(text)
 
 
 def build_tree(cells: CellData) -> Quadtree | None:
-    box = data.bounds(cells)
+    box = cells.bounds()
     if box is None or not is_near(box):
         return None
     top = box.y - Y_OFFSET
@@ -79,7 +78,7 @@ def build_tree(cells: CellData) -> Quadtree | None:
             )
         words.frombytes(bytes(nodes.rows[: nodes.count * NODE_WORDS]))
         places, squares = parent_places, parents
-    return Quadtree(PackedNodes(words))
+    return Quadtree(words)
 
 
 def _leaves(strips: "array[int]", x: int, y: int) -> tuple[Table, Squares]:

@@ -4,10 +4,9 @@ from array import array
 from collections.abc import Iterator
 from itertools import accumulate
 
-from sparselife.cells import data
 from sparselife.cells.data import CellData
+from sparselife.cells.planes import Planes
 from sparselife.cells.quadtree import Quadtree
-from sparselife.cells.strips import PackedStrips
 from sparselife.engines import registry
 from sparselife.engines.contract import Settings
 from sparselife.engines.fast.batches import STRIP_BITS, STRIP_WORDS, X, Y, joined, pack
@@ -36,7 +35,7 @@ _FARTHEST = 1 << FARTHEST_LEVEL
 
 def read_runs(
     runs: str, max_cells: int, free_slow_runs: int, slow_runs_per_cell: int
-) -> PackedStrips | None:
+) -> Planes | None:
     native, starts = library.loaded["tiles"], range(0, len(runs), BLOCK)
     totals, most_strips = RunTotals(slow_runs_per_cell=slow_runs_per_cell), 0
     for start in starts:
@@ -54,7 +53,7 @@ def read_runs(
         used = native.expand_runs(reader, text_of(runs[start : start + BLOCK]))
         words.frombytes(strips[: used * STRIP_WORDS].tobytes())
     box = box_between(reader.left, reader.top, reader.right, reader.bottom)
-    return PackedStrips(words, totals.population, box)
+    return Planes.from_words([words], totals.population, box)
 
 
 def is_near(box: Box) -> bool:
@@ -63,7 +62,7 @@ def is_near(box: Box) -> bool:
 
 def words_of(cells: CellData) -> "array[int]":
     """The strips in their own order, as a new array. They must be near (0, 0)."""
-    return joined(pack(cells if isinstance(cells, PackedStrips) else data.as_strips(cells)))
+    return joined(pack(Planes.of(cells)))
 
 
 def write_runs(cells: CellData, box: Box, line_length: int) -> Iterator[str] | None:

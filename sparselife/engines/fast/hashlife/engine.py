@@ -6,7 +6,6 @@ from typing import NamedTuple, Self
 from sparselife.cells.data import CellData
 from sparselife.cells.density import DensityMap
 from sparselife.cells.quadtree import Quadtree
-from sparselife.cells.state_tree import StateTree
 from sparselife.cells.strips import lowest_bit
 from sparselife.engines.contract import Settings, out_of_memory
 from sparselife.engines.fast.batches import Batch
@@ -145,8 +144,8 @@ class HashLifeEngine(CompiledEngine):
     def batches(self, box: Box | None = None, plane: int = 0) -> Iterator[Batch]:
         return self._reader().batches(box, plane)
 
-    def export(self) -> Quadtree | StateTree:
-        return self._reader().plain_tree() if self._planes == 1 else self._reader().state_tree()
+    def export(self) -> Quadtree:
+        return self._reader().export()
 
     def density_map(self, box: Box, cells_per_pixel: int) -> DensityMap:
         return self._reader().density_map(box, cells_per_pixel)

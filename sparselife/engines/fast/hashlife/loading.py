@@ -1,12 +1,12 @@
-"""Putting a pattern into the node table, from a plain quadtree or from batches of strips."""
+"""Putting a pattern into the node table, from a Quadtree or from batches of strips."""
 
 from array import array
 from collections.abc import Iterable, Iterator
+from functools import cache
 
-from sparselife.cells import quadtree, state_tree
+from sparselife.cells import quadtree
 from sparselife.cells.data import CellData
 from sparselife.cells.quadtree import Quadtree
-from sparselife.cells.state_tree import StateTree
 from sparselife.engines.contract import out_of_memory
 from sparselife.engines.fast.batches import REACH, STRIP_BITS, STRIP_WORDS, Batch, pack
 from sparselife.engines.fast.hashlife.store import Store
@@ -27,40 +27,39 @@ _BUILDER_SHARE = 8  # a builder has at most an eighth as many rows as the table 
 
 
 def load(store: Store, cells: CellData | Iterator[Batch]) -> None:
-    """A tree is taken node by node, unless its leaves are of the other kind or it is too small."""
+    """A tree is taken node by node, unless it is no larger than a leaf of the table."""
     leaf_level = store.tree.leaf_level
-    kind = StateTree if leaf_level == LEAF4_LEVEL else Quadtree
-    # Listing cells is quicker than remaking nodes, but shared nodes may stand for any number.
-    if kind is StateTree and isinstance(cells, Quadtree) and _is_mostly_shared(cells):
-        cells = state_tree.from_nodes(list(cells.nodes))
-    if not isinstance(cells, kind) or cells.level <= leaf_level:
+    if not isinstance(cells, Quadtree) or cells.level <= leaf_level or not cells.node_count:
         _load_batches(store, pack(cells))
         return
-    count = len(cells.nodes) + 1
-    rows = cells.words() if isinstance(cells, Quadtree) else _builder_rows(cells)
+    rows = _rows_of_states(cells) if leaf_level == LEAF4_LEVEL else cells.words()
+    count = len(rows) // BUILDER_LONGS
     builder = Builder(rows=rows, count=count, first=1, root=count - 1)
-    if kind is Quadtree:
+    if leaf_level != LEAF4_LEVEL:
         store.native.join_quarters(builder)
     store.tree.level = cells.level
     _enter(store, builder)
     _finish(store)
 
 
-def _is_mostly_shared(plain: Quadtree) -> bool:
-    return plain.population() > quadtree.LEAF_SIDE**2 * len(plain.nodes)
+def _rows_of_states(tree: Quadtree) -> "array[int]":
+    """A Builder's rows, with each 8x8 leaf cut into four of 4x4 states."""
+    rows = array(LONG, [0] * BUILDER_LONGS)
 
+    def add(*row: int) -> int:
+        rows.extend(row)
+        return len(rows) // BUILDER_LONGS - 1
 
-def _builder_rows(plain: StateTree) -> "array[int]":
-    """Its nodes, with those of the leaves' level holding their sixteen states."""
-    rows, squares = array(LONG, [0] * BUILDER_LONGS), [(0,) * 5, *plain.nodes]
-    for node in plain.nodes:
-        if node[0] != LEAF4_LEVEL:
-            rows.extend(node)
-            continue
-        nw, ne, sw, se = (squares[quarter] for quarter in node[1:])
-        states = nw[1:3] + ne[1:3] + nw[3:] + ne[3:] + sw[1:3] + se[1:3] + sw[3:] + se[3:]
-        rows.append(LEAF4_LEVEL)
-        rows.frombytes(bytes(states) + bytes(len(states)))
+    @cache
+    def quarter(states: bytes) -> int:
+        return add(LEAF4_LEVEL, *memoryview(states).cast(LONG), 0, 0) if any(states) else 0
+
+    def of_leaf(leaf: int) -> int:
+        half_rows = memoryview(quadtree.leaf_states(leaf)).cast(WORD)
+        quarters = [quarter(half_rows[at : at + 8 : 2].tobytes()) for at in (0, 1, 8, 9)]
+        return add(quadtree.LEAF_LEVEL, *quarters)
+
+    tree.fold(of_leaf, add)
     return rows
 
 

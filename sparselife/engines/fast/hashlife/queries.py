@@ -9,10 +9,9 @@ from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple
 
-from sparselife.cells import quadtree, state_tree
+from sparselife.cells import quadtree
 from sparselife.cells.density import DensityMap
-from sparselife.cells.quadtree import NODE_WORDS, PackedNodes, Quadtree
-from sparselife.cells.state_tree import StateTree
+from sparselife.cells.quadtree import LEAF_LEVEL, NODE_WORDS, Quadtree
 from sparselife.engines.fast.batches import REACH_LEVEL, Batch
 from sparselife.engines.fast.hashlife.store import Store
 from sparselife.engines.fast.hashlife.tree import (
@@ -26,7 +25,7 @@ from sparselife.engines.fast.hashlife.tree import (
 )
 from sparselife.engines.fast.kernel.layout import BANDS, LEAF4_SIDE, LEAF16_SIDE, LEAF_LANES
 from sparselife.engines.fast.window import COUNT, UNPACK, Window
-from sparselife.engines.jit.struct import LONG
+from sparselife.engines.jit.struct import LONG, WORD
 from sparselife.geometry import Box
 
 _EXACT_BITS = 52  # a float's density gives an exact population below 2**this,
@@ -75,7 +74,7 @@ class Reader:
         return self._words[leaf * ROW_WORDS : (leaf + 1) * ROW_WORDS].tobytes()[: LEAF4_SIDE**2]
 
     def _quarters(self, leaves: list[int]) -> Iterator[tuple[int, ...]]:
-        """The four 8x8 leaves of a plain quadtree that make up each of these."""
+        """The four 8x8 leaves of a Quadtree that make up each of these."""
         words = self._words
         banded = b"".join([words[n * ROW_WORDS : (n + 1) * ROW_WORDS].tobytes() for n in leaves])
         plain = bytearray(len(banded))
@@ -105,8 +104,6 @@ class Reader:
         return total
 
     def bounds(self) -> Box | None:
-        if not self._tree.root:
-            return None
         return quadtree.tree_bounds(
             self._tree.root,
             self._tree.level,
@@ -179,27 +176,27 @@ class Reader:
             window.x_offset, window.y_offset = x + window.left - box.x, y + window.top - box.y
             self._native.show_node(self._tree, window, by_cell, node, level)
 
-    def _levels(self) -> Iterator[tuple[int, list[int]]]:
-        """The distinct nodes of each level, from the root down to the leaves."""
-        nodes = [self._tree.root] if self._tree.root else []
-        for level in range(self._tree.level, self._tree.leaf_level, -1):
-            yield level, nodes
-            nodes = _distinct(map(self._quadrants, nodes))
-        yield self._tree.leaf_level, nodes
-
-    def state_tree(self) -> StateTree:
-        builder, new = state_tree.Builder(), {0: 0}
-        for level, nodes in reversed(list(self._levels())):
-            for node in nodes:
-                if level == LEAF4_LEVEL:
-                    new[node] = builder.square(level, self._states(node))
-                else:
-                    new[node] = builder.join(level, *map(new.__getitem__, self._quadrants(node)))
-        return StateTree(list(builder))
-
-    def plain_tree(self) -> Quadtree:
+    def export(self) -> Quadtree:
         if not self._tree.root:
             return Quadtree([])
+        return self._with_states() if self._tree.leaf_level == LEAF4_LEVEL else self._packed()
+
+    def _with_states(self) -> Quadtree:
+        levels = [[self._tree.root]]  # the distinct nodes of each, down to the 8x8 squares
+        while len(levels) <= self._tree.level - LEAF_LEVEL:
+            levels.append(_distinct(map(self._quadrants, levels[-1])))
+        builder, new = quadtree.Builder(), {0: 0}
+        for node in levels.pop():
+            nw, ne, sw, se = (array(WORD, self._states(leaf)) for leaf in self._quadrants(node))
+            half_rows = array(WORD, bytes(quadtree.LEAF_SIDE**2))
+            half_rows[0::2], half_rows[1::2] = nw + sw, ne + se
+            new[node] = builder.leaf(quadtree.leaf_of(half_rows.tobytes()))
+        for level, nodes in enumerate(reversed(levels), LEAF_LEVEL + 1):
+            for node in nodes:
+                new[node] = builder.join(level, *map(new.__getitem__, self._quadrants(node)))
+        return Quadtree(list(builder), by_level=True)
+
+    def _packed(self) -> Quadtree:
         nodes, levels = [self._tree.root], []
         for level in range(self._tree.level, LEAF16_LEVEL - 1, -1):
             quadrants = list(
@@ -209,13 +206,13 @@ class Reader:
             levels.append((level, quadrants, nodes))
         words = array(LONG, [0] * NODE_WORDS)
         for bits in nodes:
-            words.fromlist([quadtree.LEAF_LEVEL, bits, 0, 0, 0])
+            words.fromlist([LEAF_LEVEL, bits, 0, 0, 0])
         for level, quadrants, children in reversed(levels):
             listed = len(words) // NODE_WORDS
             new = dict(zip(children, range(listed - len(children), listed), strict=True)) | {0: 0}
             for nw, ne, sw, se in quadrants:
                 words.fromlist([level, new[nw], new[ne], new[sw], new[se]])
-        return Quadtree(PackedNodes(words))
+        return Quadtree(words)
 
 
 def _distinct(quadrants: Iterable[Sequence[int]]) -> list[int]:

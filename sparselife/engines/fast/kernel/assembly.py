@@ -5,7 +5,7 @@ from functools import reduce
 
 from llvmlite import ir
 
-from sparselife.cells.planes import plane_count
+from sparselife.cells.strips import plane_count
 from sparselife.engines.fast.kernel import layout
 from sparselife.engines.fast.kernel.function import (
     BAND,

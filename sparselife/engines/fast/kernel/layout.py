@@ -13,7 +13,7 @@ zeros and filled from the eight neighbours on each visit, which is enough for tw
 
 A leaf is 16x16 cells: one 16-bit word a row, dealt out likewise, to four bands of four, in order.
 
-Under a multi-state rule, a tile has its squares once for each of the bit planes of `cells.planes`,
+Under a multi-state rule, a tile has its squares once for each of the bit planes of `cells.strips`,
 and a leaf is 4x4 cells: a byte for each, row by row.
 """
 

@@ -5,7 +5,7 @@ from functools import reduce
 
 from llvmlite import ir
 
-from sparselife.cells.planes import weight
+from sparselife.cells.strips import weight
 from sparselife.engines.fast.kernel.function import (
     BYTE,
     LONG,

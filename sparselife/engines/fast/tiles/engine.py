@@ -12,8 +12,6 @@ from sparselife.cells.data import CellData
 from sparselife.cells.density import DensityMap
 from sparselife.cells.planes import Planes
 from sparselife.cells.quadtree import Quadtree
-from sparselife.cells.state_tree import StateTree
-from sparselife.cells.strips import PackedStrips
 from sparselife.engines.contract import Engine, Settings, out_of_memory
 from sparselife.engines.fast.batches import REACH, REACH_LEVEL, STRIP_WORDS, Batch, joined, pack
 from sparselife.engines.fast.engine import CompiledEngine
@@ -56,7 +54,7 @@ class TilesEngine(CompiledEngine):
         self._native, self._tile_bytes = library.loaded["tiles"], arrays.tile_bytes(self._planes)
         self._threads = min(threads, _MOST_THREADS)
         self._slice, self._visit_cost = _FIRST_SLICE, kernel_cost(rule)
-        if isinstance(cells, Quadtree | StateTree):
+        if isinstance(cells, Quadtree):
             cells = self._listed(cells, settings)
         if max_memory < CHUNK * self._tile_bytes:
             raise out_of_memory("tiles", max_memory)
@@ -83,7 +81,7 @@ class TilesEngine(CompiledEngine):
         return super().take_over(other, settings)
 
     @staticmethod
-    def _listed(tree: Quadtree | StateTree, settings: Settings) -> CellData | Iterator[Batch]:
+    def _listed(tree: Quadtree, settings: Settings) -> CellData | Iterator[Batch]:
         """A big tree is listed far sooner by the hashlife engine than in Python."""
         population = tree.population()
         _check_could_hold(population, settings.max_memory)
@@ -204,22 +202,15 @@ class TilesEngine(CompiledEngine):
         return self._native.count_cells(self.tiles)
 
     def bounds(self) -> Box | None:
-        return self._bounds(0)
-
-    def _bounds(self, plane: int) -> Box | None:
         window = Window(left=_FARTHEST, top=_FARTHEST, right=-_FARTHEST, bottom=-_FARTHEST)
-        window.plane = plane
         self._native.enclose_cells(self.tiles, window)
         if window.left >= window.right:
             return None
         return Box(window.left, window.top, window.right - window.left, window.bottom - window.top)
 
     def count(self, box: Box, most: int) -> int:
-        return self._count(box, 0)
-
-    def _count(self, box: Box | None, plane: int) -> int:
         window = _window_on(box)
-        window.mode, window.plane = COUNT, plane
+        window.mode = COUNT
         return self._native.show_tiles(self.tiles, window, 1, self.tiles.used)
 
     def batches(self, box: Box | None = None, plane: int = 0) -> Iterator[Batch]:
@@ -231,13 +222,9 @@ class TilesEngine(CompiledEngine):
             self._native.show_tiles(tiles, window, first, last)
             yield Batch(window.listed(), plane=plane)
 
-    def export(self) -> PackedStrips | Planes:
-        cells = PackedStrips(joined(self.batches()), self.population(), self.bounds())
-        others = []
-        for plane in range(1, self._planes):
-            count, box = self._count(None, plane), self._bounds(plane)
-            others.append(PackedStrips(joined(self.batches(None, plane)), count, box))
-        return Planes((cells, *others)) if others else cells
+    def export(self) -> Planes:
+        planes = (joined(self.batches(None, plane)) for plane in range(self._planes))
+        return Planes.from_words(planes, self.population(), self.bounds())
 
     def density_map(self, box: Box, cells_per_pixel: int) -> DensityMap:
         if max(abs(box.x), abs(box.y), cells_per_pixel) > REACH:

@@ -7,6 +7,7 @@ would take far longer than the run does.
 import struct
 from itertools import chain
 
+from sparselife.cells.data import CellSet
 from sparselife.engines.contract import Settings
 from sparselife.engines.fast.idle import Idle, idle_lists
 from sparselife.engines.fast.tiles.engine import TilesEngine
@@ -33,7 +34,7 @@ def advance(cells: Cells, rule: Rule, generations: int) -> Cells | None:
     try:
         engine, run = idle.pop()
     except IndexError:
-        engine = TilesEngine(frozenset(), Settings(rule, threads=1, max_memory=1 << 20))
+        engine = TilesEngine(CellSet(), Settings(rule, threads=1, max_memory=1 << 20))
         run = SmallRun(pairs=zeros(2 * MOST_CELLS, LONG))
     try:
         struct.pack_into(f"{2 * len(cells)}{LONG}", run.pairs, 0, *chain.from_iterable(cells))
