@@ -1,4 +1,4 @@
-"""What is public stays public, and the inside keeps its shape."""
+"""The public interface changes only on purpose, and the inside keeps its shape."""
 
 import argparse
 import ast
@@ -63,9 +63,10 @@ def route_lines():
             yield f"{'/'.join(sorted(route.methods))} {route.path}"
 
 
-def test_the_public_interface_is_as_pinned():
-    pinned = (HERE / "public_interface.txt").read_text().splitlines()
-    assert [*library_lines(), *command_lines(), *route_lines()] == pinned
+def test_the_public_interface_is_as_recorded():
+    """To change it, change the record too, and say in the changelog what users must do."""
+    recorded = (HERE / "public_interface.txt").read_text().splitlines()
+    assert [*library_lines(), *command_lines(), *route_lines()] == recorded
 
 
 @pytest.mark.parametrize("name", sl.__all__)
@@ -88,7 +89,7 @@ def layers():
 
 
 def layer_of(*parts):
-    nested = "/".join(parts[:2])
+    nested = "/".join(parts[:2]).removesuffix(".py")
     return nested if nested in layers() else parts[0].removesuffix(".py")
 
 
@@ -97,7 +98,7 @@ def imported_by(path):
         if isinstance(node, ast.ImportFrom) and node.module == "sparselife":
             yield from (alias.name for alias in node.names if alias.name != "__version__")
         elif isinstance(node, ast.ImportFrom) and node.module.startswith("sparselife."):
-            yield layer_of(*node.module.split(".")[1:])
+            yield from (layer_of(*node.module.split(".")[1:], each.name) for each in node.names)
 
 
 def test_imports_point_one_way():

@@ -25,13 +25,18 @@ require("pyodide").loadPyodide().then((pyodide) => {
 PROGRAM = """
 import json, sys
 import sparselife as sl
+from sparselife.editor.controller import Controller
+from sparselife.editor.messages import Message
+from sparselife.pattern import document_of
 
 gun = sl.named("gosper gun")
 sl.save(gun.advance(30), "gun.mc.gz")
 universe = sl.Universe.load("gun.mc.gz")
 universe.advance(10**12 - 30)
 wire = sl.loads("x = 5, y = 1, rule = WireWorld BA3C!")
+identify = Message({"do": "identify", "id": 1, "pixels": [0, 0, 0, 0], "shift": 0})
 print(json.dumps({
+    "editor": Controller(document_of(gun)).handle(identify)[0].header["title"],
     "platform": sys.platform,
     "acorn": sl.named("acorn").advance(5206).population,
     "gun": universe.population,
@@ -59,6 +64,7 @@ def test_the_base_install_runs():
     assert result.returncode == 0, result.stderr[-3000:]
     assert json.loads(result.stdout) == {
         "platform": "emscripten",
+        "editor": "gun",
         "acorn": 633,
         "gun": 166666666713,
         "glider": "c/4 diagonal",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,9 +12,14 @@ from typing import Any
 
 import attrs
 
+from sparselife.analysis.budget import THOROUGH, Effort
 from sparselife.analysis.haul import LONGEST_KEPT, SAMPLES_KEPT, Search, Tally
-from sparselife.analysis.objects.codes import canonical
+from sparselife.analysis.objects.codes import census_code
+from sparselife.analysis.objects.orbits import orbit_of
+from sparselife.cells.document import Document
 from sparselife.errors import FormatError, SparseLifeError
+from sparselife.formats.apgcode import decode
+from sparselife.geometry import normalized
 from sparselife.rule import Rule
 from sparselife.sources.symmetries import ASYMMETRIC, checked_symmetry
 from sparselife.support.atomic import atomic_write, check_destination
@@ -21,12 +27,13 @@ from sparselife.support.locks import try_lock
 
 _FORMAT, _VERSION = "sparselife search", 2
 _LONGEST_FILE_NAME = 255  # bytes
+_CODE = re.compile(r"x(?:s[0-9]+|[pq](?P<period>[0-9]{1,9}))_(?P<cells>(?:y[0-9a-z]|[0-9a-xz])+)")
 
 
 def as_json(tally: Tally, search: Search) -> str:
     heading = {"format": _FORMAT, "version": _VERSION}
     settings = search._asdict() | {"rule": str(search.rule)}
-    found = attrs.asdict(tally.haul(), recurse=False)
+    found = attrs.asdict(tally.haul(), recurse=False, filter=attrs.filters.exclude("longest"))
     longest = {"longest_from": tally.longest_from, "longest": tally.longest}
     return json.dumps(heading | settings | found | longest, indent=1)
 
@@ -70,7 +77,7 @@ def _recoded(tally: Tally, search: Search) -> Tally:
     census: Counter[str] = Counter()
     soups: dict[str, set[str]] = defaultdict(set)
     for stored, count in tally.census.items():
-        code = canonical(stored, search.rule)
+        code = _canonical(stored, search.rule)
         census[code] += count
         soups[code].update(tally.samples[stored])
     samples = {
@@ -78,6 +85,16 @@ def _recoded(tally: Tally, search: Search) -> Tally:
         for code, seeds in soups.items()
     }
     return attrs.evolve(tally, census=census, samples=samples)
+
+
+def _canonical(code: str, rule: Rule) -> str:
+    """The census code of the object that `code` shows, however turned; itself if it shows none."""
+    parts = _CODE.fullmatch(code)
+    if not parts or not (cells := decode(parts["cells"])):
+        return code
+    effort = Effort(int(parts["period"] or 1), 2 * THOROUGH.cell_steps)
+    orbit = orbit_of(Document(normalized(cells), rule), effort)
+    return code if orbit is None else census_code(orbit)
 
 
 def _refuse_stream(path: str | os.PathLike[str]) -> None:

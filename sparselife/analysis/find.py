@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from itertools import islice, product
 from typing import Any, NamedTuple
 
-from sparselife.analysis.identify import find_repeat, phases_of
-from sparselife.analysis.objects.codes import require_unbounded
+from sparselife.analysis import budget
+from sparselife.analysis.identify import find_repeat
 from sparselife.analysis.objects.walls import trailless
+from sparselife.analysis.runs import phases_of, require_unbounded
 from sparselife.cells.components import components_joined_by
 from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document, Labels, unmarked
@@ -31,8 +32,6 @@ from sparselife.rules.marked import INVESTIGATOR
 from sparselife.rules.neighbourhoods import HEXAGONAL, MOORE, NEIGHBOURHOOD
 from sparselife.support.limits import check_pattern_size, integer
 
-_LONGEST_PERIOD = 1_000
-
 
 class _Copy(NamedTuple):
     """The target advanced by `phase`, then turned, then moved by `shift`, is these cells."""
@@ -52,7 +51,9 @@ def find(pattern: Pattern, target: Pattern, *, margin: int = 1) -> list[Pattern]
     Marks make no difference, and a wall counts as a cell.
     """
     rule = _shared_rule("find()", pattern, target=target)
-    copies = _copies(pattern, target, rule, integer(margin, "margin", minimum=0))
+    copies = _copies(
+        document_of(pattern), document_of(target), rule, integer(margin, "margin", minimum=0)
+    )
     found = sorted((copy.cells for copy in copies), key=reading_order)
     labels = Labels(name=target.name)
     return [
@@ -72,9 +73,9 @@ def replace(pattern: Pattern, old: Pattern, new: Pattern) -> Pattern:
             f"the background of {rule} flashes, so `old` and `new` must both be even generations, "
             "or both odd"
         )
-    copies = list(_copies(pattern, old, rule, 1))
+    copies = list(_copies(document_of(pattern), document_of(old), rule, 1))
     count = 1 + max((copy.phase for copy in copies), default=0)
-    phases = list(phases_of(document_of(new).contents, new.rule.after(old.generation), count))
+    phases = list(phases_of(document_of(new), count))
     whole = contents_under(rule, document_of(pattern).contents)
     rest = kept(whole, pattern.cells.difference(*(copy.cells for copy in copies)))
     cells: Any = dict(rest) if isinstance(rest, States) else set(rest)
@@ -105,21 +106,18 @@ def _shared_rule(caller: str, pattern: Pattern, **others: Pattern) -> Rule:
     return rule
 
 
-def _copies(pattern: Pattern, target: Pattern, rule: Rule, margin: int) -> Iterator[_Copy]:
-    pattern, target = (
-        pattern_of(unmarked(document_of(pattern))),
-        pattern_of(trailless(document_of(target))),
-    )
-    if not target:
+def _copies(pattern: Document, target: Document, rule: Rule, margin: int) -> Iterator[_Copy]:
+    pattern, target = unmarked(pattern), trailless(target)
+    if not target.contents:
         raise ValueError("the pattern to look for has no live cells")
     hexagonal = pattern.rule.is_hexagonal
     # A copy that nothing touches is made of whole islands. Any other is made of single cells.
     neighbours = 0 if margin == 0 else HEXAGONAL if hexagonal else MOORE
     touching = [(dx, dy) for dx, dy, bit in NEIGHBOURHOOD if bit & neighbours]
     corners: dict[Contents, set[Cell]] = defaultdict(set)
-    for shape, x, y in components_joined_by(document_of(pattern).contents, touching):
+    for shape, x, y in components_joined_by(pattern.contents, touching):
         corners[shape].add((x, y))
-    crowded = _crowding_test(pattern.cells, margin, hexagonal) if margin > 1 else None
+    crowded = _crowding_test(pattern.contents, margin, hexagonal) if margin > 1 else None
     for form, phase, symmetry, (left, top) in _forms(target, pattern.generation):
         wanted = _with_walls_of(rule, contents_under(pattern.rule, form))
         islands = components_joined_by(wanted, touching)
@@ -140,11 +138,10 @@ def _with_walls_of(rule: Rule, cells: Contents) -> Contents:
     return States({cell: wall if s == INVESTIGATOR.wall else s for cell, s in cells.items()})
 
 
-def _forms(target: Pattern, generation: int) -> list[_Copy]:
+def _forms(target: Document, generation: int) -> list[_Copy]:
     """Each distinct phase and orientation on this generation's background, cornered at (0, 0)."""
-    first, rule = document_of(target).contents, target.rule.after(target.generation)
-    repeat, stride = find_repeat(first, rule, _LONGEST_PERIOD), rule.background_period
-    phases = enumerate(phases_of(first, rule, repeat.period if repeat else 1))
+    repeat, stride = find_repeat(target, budget.FIND_PERIOD), target.rule.background_period
+    phases = enumerate(phases_of(target, repeat.period if repeat else 1))
     matching = islice(phases, (generation - target.generation) % stride, None, stride)
     forms: dict[Contents, _Copy] = {}
     for (phase, cells), symmetry in product(matching, target.rule.symmetries):

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import attrs
 
 from sparselife.analysis.objects.ash import commonest_first
-from sparselife.analysis.pickling import pickling_also
 from sparselife.rule import Rule
 
 SAMPLES_KEPT = LONGEST_KEPT = 10
@@ -37,28 +35,25 @@ class Haul:
     `census` counts objects by apgcode, commonest first. `samples` gives, for each apgcode, the
     seeds of the first ten soups that hold it, and `unsettled` the seeds of the soups that grew or
     did not settle. `soup(16, 16, seed=seed, rule=rule, symmetry=symmetry)` rebuilds any of them.
+
+    `longest` has the ten longest-lived soups that settled, as (seed, lifespan), and is no part of
+    equality. It is None if the search went on from a checkpoint that holds no lifespans.
     """
 
     soups: int
     census: dict[str, int] = attrs.field(hash=False)
     samples: dict[str, list[str]] = attrs.field(hash=False)
     unsettled: list[str] = attrs.field(hash=False)
+    longest: list[tuple[str, int]] | None = attrs.field(default=None, eq=False)
 
-    __getstate__, __setstate__ = pickling_also("_longest")
+    def __getstate__(self) -> dict[str, Any]:
+        return attrs.asdict(self, recurse=False)
 
-    @cached_property
-    def _longest(self) -> tuple[list[tuple[str, int]] | None, int]:
-        return None, 0  # `Tally.haul` sets it, to its `longest` and `longest_from`
-
-    @property
-    def longest(self) -> list[tuple[str, int]] | None:
-        """The ten longest-lived soups that settled, as (seed, lifespan), or None if not known.
-
-        Lifespans are `settle`'s, and of equal ones the earlier soup comes first. They are not
-        known if the search went on from a checkpoint of 0.1.0, which holds no lifespans.
-        """
-        longest, soups_without_lifespans = self._longest
-        return None if soups_without_lifespans else longest
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_longest" in state:  # as 0.2.0 stored it, with the number of soups that it left out
+            longest, left_out = state.pop("_longest")
+            state["longest"] = None if left_out else longest
+        Haul.__init__(self, **state)
 
     def __repr__(self) -> str:
         return (
@@ -120,6 +115,5 @@ class Tally:
     def haul(self) -> Haul:
         census = commonest_first(Counter(self.census))
         samples = {code: list(self.samples[code]) for code in census}
-        haul = Haul(self.soups, census, samples, list(self.unsettled))
-        object.__setattr__(haul, "_longest", (list(self.longest), self.longest_from))
-        return haul
+        longest = None if self.longest_from else list(self.longest)
+        return Haul(self.soups, census, samples, list(self.unsettled), longest)

@@ -1,12 +1,10 @@
 """The facts that LifeWiki's infobox gives of a still life, an oscillator or a spaceship."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from itertools import islice
-from typing import TypedDict
+from typing import NamedTuple
 
-from sparselife.cells.document import Document
+from sparselife.analysis.runs import phases_of
+from sparselife.cells.document import Document, live
 from sparselife.geometry import (
     FLIP_X,
     FLIP_Y,
@@ -15,42 +13,39 @@ from sparselife.geometry import (
     Box,
     Contents,
     Symmetry,
+    bounds_of,
     items_of,
     normalized,
     transformed,
 )
-from sparselife.pattern import Pattern, document_of, pattern_of
-from sparselife.rule import (
-    Rule,
-)
+from sparselife.rule import Rule
 from sparselife.rules.neighbourhoods import ARRANGEMENTS, turned
 from sparselife.rules.transitions import Transitions
 from sparselife.step import candidates
 
 
-class Infobox(TypedDict, total=False):
-    """A fact that does not apply is None or left out."""
+class Facts(NamedTuple):
+    """As the properties of an Identity."""
 
-    rotor: Pattern | None
-    stator: Pattern | None
-    volatility: float | None
-    mod: int | None
-    symmetry: str | None
-    min_rule: Rule | None
-    max_rule: Rule | None
+    rotor: Document | None = None
+    stator: Document | None = None
+    volatility: float | None = None
+    mod: int | None = None
+    symmetry: str | None = None
+    min_rule: Rule | None = None
+    max_rule: Rule | None = None
 
 
-def infobox_of(pattern: Pattern, period: int, moves: bool) -> Infobox:
+def facts_of(start: Document, period: int, moves: bool) -> Facts:
     """The facts of a pattern that comes back after `period` generations, and no sooner."""
-    rule, grid = pattern.rule, pattern.rule.grid
-    first, table, stride = document_of(pattern).contents, rule.has_table, rule.background_period
-    shape, bounds = normalized(first), pattern.bounds
+    rule, grid = start.rule, start.rule.grid
+    first, table, stride = start.contents, rule.has_table, rule.background_period
+    shape, bounds = normalized(first), bounds_of(first)
     assert bounds is not None
     images = {turn: normalized(transformed(shape, turn)) for turn in rule.symmetries}
     envelope, steady, mod = set(first), set(items_of(first)), period
     arrangements: set[int] = set()
-    for generation, phase in enumerate(islice(pattern.generations(), period)):
-        cells = document_of(phase).contents
+    for generation, cells in enumerate(phases_of(start, period)):
         if table:
             seen = candidates([*cells, *grid.images(cells)])
             arrangements.update([seen[cell] for cell in seen if cell in grid])
@@ -60,23 +55,23 @@ def infobox_of(pattern: Pattern, period: int, moves: bool) -> Infobox:
         if may_be_mod and normalized(cells) in images.values():
             mod = generation
 
-    def part(cells: Contents) -> Pattern:
-        return pattern_of(Document(cells, rule, pattern.generation % stride)).live()
+    def part(cells: Contents) -> Document:
+        return live(Document(cells, rule, start.generation % stride))
 
-    facts = _rule_range(arrangements, rule) if table else Infobox()
+    facts = _rule_range(arrangements, rule) if table else Facts()
     if not moves:
-        stator = type(first)(steady)
-        changing, still = part(frozenset(envelope.difference(stator))), part(stator)
-        facts["rotor"], facts["stator"] = changing, still
-        facts["volatility"] = len(changing) / (len(changing) + len(still))
-    if not grid.bounded:  # there, a turned copy need not evolve alike
-        facts["mod"] = mod
-        if not rule.is_hexagonal:
-            facts["symmetry"] = _symmetry_name({t for t in images if images[t] == shape}, bounds)
-    return facts
+        still = type(first)(steady)
+        rotor, stator = part(frozenset(envelope.difference(still))), part(still)
+        volatility = len(rotor.contents) / (len(rotor.contents) + len(stator.contents))
+        facts = facts._replace(rotor=rotor, stator=stator, volatility=volatility)
+    if grid.bounded:  # there, a turned copy need not evolve alike
+        return facts
+    group = {turn for turn in images if images[turn] == shape}
+    symmetry = None if rule.is_hexagonal else _symmetry_name(group, bounds)
+    return facts._replace(mod=mod, symmetry=symmetry)
 
 
-def _rule_range(arrangements: set[int], rule: Rule) -> Infobox:
+def _rule_range(arrangements: set[int], rule: Rule) -> Facts:
     """The least and greatest isotropic rules that agree with `rule` on these arrangements."""
     table, backgrounds = rule.table, rule.transitions.backgrounds
     needed = _in_every_orientation(index for index in arrangements if table[index])
@@ -85,12 +80,12 @@ def _rule_range(arrangements: set[int], rule: Rule) -> Infobox:
     fixed = {0} if backgrounds == (0,) else {0, ARRANGEMENTS - 1}
     barred = _in_every_orientation(index for index in arrangements | fixed if not table[index])
     if needed & barred:
-        return {}
+        return Facts()
     least = bytes(index in needed for index in range(ARRANGEMENTS))
     greatest = bytes(index not in barred for index in range(ARRANGEMENTS))
     ends = (least, greatest) if backgrounds == (0,) else (greatest, least)
     low, high = (Rule(Transitions(2, (end,), backgrounds), rule.grid) for end in ends)
-    return {"min_rule": low, "max_rule": high}
+    return Facts(min_rule=low, max_rule=high)
 
 
 def _in_every_orientation(arrangements: Iterable[int]) -> set[int]:

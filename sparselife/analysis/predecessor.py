@@ -6,17 +6,17 @@ clauses, which forbid the arrangements around it that would give it the wrong st
 
 from __future__ import annotations
 
-import math
-import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import product
-from numbers import Real
 
+from sparselife.analysis import budget
+from sparselife.analysis.budget import Budget
 from sparselife.analysis.objects.walls import require_two_states
+from sparselife.cells.document import Document
 from sparselife.errors import LimitError, SparseLifeError
-from sparselife.geometry import Box, Cell, require_box
-from sparselife.pattern import Pattern, document_of, pattern_of
+from sparselife.geometry import Box, Cell, bounds_of, require_box
+from sparselife.pattern import Pattern, document_of
 from sparselife.rules.grids import Grid
 from sparselife.rules.neighbourhoods import ARRANGEMENTS, NEIGHBOURHOOD
 from sparselife.step import candidates
@@ -24,7 +24,6 @@ from sparselife.support.extras import require
 from sparselife.support.limits import brief
 
 _MARGIN = 2
-_MOST_CELLS = 256 * 256  # in the box; each takes some hundreds of clauses
 _CONFLICTS_AT_A_TIME = 500
 
 
@@ -36,45 +35,29 @@ def predecessor(
     The default box is the bounds and 2 more each way, which on a bounded grid go on across joined
     edges. After `timeout` seconds without an answer, LimitError. Needs the `[sat]` extra.
     """
-    pattern = pattern_of(require_two_states(document_of(pattern), "a predecessor search"))
-    rule, generation = pattern.rule, max(pattern.generation - 1, 0)
-    check_time = _timer(timeout)
+    target = require_two_states(document_of(pattern), "a predecessor search")
+    rule, generation = target.rule, max(target.generation - 1, 0)
+    allowed = Budget(
+        timeout, "no predecessor was found or ruled out", "allow longer, or try another box"
+    )
     if box is not None:
         require_box(box)
     require("sat", "predecessor", "pysat")
-    if (bounds := pattern.bounds) is None:
+    if (bounds := bounds_of(target.contents)) is None:
         return Pattern(rule=rule, generation=generation)
     grid = rule.grid
     region = _region(bounds, _MARGIN, grid) if box is None else _region(box, 0, grid)
     variables = {cell: number for number, cell in enumerate(sorted(region), 1)}
-    true = _solve(_clauses(pattern, variables, check_time), check_time)
+    with allowed:
+        true = _solve(_clauses(target, variables))
     if true is None:
         return None
     found = Pattern(
         [cell for cell in region if variables[cell] in true], rule, generation=generation
     )
-    if found.step() != pattern:
+    if found.step().cells != target.contents:
         raise SparseLifeError("the SAT solver's answer is not a predecessor; please report this")
     return found
-
-
-def _timer(timeout: float | None) -> Callable[[], None]:
-    """A function that raises LimitError once the time is up."""
-    if not isinstance(timeout, Real | None):
-        raise TypeError(f"timeout must be a number of seconds, not {timeout!r:.60}")
-    seconds = math.inf if timeout is None else float(timeout)
-    if not seconds >= 0:  # which NaN is not
-        raise ValueError(f"timeout must be at least 0 seconds, not {seconds:g}")
-    deadline = time.monotonic() + seconds
-
-    def check_time() -> None:
-        if time.monotonic() >= deadline:
-            raise LimitError(
-                f"no predecessor was found or ruled out within the timeout of {seconds:g} s; "
-                "allow longer, or try another box"
-            )
-
-    return check_time
 
 
 def _region(box: Box, margin: int, grid: Grid) -> Collection[Cell]:
@@ -85,10 +68,10 @@ def _region(box: Box, margin: int, grid: Grid) -> Collection[Cell]:
     if right <= left or bottom <= top:
         return []
     width, height = right - left + 2 * margin, bottom - top + 2 * margin
-    if width * height > _MOST_CELLS:
+    if width * height > budget.SAT_CELLS:
         raise LimitError(
             f"{brief(width)} x {brief(height)} cells are too many to search for a "
-            f"predecessor: the limit is {brief(_MOST_CELLS)}"
+            f"predecessor: the limit is {brief(budget.SAT_CELLS)}"
         )
     region: Collection[Cell] = list(product(range(left, right), range(top, bottom)))
     for _ in range(margin):
@@ -96,27 +79,25 @@ def _region(box: Box, margin: int, grid: Grid) -> Collection[Cell]:
     return region
 
 
-def _clauses(
-    pattern: Pattern, variables: dict[Cell, int], check_time: Callable[[], None]
-) -> Iterator[list[int]]:
-    table, grid = pattern.rule.table, pattern.rule.grid
+def _clauses(target: Document, variables: dict[Cell, int]) -> Iterator[list[int]]:
+    cells, table, grid = target.contents, target.rule.table, target.rule.grid
     # Where edges join, a cell is also seen from just beyond the opposite edge.
     seen_at = variables | {
         image: variable for cell, variable in variables.items() for image in grid.images([cell])
     }
     reached = {cell for cell in candidates(seen_at) if cell in grid}
-    if not pattern.cells <= reached:
+    if not reached.issuperset(cells):
         yield []  # which nothing satisfies
         return
     for x, y in sorted(reached):
-        check_time()
+        budget.check()
         around = [
             (bit, variable)
             for dx, dy, bit in NEIGHBOURHOOD
             if (variable := seen_at.get((x + dx, y + dy)))
         ]
         free = sum(bit for bit, _ in around)
-        for fixed, alive in _prime_implicants(table, free, (x, y) not in pattern.cells):
+        for fixed, alive in _prime_implicants(table, free, (x, y) not in cells):
             yield [
                 -variable if bit & alive else variable for bit, variable in around if bit & fixed
             ]
@@ -151,7 +132,7 @@ def _prime_implicants(table: bytes, free: int, lives: bool) -> list[tuple[int, i
     return sorted(primes)
 
 
-def _solve(clauses: Iterator[list[int]], check_time: Callable[[], None]) -> set[int] | None:
+def _solve(clauses: Iterator[list[int]]) -> set[int] | None:
     """The variables that are true in some solution, or None if there is no solution."""
     from pysat.solvers import Glucose4
 
@@ -161,7 +142,7 @@ def _solve(clauses: Iterator[list[int]], check_time: Callable[[], None]) -> set[
         solver.append_formula(clauses)
         solved = None
         while solved is None:
-            check_time()
+            budget.check()
             solver.conf_budget(_CONFLICTS_AT_A_TIME)
             solved = solver.solve_limited(expect_interrupt=True)
         return {literal for literal in solver.get_model() if literal > 0} if solved else None

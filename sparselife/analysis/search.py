@@ -18,13 +18,14 @@ from time import monotonic
 import attrs
 
 from sparselife import __version__
+from sparselife.analysis.budget import SOUP_CELLS, SOUP_GENERATIONS
 from sparselife.analysis.checkpoint import claim_checkpoint, load_checkpoint, save_checkpoint
 from sparselife.analysis.haul import LONGEST_KEPT, Haul, Search, Tally, longest_of
 from sparselife.analysis.objects.ash import Settled, run_until_settled
-from sparselife.analysis.objects.codes import require_unbounded
-from sparselife.analysis.objects.endings import codes_of
-from sparselife.analysis.objects.lifespans import lifespan_of, settled_and_lifespan
-from sparselife.engines import AUTO, create_engine
+from sparselife.analysis.objects.endings import codes_of, proof_of
+from sparselife.analysis.objects.lifespans import settled_at
+from sparselife.analysis.runs import Run, require_unbounded
+from sparselife.engines import AUTO
 from sparselife.engines.census import Ending, Outcome, soup_endings
 from sparselife.engines.registry import TILES, startup_seconds
 from sparselife.errors import LimitError, SparseLifeError
@@ -40,9 +41,6 @@ from sparselife.sources.symmetries import (
 )
 from sparselife.support import machine
 from sparselife.support.limits import integer
-
-SOUP_GENERATIONS = 100_000
-SOUP_CELLS = 10_000  # a soup that outgrows this is listed as unsettled
 
 _BATCH_SECONDS = 0.2
 _FIRST_BATCH, _LARGEST_BATCH = 4, 1_000
@@ -165,24 +163,22 @@ def _sent_batch(
 def settle_in_python(search: Search, seed: str) -> Settled | None:
     """The census that defines the result. The compiled one only gets there sooner."""
     name = AUTO if startup_seconds(TILES, search.rule) else TILES
-    engine = create_engine(document_of(soup_of(search, seed)), name, threads=1)
-    return run_until_settled(engine, search.rule, SOUP_GENERATIONS, SOUP_CELLS)
+    run = Run(document_of(soup_of(search, seed)), name, threads=1)
+    return run_until_settled(run, SOUP_GENERATIONS, SOUP_CELLS)
 
 
 def _longest(
     search: Search, ends: dict[str, Ending | Settled], to_beat: int
 ) -> tuple[tuple[str, int], ...]:
-    """No soup outlives the generation of its proof, so few exact lifespans have to be found."""
+    """A soup has settled by the generation that proves it, so few exact lifespans are needed."""
     lifespans: dict[str, int] = {}
     for seed, end in sorted(ends.items(), key=lambda soup: -soup[1].generation):
         rivals = sum(lifespan > end.generation for lifespan in lifespans.values())
         if end.generation <= to_beat or rivals >= LONGEST_KEPT:
             break
-        cells = soup_of(search, seed).cells
-        if isinstance(end, Ending):
-            _, lifespans[seed] = settled_and_lifespan(end, cells, search.rule)
-        else:
-            lifespans[seed] = lifespan_of(end, {0: cells}, search.rule)
+        start = document_of(soup_of(search, seed))
+        settled, snapshots = proof_of(end, start) if isinstance(end, Ending) else (end, [start])
+        lifespans[seed] = settled_at(settled, snapshots)
     return longest_of((seed, lifespans[seed]) for seed in ends if seed in lifespans)
 
 

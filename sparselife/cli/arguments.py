@@ -6,6 +6,7 @@ import argparse
 import os
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -112,7 +113,7 @@ def _box(text: str) -> Box:
 
 
 def add_question_arguments(parser: argparse.ArgumentParser, limit: int, meaning: str) -> None:
-    """Add PATTERN, --rule, --limit and --json, for a command that asks about patterns."""
+    """Add PATTERN, --rule, --limit, --timeout and --json, for a question about patterns."""
     parser.add_argument(
         "patterns",
         metavar="PATTERN",
@@ -123,7 +124,21 @@ def add_question_arguments(parser: argparse.ArgumentParser, limit: int, meaning:
     parser.add_argument(
         "--limit", metavar="N", type=count, default=limit, help=f"{meaning} (default: {limit})"
     )
+    add_timeout_argument(parser)
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each")
+
+
+def add_timeout_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--timeout", metavar="SECONDS", type=_seconds, help="give up on a pattern after this long"
+    )
+
+
+def _seconds(text: str) -> float:
+    with suppress(ValueError):
+        if float(text) >= 0:  # which NaN is not
+            return float(text)
+    raise argparse.ArgumentTypeError(f"expected a number of seconds, not {text!r:.60}")
 
 
 def add_engine_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,8 +6,6 @@ import argparse
 import os
 from typing import TYPE_CHECKING
 
-import attrs
-
 from sparselife.cli.arguments import add_question_arguments
 from sparselife.cli.output import in_columns
 from sparselife.cli.questions import Answer, answer_each
@@ -37,14 +35,14 @@ def execute(args: argparse.Namespace) -> None:
         folder = args.output
         if folder is not None and number is not None:
             folder = os.path.join(folder, str(number))
-        return _answer(pattern, args.limit, folder)
+        return _answer(pattern, args, folder)
 
     answer_each(args, answer)
 
 
-def _answer(pattern: Pattern, limit: int, folder: str | None) -> Answer:
-    from sparselife.analysis.objects.codes import require_unbounded
+def _answer(pattern: Pattern, args: argparse.Namespace, folder: str | None) -> Answer:
     from sparselife.analysis.objects.walls import require_two_states
+    from sparselife.analysis.runs import require_unbounded
     from sparselife.analysis.settle import settle
     from sparselife.pattern import document_of
     from sparselife.sources.catalogue import common_name
@@ -53,15 +51,16 @@ def _answer(pattern: Pattern, limit: int, folder: str | None) -> Answer:
     require_unbounded(require_two_states(document_of(pattern), "a census").rule, "a census")
     if folder is not None:
         _make_empty_folder(folder)  # now, rather than fail after a long run
-    ash = settle(pattern, limit=limit)
+    ash = settle(pattern, limit=args.limit, timeout=args.timeout)
     if folder is not None:
         _save(ash.objects or [], folder)
     names = {code: common_name(code, pattern.rule) for code in ash.census}
+    facts = {"lifespan": ash.lifespan, "population": ash.population, "census": ash.census}
     text = f"lifespan    {ash.lifespan}\npopulation  {ash.population}"
     if ash.census:
         rows = [(str(number), names[code] or "", code) for code, number in ash.census.items()]
         text += "\n\n" + in_columns(("count", "name", "apgcode"), rows, numbers=1)
-    return Answer(attrs.asdict(ash) | {"names": names}, text)
+    return Answer(facts | {"names": names}, text)
 
 
 def _make_empty_folder(folder: str) -> None:

@@ -10,10 +10,8 @@ from sparselife.analysis.haul import Search, Tally
 from sparselife.analysis.identify import Kind
 from sparselife.analysis.search import soup_of
 from sparselife.cli.output import say
-from sparselife.cli.workers import local_processes
 from sparselife.engines import registry
 from sparselife.errors import LimitError
-from sparselife.pattern import Pattern
 from sparselife.rule import CONWAY
 from sparselife.sources.catalogue import common_name
 
@@ -89,10 +87,10 @@ class Finds:
 
     def _examine(self, soup: str) -> str | None:
         # Any compiling is done before the clock starts.
-        compiled = registry.prepare(registry.HASHLIFE, self._search.rule)
+        registry.prepare(registry.HASHLIFE, self._search.rule)
         pattern, started, words = soup_of(self._search, soup), monotonic(), None
-        with suppress(TimeoutError, LimitError):  # neither may end the search
-            found = fate(pattern) if compiled else _fate_in_time(pattern)
+        with suppress(LimitError):  # running out of time must not end the search
+            found = fate(pattern, timeout=_FATE_SECONDS)
             words = None if found.kind is Kind.UNKNOWN else self._in_words(found)
             self._fates[soup] = words
         self._spent += (monotonic() - started) * (1 if words else _UNKNOWN_WEIGHT)
@@ -110,9 +108,3 @@ class Finds:
             words += f" from generation {found.start}"
         name = _SWITCH_ENGINES.get((found.period or 0, found.speed or "", str(found.growth)))
         return f"{words} ({name})" if name and self._search.rule == CONWAY else words
-
-
-def _fate_in_time(pattern: Pattern) -> Fate:
-    """Pure Python can take minutes to give up on chaos, so it runs where it can be stopped."""
-    with local_processes(1) as process:
-        return process.submit(fate, pattern).result(_FATE_SECONDS)

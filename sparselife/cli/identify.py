@@ -1,16 +1,12 @@
 """`sparselife identify`: say what a pattern is."""
 
 import argparse
-from typing import TYPE_CHECKING
 
 import attrs
 
 from sparselife.cli.arguments import add_question_arguments
 from sparselife.cli.questions import Answer, answer_each
 from sparselife.pattern import Pattern
-
-if TYPE_CHECKING:
-    from sparselife.analysis.identify import Identity
 
 HELP = "say whether a pattern is a still life, oscillator, spaceship or gun, or what it becomes"
 _FATE_LIMIT_FACTOR = 10  # so that the default limit gives that of `fate`
@@ -21,15 +17,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> None:
-    answer_each(args, lambda pattern, _: _answer(pattern, args.limit))
+    answer_each(args, lambda pattern, _: _answer(pattern, args.limit, args.timeout))
 
 
-def _answer(pattern: Pattern, limit: int) -> Answer:
+def _answer(pattern: Pattern, limit: int, timeout: float | None) -> Answer:
+    from sparselife.analysis.budget import Budget
     from sparselife.analysis.identify import Kind, identify
+    from sparselife.analysis.infobox import Facts
 
-    identity = identify(pattern, limit=limit)
-    facts = attrs.asdict(identity, recurse=False) | _infobox(identity)
-    future = _fate(pattern, limit) if identity.kind == Kind.UNKNOWN else None
+    with Budget(timeout, "the pattern was not identified"):
+        identity = identify(pattern, limit=limit)
+        facts = attrs.asdict(identity)
+        future = _fate(pattern, limit) if identity.kind == Kind.UNKNOWN else None
+    infobox = facts.pop("infobox") or dict.fromkeys(Facts._fields)
+    facts |= infobox
     lines = []
     for field, value in facts.items():
         if value is not None:
@@ -48,17 +49,3 @@ def _fate(pattern: Pattern, limit: int) -> dict[str, object]:
 
     found = fate(pattern, limit=_FATE_LIMIT_FACTOR * limit)
     return attrs.asdict(found) | {"growth": None if found.growth is None else str(found.growth)}
-
-
-def _infobox(identity: "Identity") -> dict[str, object]:
-    """The rotor and stator as numbers of cells, and the rules as text."""
-    rotor, stator = identity.rotor, identity.stator
-    return {
-        "rotor": None if rotor is None else len(rotor),
-        "stator": None if stator is None else len(stator),
-        "volatility": identity.volatility,
-        "mod": identity.mod,
-        "symmetry": identity.symmetry,
-        "min_rule": identity.min_rule and str(identity.min_rule),
-        "max_rule": identity.max_rule and str(identity.max_rule),
-    }

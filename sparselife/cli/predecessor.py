@@ -2,9 +2,13 @@
 
 import argparse
 import json
-import math
 
-from sparselife.cli.arguments import add_box_argument, add_pattern_arguments, open_pattern
+from sparselife.cli.arguments import (
+    add_box_argument,
+    add_pattern_arguments,
+    add_timeout_argument,
+    open_pattern,
+)
 from sparselife.cli.destination import STANDARD_OUTPUT, Destination, check_input_is_kept
 
 HELP = "find a pattern whose next generation is this one, or prove that a box holds none"
@@ -13,23 +17,11 @@ HELP = "find a pattern whose next generation is this one, or prove that a box ho
 def configure(parser: argparse.ArgumentParser) -> None:
     add_pattern_arguments(parser)
     add_box_argument(parser, "where its cells may lie", "the bounds and 2 more each way")
-    parser.add_argument(
-        "--timeout", metavar="SECONDS", type=_seconds, help="give up after this long"
-    )
+    add_timeout_argument(parser)
     parser.add_argument(
         "-o", "--output", metavar="FILE", help="save it, in the format of the suffix"
     )
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
-
-
-def _seconds(text: str) -> float:
-    try:
-        seconds = float(text)
-    except ValueError:
-        seconds = math.nan
-    if not seconds >= 0:
-        raise argparse.ArgumentTypeError(f"expected a number of seconds, not {text!r:.60}")
-    return seconds
 
 
 def execute(args: argparse.Namespace) -> None:

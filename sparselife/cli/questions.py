@@ -21,7 +21,7 @@ class Answer:
 
 
 def answer_each(args: argparse.Namespace, ask: Callable[[Pattern, int | None], Answer]) -> None:
-    """Print each answer as soon as it is known, with its source if there may be several.
+    """Print each answer as soon as it is known, under its source if there may be several.
 
     `ask` takes a pattern and its number from 1, which is None for a pattern alone.
     """
@@ -29,7 +29,7 @@ def answer_each(args: argparse.Namespace, ask: Callable[[Pattern, int | None], A
     for number, entry in enumerate(open_entries(args), 1):
         if entry.alone:
             answer = ask(pattern_of(entry.read()), None)
-            print(json.dumps(answer.facts) if args.json else answer.text)
+            print(json.dumps({"source": entry.place} | answer.facts) if args.json else answer.text)
             continue
         try:
             answer = ask(pattern_of(entry.read()), number)

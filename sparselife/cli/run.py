@@ -105,8 +105,8 @@ def _as_json(world: RunningWorld) -> str:
             "population": world.population(),
             "bounds": None if bounds is None else attrs.asdict(bounds),
             "rule": str(world.rule),
+            "background": world.rule.background_at(world.generation),
         }
-        | ({"background": 1} if has_live_background(world) else {})
     )
 
 

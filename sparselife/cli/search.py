@@ -11,7 +11,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
 from sparselife.cli.arguments import SOUP_PREFIX, count, open_rule, positive_count
-from sparselife.cli.output import in_columns, printable, say
+from sparselife.cli.output import in_columns, printable
 from sparselife.cli.progress import progress_bar
 from sparselife.rule import CONWAY, LIFE, Rule
 
@@ -80,7 +80,6 @@ def execute(args: argparse.Namespace) -> None:
         if args.json:
             print(as_json(tally, search))
         else:
-            _announce_longest(tally)
             print(_report(tally, search, finds.fates(tally)))
     except KeyboardInterrupt:
         if not (stored := args.output and read_checkpoint(args.output)):
@@ -127,14 +126,21 @@ def _report(tally: Tally, search: Search, fates: dict[str, str | None]) -> str:
             for code, n in haul.census.items()
         ]
         parts.append(in_columns(("count", "share", "soup", "name", "apgcode"), rows, numbers=2))
+    if haul.longest is None:
+        parts.append(
+            "The longest-lived soups are not known: the checkpoint holds no lifespans for its "
+            f"first {tally.longest_from:,} soups. To find them, search again without it."
+        )
+    elif haul.longest:
+        longest = [(str(lifespan), printable(soup)) for soup, lifespan in haul.longest]
+        parts.append(in_columns(("lifespan", "longest-lived soup"), longest, numbers=1))
     if haul.unsettled:
         rest = ", which -o and --json list" if len(haul.unsettled) > _UNSETTLED_SHOWN else ""
         parts.append(f"Grew or did not settle: {_some_of(haul.unsettled)}{rest}")
         parts += _fates(haul.unsettled, fates, command)
     if haul.census:
         rarest = haul.samples[next(reversed(haul.census))][0]
-        which = "the rarest object" if haul.unsettled else "the last one"
-        parts.append(f"To watch {which} form: {command('play', rarest)}")
+        parts.append(f"To watch the rarest object form: {command('play', rarest)}")
     return "\n\n".join(parts)
 
 
@@ -155,15 +161,3 @@ def _fates(
 def _some_of(soups: list[str]) -> str:
     seeds, more = " ".join(map(printable, soups[:_UNSETTLED_SHOWN])), len(soups) - _UNSETTLED_SHOWN
     return f"{seeds} and {more} more" if more > 0 else seeds
-
-
-def _announce_longest(tally: Tally) -> None:
-    """On stderr with the other finds, since scripts rely on the report's first and last lines."""
-    if tally.longest_from:
-        say(
-            "the longest-lived soups are not known: the checkpoint holds no lifespans for its "
-            f"first {tally.longest_from:,} soups; to find them, search again without it"
-        )
-    elif tally.longest:
-        soups = ", ".join(f"{soup} ({lifespan})" for soup, lifespan in tally.longest)
-        say(f"longest-lived soups: {soups}")

@@ -1,4 +1,4 @@
-"""The editor: a controller with no threads or sockets, and in static/ the JavaScript that draws it.
+"""The editor: a controller that needs no sockets, and in static/ the JavaScript that draws it.
 
 It has two homes, each of which only carries messages: `web` for a browser's tab, and `widget` for
 a notebook. Start reading at `controller`, and at static/editor.js.

@@ -8,12 +8,12 @@ from collections.abc import Callable
 import attrs
 
 from sparselife.cells.document import Document
-from sparselife.editor import boards, clips, identification, limits, rule_form, transfers
+from sparselife.editor import boards, clips, limits, rule_form, transfers
+from sparselife.editor.jobs import Job
 from sparselife.editor.messages import Header, Message, Refusal, spell_box
 from sparselife.editor.pace import SPEEDS
 from sparselife.editor.selection import cells_in
 from sparselife.editor.session import Session
-from sparselife.editor.timeline import Job
 from sparselife.errors import SparseLifeError, worded
 from sparselife.geometry import moved, translated
 from sparselife.rule import Rule
@@ -217,8 +217,10 @@ def download(session: Session, command: Message) -> Message:
 
 
 def identify(session: Session, command: Message) -> Job[Reply]:
+    from sparselife.editor.identification import describe  # analysis is slow to import
+
     box = command.box("box") if command.header.get("box") else None
-    return Message((yield from identification.describe(session.world, box)))
+    return Message((yield from describe(session.world, box)))
 
 
 def _note(text: str) -> Message:

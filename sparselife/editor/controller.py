@@ -16,9 +16,9 @@ import attrs
 from sparselife.cells.document import Document
 from sparselife.editor import frames
 from sparselife.editor.commands import ASIDES, COMMANDS, Reply
+from sparselife.editor.jobs import Job
 from sparselife.editor.messages import Header, Message, Refusal
 from sparselife.editor.session import Session
-from sparselife.editor.timeline import Job
 from sparselife.errors import SparseLifeError, worded
 
 _SLICE = 0.05  # seconds

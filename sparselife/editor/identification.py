@@ -1,55 +1,50 @@
-"""Identify a pattern in a child process, which runs this module.
+"""The Identify button: what the cells are, or else what they become."""
 
-`identify` cannot be interrupted, and a big pattern can keep it busy for minutes. A process can be
-ended: by Stop, by the next edit, or when its time is up.
-"""
-
-import json
-import os
-import pickle
-import subprocess
-import sys
-import tempfile
-import threading
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 
+from sparselife.analysis.budget import Budget
+from sparselife.analysis.fate import fate
+from sparselife.analysis.identify import Kind, identify
+from sparselife.analysis.settle import settle
 from sparselife.cells.document import Document, has_special_cells, live
-from sparselife.editor.limits import (
-    FATE_GENERATIONS,
-    IDENTIFY_GENERATIONS,
-    IDENTIFY_SECONDS,
-    MAX_IDENTIFIED_CELLS,
-)
+from sparselife.editor import limits
+from sparselife.editor.jobs import Job, in_thread
 from sparselife.editor.messages import Header
 from sparselife.editor.selection import cells_in
-from sparselife.editor.timeline import Job
 from sparselife.engines.running import RunningWorld
 from sparselife.errors import LimitError, SparseLifeError
 from sparselife.geometry import Box
 from sparselife.pattern import Pattern, pattern_of
 from sparselife.rule import Rule
 from sparselife.rules.grids import UNBOUNDED
+from sparselife.sources.catalogue import common_name
 from sparselife.support.limits import brief
 
 _POLL_SECONDS = 0.05
-_OUT_OF_TIME = 3  # the child's exit code
 
 
 def describe(world: RunningWorld, box: Box | None) -> Job[Header]:
     """A `title`, and as (term, value) pairs the main `facts` and `more`."""
     if box is not None:
-        cells = cells_in(world, box, MAX_IDENTIFIED_CELLS)
+        cells = cells_in(world, box, limits.MAX_IDENTIFIED_CELLS)
         pattern = pattern_of(Document(cells, world.rule.with_grid(UNBOUNDED), world.generation))
     else:
         pattern = _whole(world)
-    status, output = yield from _ask_child(pickle.dumps(pattern))
-    answers: list[Header] = [json.loads(line) for line in output.split(b"\n")[:-1]]
-    if answers:
-        return next((each for each in reversed(answers) if "error" not in each), answers[0])
-    if status == _OUT_OF_TIME:
-        return _unknown(f"no answer in {IDENTIFY_SECONDS} seconds")
-    raise SparseLifeError(f"identifying failed with exit code {status}")
+    seconds = limits.IDENTIFY_SECONDS
+    allowed = Budget(seconds)
+    try:
+        outcome = in_thread(lambda: _fullest_answer(pattern, allowed))
+    except RuntimeError:  # there are no threads, as in Pyodide
+        seconds = limits.IDENTIFY_SECONDS_WITHOUT_THREADS
+        answer = _fullest_answer(pattern, Budget(seconds))
+    else:
+        try:
+            while not outcome.done():
+                yield _POLL_SECONDS
+        finally:
+            allowed.cancel()
+        answer = outcome.result()
+    return answer or _known("unknown", {"Why": f"no answer in {seconds} seconds"})
 
 
 def _whole(world: RunningWorld) -> Pattern:
@@ -58,50 +53,30 @@ def _whole(world: RunningWorld) -> Pattern:
     if world.rule.base and not has_special_cells(snapshot := world.snapshot()):
         document = live(snapshot)
     population = document.cells.population() if document else world.population()
-    if population > MAX_IDENTIFIED_CELLS:
+    if population > limits.MAX_IDENTIFIED_CELLS:
         raise LimitError(
             f"this world is too big to identify here: it has {brief(population)} live "
-            f"cells, and the limit is {brief(MAX_IDENTIFIED_CELLS)}; select a part of it"
+            f"cells, and the limit is {brief(limits.MAX_IDENTIFIED_CELLS)}; select a part of it"
         )
     return pattern_of(document or world.window(None))
 
 
-def _ask_child(question: bytes) -> Job[tuple[int, bytes]]:
-    # In a file, no answer is too long to be written before anything reads it.
-    with (
-        tempfile.TemporaryFile() as answers,
-        subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=answers,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-            start_new_session=True,  # Ctrl-C is for the parent; the child goes when its input ends
-        ) as child,
-    ):
-        assert child.stdin is not None
-        try:
-            with suppress(BrokenPipeError):
-                child.stdin.write(question)
-                child.stdin.flush()
-            while child.poll() is None:
-                yield _POLL_SECONDS
-            answers.seek(0)
-            return child.returncode, answers.read()
-        finally:
-            child.kill()
-            with suppress(BrokenPipeError):  # closing tries again to send what it never read
-                child.stdin.close()
-
-
-def _unknown(reason: str) -> Header:
-    return _known("unknown", {"Why": reason})
+def _fullest_answer(pattern: Pattern, allowed: Budget) -> Header | None:
+    """None if the time runs out before there is any."""
+    answers: list[Header] = []
+    try:
+        with allowed:
+            for answer in _answers(pattern):
+                answers.append(answer)
+    except SparseLifeError:
+        if not (answers or allowed.is_spent()):
+            raise
+    return answers[-1] if answers else None
 
 
 def _answers(pattern: Pattern) -> Iterator[Header]:
-    """Each answer is fuller than the one before, which serves if time runs out."""
-    from sparselife.analysis.identify import Kind, identify
-
-    identity = identify(pattern, limit=IDENTIFY_GENERATIONS)
+    """Each answer is fuller than the one before."""
+    identity = identify(pattern, limit=limits.IDENTIFY_GENERATIONS)
     if identity.kind is Kind.UNKNOWN:
         yield from _fates(pattern)
         return
@@ -128,17 +103,12 @@ def _answers(pattern: Pattern) -> Iterator[Header]:
 
 
 def _fates(pattern: Pattern) -> Iterator[Header]:
-    from sparselife.analysis.fate import fate
-    from sparselife.analysis.identify import Kind
-    from sparselife.analysis.settle import settle
-
-    found = fate(pattern, limit=FATE_GENERATIONS)
+    found = fate(pattern, limit=limits.FATE_GENERATIONS)
     if found.kind is Kind.UNKNOWN:
-        yield _unknown(
-            f"these cells were not seen to be regular in {FATE_GENERATIONS:,} generations"
-        )
+        why = f"these cells were not seen to be regular in {limits.FATE_GENERATIONS:,} generations"
+        yield _known(found.kind, {"Why": why})
         return
-    # What grows may have been doing so before `start`, which only bounds it.
+    # Regular growth may have begun before `start`, which is only an upper bound.
     grows = found.growth != 0
     title = f"becomes: {found.kind}" if found.start and not grows else found.kind
     after = f"{found.start:,} generations" if found.start else None
@@ -151,14 +121,11 @@ def _fates(pattern: Pattern) -> Iterator[Header]:
     }
     yield _known(title, facts)
     if found.kind is Kind.ASH:
-        with suppress(LimitError):
-            census = settle(pattern, limit=FATE_GENERATIONS).census
-            yield _known(title, facts | {"Leaves": _tally(census, pattern.rule)})
+        census = settle(pattern, limit=limits.FATE_GENERATIONS).census
+        yield _known(title, facts | {"Leaves": _tally(census, pattern.rule)})
 
 
 def _tally(counts: Mapping[str, int], rule: Rule) -> str | None:
-    from sparselife.sources.catalogue import common_name
-
     lines = [
         f"{count:,} \N{MULTIPLICATION SIGN} {common_name(code, rule) or code}"
         for code, count in counts.items()
@@ -173,25 +140,3 @@ def _known(
         return [(term, str(value)) for term, value in values.items() if value is not None]
 
     return {"title": str(title), "facts": pairs(facts), "more": pairs(more or {})}
-
-
-def _leave_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(0)
-
-
-def _main() -> None:
-    pattern = pickle.load(sys.stdin.buffer)
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
-    alarm = threading.Timer(IDENTIFY_SECONDS, os._exit, [_OUT_OF_TIME])
-    alarm.daemon = True
-    alarm.start()
-    try:
-        for answer in _answers(pattern):
-            print(json.dumps(answer), flush=True)
-    except SparseLifeError as error:
-        print(json.dumps({"error": str(error)}))
-
-
-if __name__ == "__main__":
-    _main()

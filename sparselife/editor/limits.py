@@ -24,6 +24,7 @@ MAX_RANDOM_BOARD_CELLS = 2048 * 2048
 IDENTIFY_GENERATIONS = 2_000
 FATE_GENERATIONS = 100_000
 IDENTIFY_SECONDS = 20
+IDENTIFY_SECONDS_WITHOUT_THREADS = 5  # for so long the editor does not answer
 MAX_IDENTIFIED_CELLS = 100_000
 
 MAX_JSON_VALUES = 1_500_000  # more than the distinct cells that a board's request has room for

@@ -1,14 +1,14 @@
 """A running world, with the state that Reset restores and the history for going back."""
 
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TypeVar
 
 import attrs
 
 from sparselife.cells.document import Document, Labels
 from sparselife.editor.history import Edit, History, Moment, State
+from sparselife.editor.jobs import Job
 from sparselife.editor.limits import WORLD_MEMORY
 from sparselife.editor.messages import Refusal
 from sparselife.engines.contract import toggled
@@ -17,11 +17,6 @@ from sparselife.errors import LimitError
 from sparselife.geometry import Contents
 from sparselife.multistate import contents_under
 from sparselife.support.limits import MAX_DIGITS, brief
-
-T = TypeVar("T")
-# Work that may be long. Between slices it yields the seconds for which it has nothing to do.
-# Closing it stops it, and leaves the world at a true generation.
-Job = Generator[float, None, T]
 
 _LAST_GENERATION = 10**MAX_DIGITS - 1
 _SECONDS_BETWEEN_SNAPSHOTS = 0.2  # of work, and so about the most that Step back does again

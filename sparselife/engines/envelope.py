@@ -37,7 +37,7 @@ def _look_ahead(document: Document, generations: int) -> None:
         engine.run(min(generations - engine.generation, engine.generation + 1))
         whole = union(start, engine.bounds()) or start
         spread = max(whole.width - start.width, whole.height - start.height)
-        _check_size(max(spread, engine.population()), engine.generation)
+        _check_size(max(spread // document.rule.radius, engine.population()), engine.generation)
 
 
 def _check_size(least: int, generation: int) -> None:

@@ -14,10 +14,10 @@ from fastapi import WebSocket, WebSocketDisconnect
 
 from sparselife.cells.document import Document
 from sparselife.editor.controller import Controller
+from sparselife.editor.jobs import T, in_thread
 from sparselife.editor.messages import Message, Refusal
 from sparselife.engines.jit import compile_listeners
 from sparselife.errors import SparseLifeError
-from sparselife.web.threads import T, in_thread
 
 MAX_WORLDS = 16
 MAX_PARKED_WORLDS = 4  # of those, the ones whose tab has gone and may come back
@@ -94,7 +94,7 @@ async def _work(socket: WebSocket, action: Callable[[], T]) -> T:
         finally:
             compile_listeners.remove(tell_of_compiling)
 
-    return await in_thread(act)
+    return await asyncio.wrap_future(in_thread(act))
 
 
 async def _send(socket: WebSocket, message: Message) -> None:

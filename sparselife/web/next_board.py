@@ -9,12 +9,12 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from starlette.requests import ClientDisconnect
 
+from sparselife.editor.jobs import in_thread
 from sparselife.editor.limits import MAX_JSON_VALUES, MIB, has_too_many_values
 from sparselife.pattern import Pattern
 from sparselife.rule import LIFE, Rule
 from sparselife.rules.grids import PLANE, TORUS, Grid
 from sparselife.support.limits import brief
-from sparselife.web.threads import in_thread
 
 MAX_BODY_BYTES = 8 << 20
 MAX_BOARD_CELLS = 1_000_000
@@ -48,7 +48,8 @@ async def respond(request: Request) -> JSONResponse:
     try:
         body = await _read_body(request)
         async with request.app.state.board_workers:
-            return await in_thread(lambda: JSONResponse({"cells": _next_cells(_parse(body))}))
+            work = in_thread(lambda: JSONResponse({"cells": _next_cells(_parse(body))}))
+            return await asyncio.wrap_future(work)
     except (ClientDisconnect, asyncio.CancelledError):  # uvicorn would print a traceback
         raise HTTPException(_UNAVAILABLE, "the request was cut short") from None
 

@@ -3,10 +3,12 @@ import random
 import pytest
 
 import sparselife as sl
+from sparselife.analysis.budget import Effort
 from sparselife.analysis.identify import Identity, Kind
 from sparselife.analysis.objects.guns import _first_disturbed_age
-from sparselife.analysis.objects.orbits import Effort, place
+from sparselife.analysis.objects.orbits import place
 from sparselife.cells.components import Component
+from sparselife.cells.document import Document
 from tests.analysis.cases import (
     DRIFT,
     FAR,
@@ -163,8 +165,9 @@ def overtaking(seed):
 
     def proved(gap):
         pieces = [Component.of(ship.cells) for ship in (loafer, lwss.translate(gap, 0))]
-        ships = [place(piece, loafer.rule, Effort(7, 1_000)) for piece in pieces]
-        return _first_disturbed_age(frozenset(), ships, period, loafer.rule) is None
+        nothing = Document(frozenset(), loafer.rule)
+        ships = [place(piece, nothing, Effort(7, 1_000)) for piece in pieces]
+        return _first_disturbed_age(nothing, ships, period) is None
 
     both = slow = fast = sl.Pattern()
     for _ in range(8):

@@ -9,6 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import sparselife as sl
+from sparselife.analysis.infobox import Facts
 from sparselife.rule import rule_of
 from sparselife.rules.neighbourhoods import CENTRE
 from sparselife.sources import catalogue
@@ -150,17 +151,32 @@ def test_what_does_not_apply_is_none():
     assert (hexagonal.mod, hexagonal.symmetry) == (1, None)
 
 
-def test_the_infobox_is_no_part_of_the_value():
+def test_the_infobox_is_no_part_of_equality():
     found = sl.identify(sl.named("blinker"))
     bare = sl.Identity(sl.Kind.OSCILLATOR, 2, (0, 0), None, "xp2_7", "blinker", 4.0)
     assert (found, hash(found), repr(found)) == (bare, hash(bare), repr(bare))
-    assert json.dumps(attrs.asdict(found)) == json.dumps(attrs.asdict(bare))
     assert facts(bare) == [None] * 7
     with pytest.raises(AttributeError):
         found.mod = 2
 
 
-@pytest.mark.parametrize("clone", [copy.copy, lambda value: pickle.loads(pickle.dumps(value))])
+def test_as_a_dict_the_infobox_is_numbers_and_text():
+    found = sl.identify(sl.named("pulsar"))
+    assert json.loads(json.dumps(attrs.asdict(found)))["infobox"] == {
+        "rotor": 64,
+        "stator": 24,
+        "volatility": 64 / 88,
+        "mod": 3,
+        "symmetry": "D8_1",
+        "min_rule": str(found.min_rule),
+        "max_rule": str(found.max_rule),
+    }
+    assert not hasattr(found.infobox, "heat")
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, attrs.evolve, lambda value: pickle.loads(pickle.dumps(value))]
+)
 def test_a_copy_keeps_the_infobox_whether_or_not_it_was_read(clone):
     found = sl.identify(sl.named("pulsar"))
     unread = clone(found)
@@ -171,10 +187,10 @@ def test_a_copy_keeps_the_infobox_whether_or_not_it_was_read(clone):
 def test_the_infobox_is_worked_out_once_and_only_if_read(monkeypatch):
     calls = []
     monkeypatch.setattr(
-        "sparselife.analysis.identify.infobox_of", lambda *asked: calls.append(asked) or {}
+        "sparselife.analysis.identify.facts_of", lambda *asked: calls.append(asked) or Facts()
     )
     found = sl.identify(GLIDER)
-    repr(found), hash(found), pickle.dumps(found)
+    repr(found), hash(found), pickle.dumps(found), attrs.evolve(found)
     assert not calls
     facts(found)
     assert len(calls) == 1

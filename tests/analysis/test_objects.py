@@ -60,7 +60,11 @@ def test_objects_that_are_close_far_or_late(pattern):
 def test_objects_are_pickled_but_not_compared():
     ash, bare = sl.settle(BLOCK), sl.Ash(0, 4, {"xs4_33": 1})
     assert (ash, hash(ash), repr(ash)) == (bare, hash(bare), repr(bare))
-    assert attrs.asdict(ash) == {"lifespan": 0, "population": 4, "census": {"xs4_33": 1}}
+    x, y, _, _ = ash.objects[0].bounds
+    layout = {"apgcode": ["xs4_33"], "x": [x], "y": [y]}
+    fields = {"lifespan": 0, "population": 4, "census": {"xs4_33": 1}, "layout": layout}
+    assert attrs.asdict(ash) == fields
+    assert attrs.evolve(ash, lifespan=1).objects == ash.objects
     assert pickle.loads(pickle.dumps(ash)).objects == [BLOCK]
 
 

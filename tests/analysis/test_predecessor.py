@@ -2,7 +2,6 @@ import signal
 import sys
 from functools import cache
 from itertools import compress, count, product
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -10,7 +9,7 @@ from hypothesis import strategies as st
 from pysat.solvers import Glucose4
 
 import sparselife as sl
-from sparselife.analysis import predecessor as module
+from sparselife.analysis import budget
 from tests.analysis.cases import DRIFT, FAR, GLIDER, from_rle
 
 # After Marijn Heule, Christiaan Hartman, Kees Kwekkeboom and Alain Noels.
@@ -94,7 +93,7 @@ def test_a_wrong_answer_is_never_returned(monkeypatch):
 
 
 def test_the_timeout_holds_while_the_clauses_are_made(monkeypatch):
-    monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=count().__next__))
+    monkeypatch.setattr(budget, "monotonic", count().__next__)
     monkeypatch.delattr(Glucose4, "solve_limited")
     with pytest.raises(sl.LimitError, match="timeout of 5 s"):
         sl.predecessor(GLIDER, timeout=5)
@@ -112,7 +111,7 @@ def after_each_call_of_the_solver(monkeypatch, action):
 
 def test_the_timeout_holds_while_solving(monkeypatch):
     calls = []
-    monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: len(calls)))
+    monkeypatch.setattr(budget, "monotonic", lambda: len(calls))
     after_each_call_of_the_solver(monkeypatch, lambda: calls.append(None))
     with pytest.raises(sl.LimitError, match="timeout"):
         sl.predecessor(GARDEN_OF_EDEN, timeout=1)

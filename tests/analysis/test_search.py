@@ -47,9 +47,9 @@ def test_of_equal_lifespans_the_earlier_soup_comes_first():
 
 def test_the_longest_lived_are_pickled_but_stay_out_of_equality_and_repr():
     haul = sl.soup_search(3, seed="s")
-    bare = sl.Haul(**attrs.asdict(haul))
+    bare = attrs.evolve(haul, longest=None)
     assert (bare, hash(bare), repr(bare), bare.longest) == (haul, hash(haul), repr(haul), None)
-    assert len(haul.longest) == 3
+    assert len(attrs.evolve(haul, soups=0).longest) == 3
     assert pickle.loads(pickle.dumps(haul)).longest == haul.longest
 
 
@@ -164,7 +164,7 @@ def test_an_exception_at_any_line_leaves_the_checkpoint_exact(tmp_path, monkeypa
     monkeypatch.setattr("sparselife.analysis.search._CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(os, "fsync", lambda _: None)
     path, search = tmp_path / "haul.json", {"seed": "h", "rule": "B2/S34H"}
-    exact = [attrs.asdict(sl.soup_search(soups, **search)) for soups in range(4)]
+    exact = json.loads(json.dumps([attrs.asdict(sl.soup_search(n, **search)) for n in range(4)]))
     sl.soup_search(1, checkpoint=path, **search)
     start, reached, tracer = path.read_bytes(), set(), sys.gettrace()
     for line in counting():

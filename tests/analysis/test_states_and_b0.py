@@ -1,7 +1,6 @@
 """Analysis under rules that have more than two states, or B0."""
 
 from fractions import Fraction
-from importlib import import_module
 
 import attrs
 import pytest
@@ -122,9 +121,8 @@ class TestFate:
         assert sl.fate(sl.soup(32, 32, seed=8, rule="/2/3")) == UNKNOWN
 
     def test_a_large_circuit_is_given_up(self, monkeypatch):
-        module = import_module("sparselife.analysis.fate")
-        monkeypatch.setattr(module, "_MOST_CELLS_LISTED", 1_000)
-        monkeypatch.setattr(module, "_LARGEST_MULTI_STATE_ASH", 50)
+        monkeypatch.setattr("sparselife.analysis.budget.CIRCUIT_CELLS", 1_000)
+        monkeypatch.setattr("sparselife.analysis.budget.LARGEST_ASH_WITH_STATES", 50)
         assert sl.fate(clock(100)) == UNKNOWN
 
     @pytest.mark.parametrize("distance", [9, 9_000])

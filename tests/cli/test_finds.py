@@ -1,7 +1,6 @@
 """What `sparselife search` says of symmetries, long lives, rare objects and growth."""
 
 import json
-import multiprocessing
 import shlex
 import shutil
 
@@ -32,10 +31,11 @@ def rows_of(text):
 def test_a_symmetry_is_reported_kept_and_passed_on(search, capsys, tmp_path):
     path = tmp_path / "haul.json"
     search(2, "--seed", "s", "--symmetry", "d4_+1", "-o", path)
-    (out, err), haul = search(4, "-o", path), sl.soup_search(4, seed="s", symmetry="D4_+1")
+    (out, _), haul = search(4, "-o", path), sl.soup_search(4, seed="s", symmetry="D4_+1")
     assert out.splitlines()[0].endswith("symmetry D4_+1")
     assert out.splitlines()[2].startswith("count ")
-    assert ", ".join(f"{seed} ({lifespan})" for seed, lifespan in haul.longest) in err
+    longest = out.partition("longest-lived soup\n")[2].partition("\n\n")[0]
+    assert rows_of(longest) == [[str(lifespan), seed] for seed, lifespan in haul.longest]
     stored = json.loads(path.read_text())
     assert (stored["symmetry"], list(map(tuple, stored["longest"]))) == ("D4_+1", haul.longest)
     assert main(["census", *shlex.split(out.partition("sparselife play")[2]), "--json"]) == 0
@@ -60,9 +60,9 @@ def test_a_wrong_symmetry_is_refused(capsys, command, cause):
 @pytest.mark.parametrize("count", [12, 14])
 def test_the_report_says_what_an_old_checkpoint_cannot_supply(search, tmp_path, count):
     path = shutil.copy(FOLDER / "checkpoint-v1.json", tmp_path)
-    err = search(count, "-o", path).err
-    assert "holds no lifespans for its first 12 soups" in err
-    assert "longest-lived soups:" not in err
+    out, err = search(count, "-o", path)
+    assert "holds no lifespans for its first 12 soups" in out
+    assert ("longest-lived soup\n" in out, err) == (False, "")
     assert json.loads(search(count, "-o", path, "--json").out)["longest_from"] == 12
 
 
@@ -126,15 +126,13 @@ def test_an_explosive_rule_gets_few_fates_and_the_report_says_so(search, monkeyp
     assert err == ""
 
 
-def test_without_the_compiled_engines_a_slow_fate_is_given_up(monkeypatch):
-    children = set(multiprocessing.active_children())
-    monkeypatch.setattr(finds.registry, "prepare", lambda *_: False)
+def test_a_slow_fate_is_given_up(monkeypatch):
     monkeypatch.setattr(finds, "soup_of", lambda _, seed: sl.named(seed))
     quick = finds.Finds(Search("", sl.Rule.parse("Life"), "C1"), Tally())
     assert quick.fates(Tally.of_soups([("block", None)])) == {
         "block": "still life from generation 0"
     }
-    monkeypatch.setattr(finds, "_FATE_SECONDS", 0.1)
+    monkeypatch.setattr(finds, "_FATE_SECONDS", 1e-6)
+    monkeypatch.setattr(finds, "_FATE_SHARE", 1)
     slow = finds.Finds(Search("", sl.Rule.parse("Life"), "C1"), Tally())
     assert slow.fates(Tally.of_soups([("fredkin-replicator", None)])) == {}
-    assert set(multiprocessing.active_children()) <= children

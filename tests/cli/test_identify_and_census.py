@@ -1,4 +1,5 @@
 import json
+from itertools import count
 
 import pytest
 
@@ -55,6 +56,15 @@ def test_identify_goes_on_to_the_fate(capsys):
     assert (found["kind"], found["emits"], found["growth"]) == ("rake", {"xq4_153": 1}, "1/4")
 
 
+@pytest.mark.parametrize("command", ["identify", "census"])
+def test_each_pattern_has_its_own_timeout(capsys, command, monkeypatch):
+    monkeypatch.setattr("sparselife.analysis.budget.monotonic", count().__next__)
+    assert main([command, "noahs-ark", "block", "--timeout", "200", "--json"]) == 1
+    slow, quick = map(json.loads, capsys.readouterr().out.splitlines())
+    assert "within the timeout of 200 s" in slow["error"]
+    assert "xs4_33" in str(quick)
+
+
 def test_census_as_a_table_and_as_json(capsys):
     assert output(capsys, "census", "b-heptomino").splitlines() == [
         "lifespan    148",
@@ -66,6 +76,7 @@ def test_census_as_a_table_and_as_json(capsys):
         "    1  ship    xs6_356",
     ]
     assert json.loads(output(capsys, "census", "bi-block", "--json")) == {
+        "source": "bi-block",
         "lifespan": 0,
         "population": 8,
         "census": {"xs4_33": 2},

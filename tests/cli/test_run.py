@@ -37,6 +37,7 @@ def test_json_of_a_pattern_that_dies(capsys):
         "population": 0,
         "bounds": None,
         "rule": "B3/S23",
+        "background": 0,
     }
 
 

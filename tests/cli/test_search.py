@@ -51,7 +51,8 @@ def test_the_report_gives_a_command_that_shows_the_rarest_find(capsys):
     assert lines[0].startswith("5 soups, ")
     words = shlex.split(lines[-1].partition("sparselife play")[2])
     assert main(["census", *words, "--json"]) == 0
-    assert lines[-3].split()[-1] in json.loads(capsys.readouterr().out)["census"]
+    rarest = lines[lines.index("", 2) - 1].split()[-1]
+    assert rarest in json.loads(capsys.readouterr().out)["census"]
 
 
 def test_soups_that_grow_are_listed(capsys):

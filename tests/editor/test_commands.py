@@ -1,13 +1,14 @@
 """Loading, boards, rules, downloads and Identify."""
 
 import gzip
+import threading
 
 import pytest
 
 import sparselife as sl
 from sparselife.editor.limits import MAX_INFLATED_UPLOAD_BYTES, MAX_UPLOAD_BYTES
 from sparselife.editor.messages import Refusal
-from tests.editor.driver import ENDLESS, GLIDER, editor_on
+from tests.editor.driver import GLIDER, PATIENCE, editor_on
 
 GUN = sl.named("gosper-glider-gun")
 
@@ -226,28 +227,56 @@ def test_identify_goes_on_to_the_fate(name, title, term, value):
     assert dict(answer["facts"])[term].startswith(value)
 
 
-@pytest.mark.parametrize(
-    ("child", "field", "told"),
-    [
-        ("exit 3", "title", "unknown"),
-        ("exit 1", "error", "identifying failed with exit code 1"),
-        (r"""printf '{"title": "first"}\n{"error": "no"}\n{"tit'; exit 3""", "title", "first"),
-    ],
-)
-def test_identify_gives_what_it_has_if_its_process_ends_early(
-    editor, monkeypatch, tmp_path, child, field, told
-):
-    (script := tmp_path / "python").write_text(f"#!/bin/sh\n{child}\n")
-    script.chmod(0o700)
-    monkeypatch.setattr("sys.executable", str(script))
-    assert editor.ask("identify")[field] == told
+def test_identify_gives_what_it_has_when_time_runs_out(monkeypatch):
+    def settle_too_late(pattern, limit):
+        monkeypatch.setattr("sparselife.analysis.budget.monotonic", lambda: 1e300)
+        return sl.settle(pattern, limit=limit)
+
+    monkeypatch.setattr("sparselife.editor.identification.settle", settle_too_late)
+    answer = editor_on(sl.named("b-heptomino")).do("identify")
+    assert (answer["title"], dict(answer["facts"])) == (
+        "becomes: ash",
+        {"After": "148 generations"},
+    )
+    monkeypatch.undo()
+    monkeypatch.setattr("sparselife.editor.limits.IDENTIFY_SECONDS", 0)
+    assert editor_on().do("identify")["facts"] == [["Why", "no answer in 0 seconds"]]
 
 
-def test_identifying_can_be_stopped(editor):
-    editor.do("text", ENDLESS)
+def test_identify_needs_no_threads(editor, monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr("threading.Thread.start", refuse)
+    assert editor.do("identify")["title"] == "spaceship"
+    monkeypatch.setattr("sparselife.editor.limits.IDENTIFY_SECONDS_WITHOUT_THREADS", 0)
+    assert editor.do("identify")["title"] == "unknown"
+
+
+def test_identify_passes_on_a_refusal(editor, monkeypatch):
+    def refuse(pattern, limit):
+        raise sl.LimitError("no room")
+
+    monkeypatch.setattr("sparselife.editor.identification.identify", refuse)
+    assert editor.ask("identify")["error"] == "no room"
+
+
+def test_identifying_can_be_stopped(editor, monkeypatch):
+    ended = threading.Event()
+
+    def endless(pattern, limit):
+        try:
+            while True:
+                sl.identify(pattern)
+        finally:
+            ended.set()
+
+    monkeypatch.setattr("sparselife.editor.identification.identify", endless)
+    monkeypatch.setattr("sparselife.editor.limits.IDENTIFY_SECONDS", 2 * PATIENCE)
     asked = editor.send("identify")
     editor.send("stop")
     assert editor.replies[asked]["stopped"]
+    assert ended.wait(PATIENCE)
 
 
 def test_any_value_in_any_field_is_answered(editor):

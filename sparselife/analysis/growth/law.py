@@ -13,14 +13,14 @@ from collections.abc import Iterator, Sequence
 from math import comb
 from typing import NamedTuple
 
+from sparselife.analysis import budget
+from sparselife.analysis.periods import difference, regular_from
+from sparselife.analysis.runs import Run
 from sparselife.cells.data import CellData
 from sparselife.cells.document import Document
 from sparselife.cells.quadtree import Quadtree
-from sparselife.engines import create_engine, registry
-from sparselife.engines.contract import Engine
 from sparselife.errors import LimitError
-from sparselife.geometry import Box, Contents
-from sparselife.rule import Rule
+from sparselife.geometry import Box
 
 CHECKED_TO = 1 << 40
 _CROSSINGS = 1 << 16  # a vast pattern is checked until light could have crossed it so many times
@@ -31,15 +31,15 @@ _LONG_HORIZON = 16  # times the limit, to find the long period of what has stopp
 _CONFIRMATIONS = 12  # the fewest samples that a law must predict to be worth checking
 _HIGHEST_DEGREE = 2
 _RECENT_LOOKS = 4  # two doublings of the time
-# Chaos, unlike regular growth, keeps making new 8x8 squares.
-_MOST_VARIETY, _MOST_NEW_SQUARES = 4, 8_000
-_MOST_NEW_SQUARES_OF_STATES = 1_500  # which cost far more to run
+_MOST_VARIETY = 4  # times the kinds of 8x8 square at the start, on top of the budget's new ones
 # A doubling that needs this many times the work of all before it has met chaos.
 _MOST_SLOWDOWN, _LEAST_WORK = 16, 200
 
 
 class Law(NamedTuple):
-    """Every `cycle`th of the samples, which are `stride` apart from `start`, is on a polynomial."""
+    """The samples are `stride` generations apart, from `start`. Those a `cycle` apart are on a
+    polynomial of this `degree`.
+    """
 
     start: int
     stride: int
@@ -56,14 +56,14 @@ class Law(NamedTuple):
         """At any multiple of the stride from the start on, by Newton's forward differences."""
         periods, phase = divmod((generation - self.start) // self.stride, self.cycle)
         return sum(
-            comb(periods, order) * _difference(self.samples, phase, self.cycle, order)
+            comb(periods, order) * difference(self.samples, phase, self.cycle, order)
             for order in range(self.degree + 1)
         )
 
 
 class Forecast(NamedTuple):
     law: Law
-    future: Engine  # at the generation up to which the law held
+    future: Run  # at the generation up to which the law held
     checked_to: int
 
 
@@ -73,41 +73,33 @@ class Lawless(NamedTuple):
     circuit: bool = False
 
 
-def leaping_engine(cells: CellData | Contents, rule: Rule) -> Engine:
-    """The best HashLife at hand."""
-    compiled = registry.prepare(registry.HASHLIFE, rule)
-    return create_engine(
-        Document(cells, rule), registry.HASHLIFE if compiled else registry.PYHASHLIFE
-    )
-
-
 def extent_of(box: Box | None) -> int:
     return max(box.width, box.height) if box else 0
 
 
-def forecast(cells: Contents, rule: Rule, limit: int) -> Forecast | Lawless:
+def forecast(first: Document, limit: int) -> Forecast | Lawless:
     """The law that the population obeys from generation `limit` or sooner, if one is found."""
-    engine, offset = leaping_engine(cells, rule), 0
-    far = max(CHECKED_TO, _CROSSINGS * extent_of(engine.bounds()))
-    varieties, horizon = [_variety(engine.export())], max(2 * limit, _LEAST_HORIZON)
-    samples, refuted = [len(cells)], None
-    most_new = _MOST_NEW_SQUARES if rule.states == 2 else _MOST_NEW_SQUARES_OF_STATES
+    run, offset, has_states = Run.on_hashlife(first), 0, first.rule.states > 2
+    far = max(CHECKED_TO, _CROSSINGS * extent_of(run.bounds()))
+    varieties, horizon = [_variety(run.engine.export())], max(2 * limit, _LEAST_HORIZON)
+    samples, refuted = [run.population()], None
+    most_new = budget.NEW_SQUARES_WITH_STATES if has_states else budget.NEW_SQUARES
     for count, stride in _schedule(max(_LONG_HORIZON * limit, horizon)):
-        if (len(samples) - 1) * stride > offset + engine.generation:
+        if (len(samples) - 1) * stride > offset + run.generation:
             samples = samples[::2]
         before = None
         while len(samples) <= count:
-            if len(samples) == count and rule.states > 2:
-                before = engine.bounds()
-            engine.run(stride)
-            samples.append(engine.population())
-        now, law = engine.export(), _guess(samples, stride)
+            if len(samples) == count and has_states:
+                before = run.bounds()
+            samples.append(run.advance(stride).population())
+        now, law = run.engine.export(), _guess(samples, stride)
         if law and law.start <= limit and not (refuted and _fits(refuted, samples, stride)):
-            if law.degree == 0 and before and before == engine.bounds():
+            if law.degree == 0 and before and before == run.bounds():
                 return Lawless(growing=False, circuit=True)
-            if _holds(law, engine, offset, far):
-                return Forecast(law, engine, offset + engine.generation)
-            engine, offset, refuted = leaping_engine(now, rule), count * stride, law
+            if _holds(law, run, offset, far):
+                return Forecast(law, run, offset + run.generation)
+            offset, refuted = count * stride, law
+            run = Run.on_hashlife(first.with_cells(now, offset))
         varieties.append(_variety(now))
         if varieties[-1] > _MOST_VARIETY * varieties[0] + most_new:
             return Lawless(growing=True)
@@ -128,7 +120,7 @@ def _creeping(samples: Sequence[int]) -> bool:
 
 
 def _schedule(horizon: int) -> Iterator[tuple[int, int]]:
-    """When to guess, as a number of strides and the stride: twice in each doubling of the time."""
+    """When to guess, as (samples taken, stride). That is twice in each doubling of the time."""
     count, stride = _FIRST_LOOK, _FIRST_STRIDE
     while True:
         yield count * 3 // 4, stride
@@ -142,26 +134,18 @@ def _schedule(horizon: int) -> Iterator[tuple[int, int]]:
 
 
 def _variety(tree: CellData) -> int:
+    """How many kinds of 8x8 square there are."""
     return len(set(Quadtree.of(tree).leaves()))
-
-
-def _difference(samples: Sequence[int], index: int, lag: int, order: int) -> int:
-    return sum(
-        (-1) ** (order - step) * comb(order, step) * samples[index + step * lag]
-        for step in range(order + 1)
-    )
 
 
 def _guess(samples: Sequence[int], stride: int) -> Law | None:
     """The simplest law that fits the later half of the samples, from as early as it does."""
     half = len(samples) // 2
     for degree in range(_HIGHEST_DEGREE + 1):
-        order = degree + 1
-        for cycle in range(1, len(samples) // order):
-            first = untested = len(samples) - order * cycle
-            while first and not _difference(samples, first - 1, cycle, order):
-                first -= 1
-            if first <= half and untested - first >= max(_CONFIRMATIONS, cycle // 2):
+        for cycle in range(1, len(samples) // (degree + 1)):
+            first = regular_from(samples, cycle, degree)
+            predicted = len(samples) - first - (degree + 1) * cycle
+            if first <= half and predicted >= max(_CONFIRMATIONS, cycle // 2):
                 return Law(first * stride, stride, cycle, degree, samples[first:])
     return None
 
@@ -172,20 +156,21 @@ def _fits(law: Law, samples: Sequence[int], stride: int) -> bool:
     return all(law.population(index * stride) == samples[index] for index in later)
 
 
-def _holds(law: Law, engine: Engine, offset: int, far: int) -> bool:
-    """Run on to generation `far`, unless the law fails. The engine began at generation `offset`."""
+def _holds(law: Law, run: Run, offset: int, far: int) -> bool:
+    """Run on to generation `far`, unless the law fails. The run began at generation `offset`."""
     work, leap = 0, law.stride
-    while offset + engine.generation < far:
+    while offset + run.generation < far:
         leap *= 2
-        target, most_work = engine.generation + leap, _MOST_SLOWDOWN * work + _LEAST_WORK
-        while engine.generation < target:
+        target, most_work = run.generation + leap, _MOST_SLOWDOWN * work + _LEAST_WORK
+        while run.generation < target:
+            budget.check()
             try:
-                engine.work(target)
+                run.engine.work(target)
             except LimitError:
                 return False
             work += 1
             if work > most_work:
                 return False
-        if engine.population() != law.population(offset + target):
+        if run.population() != law.population(offset + target):
             return False
     return True

@@ -9,40 +9,33 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from sparselife.analysis.budget import MODEST_CELL_STEPS, PATIENT, QUICK, THOROUGH, Effort
 from sparselife.analysis.objects.decomposition import decompose, decompose_by_cluster
 from sparselife.analysis.objects.encounters import first_disturbance
-from sparselife.analysis.objects.orbits import (
-    MODEST_CELL_STEPS,
-    QUICK,
-    Effort,
-    Placed,
-)
+from sparselife.analysis.objects.orbits import Placed
 from sparselife.analysis.objects.separation import codes_in
 from sparselife.analysis.objects.stamps import Stamps
+from sparselife.analysis.periods import least_period
+from sparselife.analysis.runs import Run
 from sparselife.cells.components import Component
+from sparselife.cells.document import Document
 from sparselife.engines.census import STRIDE, interacting_components
-from sparselife.engines.contract import Engine
-from sparselife.rule import Rule
 
 _FIRST_STEADY, _LONGEST_STEADY = 4, 32  # equal samples in a row that prompt a quick look
 _FIRST_CYCLE_CHECK = 256  # samples after which a longer cycle is first looked for
 _SAMPLES_AT_ONCE = 256
 _PERIOD_MULTIPLE = 4  # a true period can be this many times that of the population
 _EXTRA_SAMPLES = _LONGEST_STEADY + 4  # beyond the limit, to see what settled just within it
-_THOROUGH_CELL_STEPS = 2_048_000
 _EFFORT_FACTOR = 8  # how much more effort each attempt at a proof gets than the last
-# At the limit there is one try whatever the samples say, unless the pattern is plainly growing.
-_LAST_TRY = Effort(generations=2_000, cell_steps=256_000)
 _MOST_NEW_CELLS_IN_LAST_TRY = 4_000
-_LAST_STAMP_TRY = Effort(2_048, _THOROUGH_CELL_STEPS)
 # After so many samples, a pattern that has kept its size is tried as a stamp collection.
-_STAMP_TRIES = {4: Effort(128, _THOROUGH_CELL_STEPS), 64: _LAST_STAMP_TRY}
+_STAMP_TRIES = {4: THOROUGH._replace(generations=128), 64: THOROUGH}
 
 
 class Settled(NamedTuple):
     """A generation made of objects that each evolve alone, until the collision if there is one."""
 
-    generation: int  # the objects' time 0
+    generation: int  # the pattern's own number for it, which is the objects' time 0
     objects: list[Placed]
     collision: int | None
 
@@ -54,22 +47,21 @@ def commonest_first(codes: Iterable[str] | Counter[str]) -> dict[str, int]:
     return dict(sorted(Counter(codes).items(), key=lambda item: (-item[1], item[0])))
 
 
-def quick_ash(components: Sequence[Component], rule: Rule) -> list[Placed] | None:
+def quick_ash(components: Sequence[Component], whole: Document) -> list[Placed] | None:
     """The objects, if the components are quickly seen to be objects that will never meet."""
-    objects = decompose(components, rule, QUICK)
+    objects = decompose(components, whole, QUICK)
     return objects if objects is not None and first_disturbance(objects) is None else None
 
 
 def run_until_settled(
-    engine: Engine,
-    rule: Rule,
+    run: Run,
     limit: int,
     most_cells: int,
     watch: Callable[[Sequence[int]], None] | None = None,
     distant: int | None = None,
     stamps: Stamps | None = None,
 ) -> Settled | None:
-    """None if the pattern outgrows `most_cells`, or is unsettled just after generation `limit`.
+    """None if the pattern outgrows `most_cells`, or is unsettled just after `limit` generations.
 
     If `distant` is given, a collision more than so many generations away is allowed. `watch` is
     shown the samples, at most a few thousand generations apart. With `stamps`, the pattern is also
@@ -77,29 +69,30 @@ def run_until_settled(
     """
 
     def prove(effort: Effort) -> Settled | None:
-        for objects in _decompositions(interacting_components(engine.contents()), rule, effort):
+        now = run.now()
+        for objects in _decompositions(interacting_components(now.contents), now, effort):
             collision = first_disturbance(objects)
             if collision is None or (distant is not None and collision > distant):
-                return Settled(engine.generation, objects, collision)
+                return Settled(now.generation, objects, collision)
             if collision >= effort.generations:  # too late to be part of a cycle within reach
                 break
         return None
 
     def split(effort: Effort, *, last: bool = False) -> Settled | None:
-        objects = stamps and stamps.split(engine, effort, last=last)
-        return Settled(engine.generation, objects, None) if objects else None
+        objects = stamps and stamps.split(run, effort, last=last)
+        return Settled(run.start.generation + run.generation, objects, None) if objects else None
 
     tries = list(_STAMP_TRIES) if stamps else []
     samples: list[int] = []
     last, cycle_check, steady = limit // STRIDE + _EXTRA_SAMPLES, _FIRST_CYCLE_CHECK, _FIRST_STEADY
     while len(samples) < last:
         count = min(cycle_check, last, len(samples) + _SAMPLES_AT_ONCE, *tries) - len(samples)
-        samples += _sample_populations(engine, count, steady, most_cells)
+        samples += _sample_populations(run, count, steady, most_cells)
         if samples[-1] > most_cells:
             return None
         if stamps and len(samples) in tries:
             effort = _STAMP_TRIES[tries.pop(0)]
-            if stamps.worth_trying(engine) and (found := split(effort)):
+            if stamps.worth_trying(run) and (found := split(effort)):
                 return found
         if samples[-steady:] == [samples[-1]] * steady:
             if found := prove(QUICK):
@@ -107,30 +100,30 @@ def run_until_settled(
             steady = min(2 * steady, _LONGEST_STEADY)
         if len(samples) == cycle_check:
             cycle_check += cycle_check // 2
-            if cycle := _cycle_length(samples[-len(samples) // 3 :]):
+            if cycle := least_period(samples[-len(samples) // 3 :]):
                 period = max(_PERIOD_MULTIPLE * STRIDE * cycle, len(samples) // 2)
-                if found := prove(Effort(period, _THOROUGH_CELL_STEPS)):
+                if found := prove(THOROUGH._replace(generations=period)):
                     return found
         if watch is not None:
             watch(samples)
     if _plainly_growing(samples):
         return None
-    return split(_LAST_STAMP_TRY, last=True) or prove(_LAST_TRY)
+    # At the limit there is one last try, whatever the samples say.
+    return split(THOROUGH, last=True) or prove(PATIENT)
 
 
-def _sample_populations(engine: Engine, count: int, steady: int, most: int) -> list[int]:
+def _sample_populations(run: Run, count: int, steady: int, most: int) -> list[int]:
     """Take `count` samples, or stop once `steady` in a row are equal or one is more than `most`."""
     samples: list[int] = []
     while len(samples) < count:
-        engine.run(STRIDE)
-        samples.append(engine.population())
+        samples.append(run.advance(STRIDE).population())
         if samples[-1] > most or samples[-steady:] == [samples[-1]] * steady:
             break
     return samples
 
 
 def _decompositions(
-    components: Sequence[Component], rule: Rule, most: Effort
+    components: Sequence[Component], whole: Document, most: Effort
 ) -> Iterator[list[Placed]]:
     """Ways to group the components into objects, the cheapest first.
 
@@ -138,15 +131,15 @@ def _decompositions(
     methods take turns, with ever more effort.
     """
     if most == QUICK:
-        if (objects := decompose(components, rule, QUICK)) is not None:
+        if (objects := decompose(components, whole, QUICK)) is not None:
             yield objects
         return
     effort, objects = most._replace(cell_steps=MODEST_CELL_STEPS), None
     while effort.cell_steps < most.cell_steps:
-        if objects is None and (objects := decompose(components, rule, effort)) is not None:
+        if objects is None and (objects := decompose(components, whole, effort)) is not None:
             yield objects
         effort = effort._replace(cell_steps=_EFFORT_FACTOR * effort.cell_steps)
-        if (clusters := decompose_by_cluster(components, rule, effort)) is not None:
+        if (clusters := decompose_by_cluster(components, whole, effort)) is not None:
             yield clusters
             return
 
@@ -163,17 +156,5 @@ def growth_period(samples: Sequence[int]) -> int | None:
     """If the population is growing like a gun's, the longest that its period can be."""
     recent = samples[-len(samples) // 3 :]
     gains = [after - before for before, after in pairwise(recent)]
-    cycle = _cycle_length(gains)
+    cycle = least_period(gains)
     return _PERIOD_MULTIPLE * STRIDE * cycle if cycle and sum(gains[:cycle]) > 0 else None
-
-
-def _cycle_length(samples: Sequence[int]) -> int | None:
-    """The shortest period of the samples, if they hold it at least twice."""
-    borders = [0]  # for each prefix, the length of the longest shorter one that it ends with
-    for sample in samples[1:]:
-        border = borders[-1]
-        while border and samples[border] != sample:
-            border = borders[border - 1]
-        borders.append(border + (samples[border] == sample))
-    period = len(samples) - borders[-1]
-    return period if 2 * period <= len(samples) else None

@@ -1,15 +1,17 @@
 """Following one object, or a collection of them, as the bits of one int.
 
-Analysis wants every generation of many small shapes. An engine takes longer to start than most of
-them take to repeat, and the set step pays for each cell, where this pays for each few hundred.
+Analysis wants every generation of many small shapes. Most of them repeat in less time than an
+engine takes to start, and an operation on an int steps hundreds of cells at once.
 """
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple, Self
+from typing import Self
 
+from sparselife.analysis import budget
+from sparselife.cells.recurrence import displacement
 from sparselife.engines.pyhashlife.bitwise import stepper
-from sparselife.geometry import Box, Cells, bounds_of, widened
+from sparselife.geometry import Box, Cell, Cells, bounds_of, widened
 from sparselife.rule import Rule
 
 _MOST_AREA_PER_CELL = 1_000  # cells that lie more thinly are stepped sooner as a set
@@ -17,11 +19,14 @@ _FLOWN_APART = 20 * _MOST_AREA_PER_CELL  # far more than an object thins out wit
 _LEAST_MARGIN = 6
 
 
-class Bitboard(NamedTuple):
+class Bitboard:
     """The cells in a box, row after row from the lowest bit."""
 
-    bits: int
-    box: Box
+    def __init__(self, bits: int, box: Box) -> None:
+        self.bits, self.box = bits, box
+
+    def __len__(self) -> int:
+        return self.bits.bit_count()
 
     @classmethod
     def of(cls, cells: Cells, most_area_per_cell: int = _MOST_AREA_PER_CELL) -> Self | None:
@@ -36,10 +41,12 @@ class Bitboard(NamedTuple):
             digits[last - y * width - x] = 49  # "1"
         return cls(int(digits, 2), box)
 
-    def is_like(self, other: "Bitboard") -> bool:
-        """Whether the two have the same box, and the same bits but for a shift."""
-        shift = self.bits.bit_length() - other.bits.bit_length()
-        return self.box is other.box and self.bits << max(-shift, 0) == other.bits << max(shift, 0)
+    def displacement(self, later: "Bitboard") -> Cell | None:
+        """As for sets of cells. In one box, the bits alone rule out nearly all that differ."""
+        shift = self.bits.bit_length() - later.bits.bit_length()
+        if self.box is later.box and self.bits << max(-shift, 0) != later.bits << max(shift, 0):
+            return None
+        return displacement(self.cells(), later.cells())
 
     def cells(self) -> Cells:
         left, top, width = self.box.x, self.box.y, self.box.width
@@ -55,11 +62,12 @@ def generations_after(board: Bitboard, rule: Rule) -> Iterator[Bitboard]:
     """They end if the cells die out, or fly far apart."""
     generation = stepper(rule.table)
     while True:
-        bits, box = board
+        bits, box = board.bits, board.box
         width, area = box.width, box.width * box.height
         row, column = (1 << width) - 1, int("1".zfill(width) * box.height, 2)
         edges = row | row << area - width | column | column << width - 1
         while bits and not bits & edges:
+            budget.check()
             bits = generation(bits, width) >> width + 1
             yield Bitboard(bits, box)
         if (wider := Bitboard.of(Bitboard(bits, box).cells(), _FLOWN_APART)) is None:

@@ -2,41 +2,47 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import reduce
+from functools import cache, reduce
 
+from sparselife.analysis import budget
+from sparselife.analysis.budget import QUICK, Effort
 from sparselife.analysis.objects.encounters import lasting_neighbours
-from sparselife.analysis.objects.orbits import QUICK, Effort, Placed, orbit_of, place
+from sparselife.analysis.objects.orbits import Placed, orbit_of, place
 from sparselife.analysis.objects.spatial import SpatialIndex
 from sparselife.cells.components import TOUCHING, Component, components_of, linked_groups
+from sparselife.cells.document import Document
 from sparselife.geometry import Cell, joined, overlap, union
-from sparselife.rule import Rule
 
 _REACHES = (3, 5, 8, 12, 16, 24)  # how far around a component to look for the rest of its object
 
 
-def decompose(components: Sequence[Component], rule: Rule, effort: Effort) -> list[Placed] | None:
-    """Group components into objects, or return None if some component belongs to none.
+def decompose(
+    components: Sequence[Component], whole: Document, effort: Effort
+) -> list[Placed] | None:
+    """Group components of `whole` into objects, or return None if some belongs to none.
 
     A leftover is a component that does not repeat alone, such as a queen bee without its blocks.
     It is tried with ever more of its surroundings. Objects that stay close to each other are made
     one, so only objects with different velocities can still interact.
     """
     objects, leftovers = [], []
+    quick_orbit = cache(lambda shape: orbit_of(whole.with_cells(shape), QUICK))
     for component in components:
-        if orbit := orbit_of(component.shape, rule, QUICK):
+        budget.check()
+        if orbit := quick_orbit(component.shape):
             objects.append(Placed(orbit, component.x, component.y))
         else:
             leftovers.append(component)
-    return complete(objects, leftovers, rule, effort)
+    return complete(objects, leftovers, whole, effort)
 
 
 def complete(
-    objects: list[Placed], leftovers: list[Component], rule: Rule, effort: Effort
+    objects: list[Placed], leftovers: list[Component], whole: Document, effort: Effort
 ) -> list[Placed] | None:
     """Make objects of the leftovers, and one object of any that stay close to each other."""
     while True:
         if leftovers:
-            if (absorbed := _absorb_leftovers(objects, leftovers, rule, effort)) is None:
+            if (absorbed := _absorb_leftovers(objects, leftovers, whole, effort)) is None:
                 return None
             objects = absorbed
         groups = linked_groups(lasting_neighbours(objects))
@@ -48,7 +54,7 @@ def complete(
 
 
 def _absorb_leftovers(
-    objects: list[Placed], leftovers: list[Component], rule: Rule, effort: Effort
+    objects: list[Placed], leftovers: list[Component], whole: Document, effort: Effort
 ) -> list[Placed] | None:
     """Join each leftover to ever more of what lies near, until it repeats. None if one fails."""
     # In a fixed order, since each engine lists the components in its own.
@@ -58,8 +64,9 @@ def _absorb_leftovers(
     for leftover in reversed(leftovers):
         if leftover not in parts:  # it has become part of another
             continue
+        budget.check()
         del parts[leftover]
-        found = place(leftover, rule, effort)
+        found = place(leftover, whole, effort)
         for reach in _REACHES:
             if found:
                 break
@@ -68,7 +75,7 @@ def _absorb_leftovers(
                 for part in near:
                     del parts[part]
                 leftover = _joined([leftover, *near])
-                found = place(leftover, rule, effort)
+                found = place(leftover, whole, effort)
         if found is None:
             return None
         parts[found] = None
@@ -78,7 +85,7 @@ def _absorb_leftovers(
 
 
 def decompose_by_cluster(
-    components: Sequence[Component], rule: Rule, effort: Effort
+    components: Sequence[Component], whole: Document, effort: Effort
 ) -> list[Placed] | None:
     """Treat each cluster of components as one object, but for the spaceships outside it.
 
@@ -86,23 +93,23 @@ def decompose_by_cluster(
     """
     objects = []
     for cluster in _clusters(components, effort.generations):
-        inside, ships = without_outer_ships(cluster, rule)
+        inside, ships = without_outer_ships(cluster, whole)
         if inside:
-            whole = place(_joined(inside), rule, effort)
-            if whole is None and ships:  # they may be its own
-                whole, ships = place(_joined(cluster), rule, effort), []
-            if whole is None:
+            found = place(_joined(inside), whole, effort)
+            if found is None and ships:  # they may be its own
+                found, ships = place(_joined(cluster), whole, effort), []
+            if found is None:
                 return None
-            objects.append(whole)
+            objects.append(found)
         objects += ships
-    return complete(objects, [], rule, effort)
+    return complete(objects, [], whole, effort)
 
 
 def without_outer_ships(
-    components: Sequence[Component], rule: Rule
+    components: Sequence[Component], whole: Document
 ) -> tuple[list[Component], list[Placed]]:
     """Set apart the spaceships that lie outside the bounds of everything else."""
-    placements = {part: place(part, rule, QUICK) for part in components}
+    placements = {part: place(part, whole, QUICK) for part in components}
     ships = {part: ship for part, ship in placements.items() if ship and ship.orbit.moves}
     if ships and (box := reduce(union, (p.box for p in components if p not in ships), None)):
         ships = {part: ship for part, ship in ships.items() if not overlap(box, part.box)}

@@ -1,9 +1,9 @@
 """Whether objects that each repeat alone ever get in each other's way.
 
-A fleet is all the objects of one velocity. Seen from one fleet, each object of another keeps to a
-lane, and can meet only what lies beside that lane. A thousand gliders that pass a thousand blocks
-meet a million times, but in only a few ways, so each way is tried once. Only the meetings that
-can do harm are then put in order of time.
+A fleet is all the objects of one velocity. Seen from one fleet, each object of another moves along
+a line, its lane, and can meet only what lies beside that lane.
+A thousand gliders that pass a thousand blocks meet a million times, but in only a few ways, so each
+way is tried once. Only the meetings that can do harm are then put in order of time.
 """
 
 import heapq
@@ -17,6 +17,7 @@ from math import inf, lcm
 from operator import itemgetter
 from typing import NamedTuple
 
+from sparselife.analysis import budget
 from sparselife.analysis.objects.orbits import Motion, Orbit, Placed
 from sparselife.analysis.objects.spatial import (
     SpatialIndex,
@@ -74,7 +75,7 @@ class _Passage(NamedTuple):
     contact: _Contact
 
     def encounters(self, delay: int, placed: Placed) -> Iterator[_Encounter]:
-        """Those of one of ours that are not over by time 0, in order."""
+        """The encounters of one of `ours` that are not over by time 0, in order."""
         first, last = self.first + delay, self.last + delay
         for index in range(bisect_left(self.theirs, -last, key=itemgetter(0)), len(self.theirs)):
             wait, other = self.theirs[index]
@@ -88,6 +89,7 @@ def lasting_neighbours(objects: Sequence[Placed]) -> Iterator[tuple[int, int]]:
 
 
 def _stay_close(a: Placed, b: Placed) -> bool:
+    budget.check()
     if a.orbit.moves or b.orbit.moves:
         return a.orbit.velocity == b.orbit.velocity
     overlap = _remembered_overlap if a.orbit.small and b.orbit.small else _footprints_overlap
@@ -152,6 +154,7 @@ def _meetings(
         while upcoming and upcoming.first <= time:
             current.append(upcoming)
             upcoming = next(pending, None)
+        budget.check()
         yield dt * time, {placed for encounter in current for placed in encounter.objects}
         time += 1
         current = [encounter for encounter in current if encounter.last >= time]
@@ -196,6 +199,7 @@ def _passages(
         for number, lane in enumerate(lanes)
     )
     for lane in _by_lane(many, direction):
+        budget.check()
         for number in index.near(lanes_of(lane[0].box, direction)):
             yield from _passages_of_lanes(lane, lanes[number], dt, horizon)
 
@@ -216,6 +220,7 @@ def _passages_of_lanes(
     contact_of = _remembered_contact if a.small and b.small else _contact
     queues = _queues(lane, motion, 1), _queues(other, motion, -1)
     for ((ax, ay), ours), ((bx, by), theirs) in product(*(each.items() for each in queues)):
+        budget.check()
         times = times_near(a.box, moved(b.box, bx - ax, by - ay), motion)
         if not times or times[1] + ours[-1][0] + theirs[-1][0] < 0:
             continue
@@ -226,7 +231,10 @@ def _passages_of_lanes(
 
 
 def _queues(lane: list[Placed], motion: Motion, sign: int) -> dict[Cell, _Queue]:
-    """Group the objects that are whole periods of the motion apart, by where delay 0 would lie."""
+    """Group the objects that are whole periods of the motion apart, and so meet things alike.
+
+    The key is where a copy with no delay would lie.
+    """
     queues: dict[Cell, _Queue] = defaultdict(list)
     for placed in lane:
         time, x, y = _reduced(placed.x, placed.y, motion)
@@ -235,7 +243,7 @@ def _queues(lane: list[Placed], motion: Motion, sign: int) -> dict[Cell, _Queue]
 
 
 def _reduced(x: int, y: int, motion: Motion) -> tuple[int, int, int]:
-    """Move a point back by whole periods to beside an axis: how long ago, and where to."""
+    """Move a point along a motion, by whole periods, to beside an axis: the time and the place."""
     dx, dy, period = motion
     periods = x // dx if dx else y // dy
     return periods * period, x - periods * dx, y - periods * dy
@@ -253,6 +261,7 @@ def _contact(a: Orbit, b: Orbit, dx: int, dy: int) -> _Contact:
     pair, contact = (Placed(a, 0, 0), Placed(b, dx, dy)), _Contact.MISS
     first, last = times_near(a.box, pair[1].box, _relative_motion(a, b, 1)) or (0, -1)
     for time in range(first, last + 1):
+        budget.check()
         if _share_a_neighbour(pair, time):
             if _disturbed(set(pair), time):
                 return _Contact.HIT
@@ -279,14 +288,15 @@ def _disturbed(present: set[Placed], time: int) -> bool:
     box = bounds_of(others)
     assert box is not None
     near = translated(cropped(phase, moved(widened(box, INTERACTING), -x, -y)), x, y)
-    cells, rule = joined([others, near]), largest.orbit.rule
+    cells = joined([others, near])
+    rule, generation = largest.orbit.rule, largest.orbit.generation + time
     if len(cells) < len(near) + population_of(rest, time):  # they overlap
         return True
-    alone = step_any(near, rule, time)
+    alone = step_any(near, rule, generation)
     later = joined([alone, together(rest, time + 1)])
     if isinstance(later, States) and len(later) < len(alone) + population_of(rest, time + 1):
         return True  # no cell can take a state from each
-    return step_any(cells, rule, time) != later
+    return step_any(cells, rule, generation) != later
 
 
 def population_of(objects: Iterable[Placed], time: int) -> int:

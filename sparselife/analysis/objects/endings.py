@@ -1,23 +1,35 @@
-"""Making orbits and apgcodes of the shapes that the compiled census has proved to repeat."""
+"""The objects, apgcodes and lifespan of a pattern that the compiled census has proved to settle."""
 
 from functools import lru_cache, reduce
 from operator import or_
 
+from sparselife.analysis.budget import Effort
 from sparselife.analysis.objects.ash import Settled
-from sparselife.analysis.objects.orbits import Effort, Orbit, Placed, orbit_of
+from sparselife.analysis.objects.orbits import Orbit, Placed, orbit_of
 from sparselife.analysis.objects.separation import codes_in
+from sparselife.analysis.runs import advanced
+from sparselife.cells.document import Document
 from sparselife.cells.strips import lowest_bit, to_cells
-from sparselife.engines.census import Ending, Rows
+from sparselife.engines import AUTO
+from sparselife.engines.census import STRIDE, Ending, Rows
 from sparselife.engines.pyhashlife.bitwise import stepper
+from sparselife.engines.registry import TILES
 from sparselife.rule import Rule
 
-_ENOUGH = Effort(generations=1 << 16, cell_steps=1 << 32)  # for any period that a look can have
+_ENOUGH = Effort(generations=1 << 16, cell_steps=1 << 32)  # for anything that it proves
+_LONG_RUN = 2_000  # generations; over more, `auto` would waste time on trying HashLife
 _MARGIN = 3  # cells: room to grow for two generations, and a dead border
 
 
-def settled_of(ending: Ending, rule: Rule) -> Settled:
-    orbits = (_remembered_orbit(shape, rule) for shape in ending.shapes)
-    return Settled(ending.generation, list(map(Placed, orbits, ending.xs, ending.ys)), None)
+def proof_of(ending: Ending, start: Document) -> tuple[Settled, list[Document]]:
+    """The final objects, and snapshots from which `settled_at` soon finds the lifespan."""
+    orbits = (_remembered_orbit(shape, start.rule) for shape in ending.shapes)
+    objects = list(map(Placed, orbits, ending.xs, ending.ys))
+    # A soup most often settles between the last two samples that differ.
+    before = max(ending.changed - STRIDE, 0)
+    earlier = advanced(start, before, TILES if before > _LONG_RUN else AUTO)
+    snapshots = [start, earlier, advanced(earlier, ending.changed - before)]
+    return Settled(start.generation + ending.generation, objects, None), snapshots
 
 
 @lru_cache(maxsize=16_384)
@@ -30,9 +42,8 @@ def codes_of(shape: Rows, rule: Rule) -> tuple[str, ...]:
 
 
 def _orbit(shape: Rows, rule: Rule) -> Orbit:
-    orbit = orbit_of(
-        to_cells([(0, y, bits) for y, bits in enumerate(shape) if bits]), rule, _ENOUGH
-    )
+    cells = to_cells([(0, y, bits) for y, bits in enumerate(shape) if bits])
+    orbit = orbit_of(Document(cells, rule), _ENOUGH)
     assert orbit is not None
     return orbit
 
@@ -41,9 +52,9 @@ _remembered_orbit = lru_cache(maxsize=2048)(_orbit)
 
 
 def _lone_islands(shape: Rows, rule: Rule) -> list[Rows] | None:
-    """The islands of `separation`, if the period is 1 or 2 and each would be the same alone.
+    """The groups of touching cells, if the period is 1 or 2 and each would be the same alone.
 
-    A search meets thousands of such groups. As the bits of one int, they are split far sooner.
+    A search meets thousands of such shapes, and this splits them far sooner than `separation`.
     """
     width, generation = max(shape).bit_length() + 2 * _MARGIN, stepper(rule.table)
     shifts = {abs(dy * width + dx) for dx, dy in rule.neighbourhood}

@@ -13,8 +13,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from math import gcd, lcm
 
+from sparselife.analysis import budget
 from sparselife.analysis.objects.decomposition import decompose
-from sparselife.analysis.objects.orbits import Effort, Placed
+from sparselife.analysis.objects.orbits import Placed
 from sparselife.analysis.objects.spatial import (
     SpatialIndex,
     direction_of,
@@ -22,48 +23,40 @@ from sparselife.analysis.objects.spatial import (
     lanes_of,
     times_near,
 )
+from sparselife.analysis.runs import Run
 from sparselife.cells.components import INTERACTING, components_of
 from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document
-from sparselife.engines import create_engine
-from sparselife.geometry import Box, Cell, Contents, States, bounds_of, joined, widened, without
+from sparselife.geometry import Box, Cell, Contents, bounds_of, joined, widened, without
 from sparselife.multistate import outcomes_of, state_candidates
-from sparselife.rule import Rule
 from sparselife.step import candidates
 
-_SHIP_EFFORT = Effort(generations=512, cell_steps=100_000)
 _SHOT_GROWTH = 8  # a shot that outgrows its gun this many times over is no spaceship
-_LEAST_WAIT = 2_000  # generations for the first shot to become ships that meet nothing
-_MOST_PERIODS_TO_FILL = 65
-_SQUARE = 16  # where a gun is active is noted in squares of this side, every so many generations
+_SQUARE = 16  # a gun's activity is mapped in squares of this side, every so many generations
 _REACH = INTERACTING + 1  # with a cell to spare, as ships pass a place between whole generations
 
 
-def is_gun(cells: Contents, period: int, rule: Rule, limit: int) -> bool | None:
+def is_gun(start: Document, period: int, limit: int) -> bool | None:
     """Whether the cells recur with this period while ships leave for ever; None if in doubt."""
-    periods_to_wait = max(limit, _LEAST_WAIT) // period + 4
-    periods_to_fill = min(periods_to_wait, _MOST_PERIODS_TO_FILL)
+    periods_to_wait = max(limit, budget.GUN_WAIT) // period + 4
+    periods_to_fill = min(periods_to_wait, budget.GUN_FILLING)
     periods, next_try = periods_to_fill + periods_to_wait, 0
-    engine, last_shot = (
-        create_engine(Document(cells, rule)),
-        create_engine(Document(frozenset(), rule)),
-    )
+    cells, run, last_shot = start.contents, Run(start), Run(start.with_cells(frozenset()))
     for elapsed in range(periods):
-        engine.run(period)
-        last_shot.run(period)
-        later = engine.contents()
+        later = run.advance(period).contents()
+        last_shot.advance(period)
         shot = without(later, cells)
         if not 0 < len(shot) == len(later) - len(cells) <= _SHOT_GROWTH * len(cells):
             return False
         if shot != last_shot.contents():  # it is not yet evolving alone
             if elapsed >= periods_to_fill:
                 return None
-            last_shot = create_engine(Document(shot, rule))
+            last_shot = Run(start.with_cells(shot))
         elif elapsed >= next_try:
             next_try = min(2 * elapsed, periods - 1)  # ever more rarely
-            ships = decompose(components_of(shot, INTERACTING), rule, _SHIP_EFFORT)
+            ships = decompose(components_of(shot, INTERACTING), start, budget.EMITTED)
             if ships and all(ship.orbit.moves for ship in ships):
-                age = _first_disturbed_age(cells, ships, period, rule)
+                age = _first_disturbed_age(start.with_cells(cells), ships, period)
                 if age is None:
                     return True
                 # The ships may come through it, or turn into others. Only running them can tell.
@@ -74,14 +67,14 @@ def is_gun(cells: Contents, period: int, rule: Rule, limit: int) -> bool | None:
     return None
 
 
-def _first_disturbed_age(gun: Contents, ships: list[Placed], period: int, rule: Rule) -> int | None:
+def _first_disturbed_age(gun: Document, ships: list[Placed], period: int) -> int | None:
     """The least age at which a ship can be disturbed, if `gun` adds these ships every period.
 
     The copies of a ship make a stream. Each copy meets the same things at the same age, except
     that the first few find the other streams not yet there. So it is enough to follow one copy,
     and only through the ages at which something new can happen to it.
     """
-    squares = _squares_used(gun, period, rule)
+    squares = _squares_used(gun, period)
     headings: dict[Cell, list[Placed]] = defaultdict(list)
     for ship in ships:
         headings[direction_of(ship.orbit.velocity)].append(ship)
@@ -92,6 +85,7 @@ def _first_disturbed_age(gun: Contents, ships: list[Placed], period: int, rule: 
         streams = SpatialIndex((ship, lanes_of(ship.box, direction)) for ship in parallel)
         places = SpatialIndex((square, lanes_of(square, direction)) for square in squares)
         for ship in fleet:
+            budget.check()
             lanes = lanes_of(widened(ship.box, INTERACTING), direction)
             beside = streams.near(lanes)
             ages = chain(_ages_beside(ship, beside, period), _ages_at(ship, places.near(lanes)))
@@ -102,10 +96,11 @@ def _first_disturbed_age(gun: Contents, ships: list[Placed], period: int, rule: 
                         nearby.setdefault(age, list(beside)).append(other)
             for age, others in nearby.items():
                 checks[age % period].append((ship, age, others))
-    engine, first = create_engine(Document(gun, rule)), None
+    run, first = Run(gun), None
     for phase in sorted(checks):
-        engine.run(phase - engine.generation)
+        run.go_to(phase)
         for ship, age, others in checks[phase]:
+            budget.check()
             if first is None or age < first:
                 cells = ship.cells_at(age)
                 box = bounds_of(cells)
@@ -116,20 +111,19 @@ def _first_disturbed_age(gun: Contents, ships: list[Placed], period: int, rule: 
                     for its_age in _ages_near(other, box)
                     if its_age % period == phase and (other, its_age) != (ship, age)
                 ]
-                near.append(engine.contents(widened(box, INTERACTING)))
-                if any(near) and _can_disturb(cells, near, rule.after(phase)):
+                near.append(run.contents(widened(box, INTERACTING)))
+                if any(near) and _can_disturb(gun.with_cells(cells, phase), near):
                     first = age
     return first
 
 
-def _squares_used(gun: Contents, period: int, rule: Rule) -> list[Box]:
+def _squares_used(gun: Document, period: int) -> list[Box]:
     """Boxes that hold all that happens in a period."""
-    engine, squares = create_engine(Document(gun, rule)), set()
-    for _ in range(0, period, _SQUARE):
-        squares |= {(x - x % _SQUARE, y - y % _SQUARE) for x, y in engine.cells()}
-        engine.run(_SQUARE)
-    # Between two looks, nothing spreads by more than a cell a generation.
-    return [widened(Box(x, y, _SQUARE + 1, _SQUARE + 1), _SQUARE) for x, y in squares]
+    run, squares = Run(gun), set()
+    for time in range(0, period, _SQUARE):
+        squares |= {(x - x % _SQUARE, y - y % _SQUARE) for x, y in run.go_to(time).contents()}
+    spread = _SQUARE * gun.rule.radius  # the most that there can be between two looks
+    return [widened(Box(x, y, _SQUARE + 1, _SQUARE + 1), spread) for x, y in squares]
 
 
 def _ages_near(ship: Placed, box: Box) -> range:
@@ -172,19 +166,18 @@ def _ages_beside(ship: Placed, streams: Sequence[Placed], period: int) -> Iterat
             yield from range(max(times[0], 0), max(times[1], 0) + repeat + 1)
 
 
-def _can_disturb(cells: Contents, others: Sequence[Contents], rule: Rule) -> bool:
-    """Whether the cells, with any choice of the others, fail to step as each would alone."""
-    parts = [cells, *others]
+def _can_disturb(ship: Document, others: Sequence[Contents]) -> bool:
+    """Whether a ship, with any choice of the others, fails to step as each would alone."""
+    parts, rule = [ship.contents, *others], ship.rule
     outcomes: bytes | Mapping[int, int]
-    if not isinstance(cells, States):
-        outcomes, views = rule.transitions.tables[0], list(map(candidates, parts))
+    if rule.states == 2:
+        outcomes = rule.transitions.tables[ship.generation % rule.background_period]
+        views = list(map(candidates, parts))
     elif len(joined(parts)) < sum(map(len, parts)):
         return True
     else:
-        outcomes, views = (
-            outcomes_of(rule),
-            [state_candidates(CellSet(part).as_states(), rule) for part in parts],
-        )
+        outcomes = outcomes_of(rule)
+        views = [state_candidates(CellSet(part).as_states(), rule) for part in parts]
     surroundings = views[1:]
     for cell, own in views[0].items():
         choices = [(own, outcomes[own])]  # what the cell sees, and the state that it should take

@@ -8,10 +8,15 @@ from itertools import count, pairwise
 from math import gcd
 from typing import NamedTuple
 
+from sparselife.analysis import budget
+from sparselife.analysis.budget import MODEST_CELL_STEPS, PATIENT, Effort
 from sparselife.analysis.objects.bitboards import Bitboard, generations_after
+from sparselife.analysis.periods import may_come_back
 from sparselife.cells.components import Component
+from sparselife.cells.document import Document
 from sparselife.cells.recurrence import phases_until_return
-from sparselife.geometry import Box, Cell, Cells, Contents, States, box_between, moved, translated
+from sparselife.engines.registry import TILES, startup_seconds
+from sparselife.geometry import Box, Cell, Cells, Contents, box_between, moved, translated
 from sparselife.multistate import step_any
 from sparselife.rule import Rule
 from sparselife.step import candidates
@@ -19,31 +24,22 @@ from sparselife.step import candidates
 _MOST_REMEMBERED = 4096
 _LARGEST_REMEMBERED = 200  # cells in a shape
 _LARGEST_SMALL_ORBIT = 2_000  # cells in all its phases
-# Under a rule that a Bitboard cannot run, every cell of every generation is paid for.
-_LARGEST_WITHOUT_BITS, _MOST_CELL_STEPS_WITHOUT_BITS = 500, 20_000
+_FREE_STEPS = 4  # that any effort allows, however large the shape
 
 Motion = tuple[int, int, int]  # (dx, dy, generations): so far in so long
-
-
-class Effort(NamedTuple):
-    """When to stop waiting for a shape to come back."""
-
-    generations: int
-    cell_steps: int  # the populations of those generations, added up
-
-
-QUICK = Effort(generations=12, cell_steps=400)
-MODEST_CELL_STEPS = 4_000  # enough for the oscillators that soups often leave
 
 
 class Orbit:
     """The first phase has its corner at (0, 0); the others lie where it evolves them.
 
-    `rule` is as `Rule.after` gives it for the first phase.
+    `generation` is that of the first phase, or any other with the same background.
     """
 
-    def __init__(self, phases: Sequence[Contents], displacement: Cell, rule: Rule) -> None:
-        self.phases, self.displacement, self.rule = phases, displacement, rule
+    def __init__(
+        self, phases: Sequence[Contents], displacement: Cell, rule: Rule, generation: int = 0
+    ) -> None:
+        self.phases, self.displacement = phases, displacement
+        self.rule, self.generation = rule, generation
         self.period = len(phases)
         self.envelope: Cells = frozenset().union(*phases)
         self.moves = displacement != (0, 0)
@@ -98,52 +94,48 @@ class Placed(NamedTuple):
         return translated(*self.phase_at(time))
 
 
-def orbit_of(shape: Contents, rule: Rule, effort: Effort) -> Orbit | None:
+def orbit_of(start: Document, effort: Effort) -> Orbit | None:
     """The orbit of a shape whose corner is (0, 0), or None if it does not come back in time."""
-    small = len(shape) <= _LARGEST_REMEMBERED and effort.cell_steps <= MODEST_CELL_STEPS
-    return (_remembered if small else _follow)(shape, rule, effort)
+    shape, rule = start.contents, start.rule
+    small = len(shape) <= _LARGEST_REMEMBERED
+    if effort.doubtful and small and not startup_seconds(TILES, rule) and _ruled_out(shape, rule):
+        return None
+    follow = _remembered if small and effort.cell_steps <= MODEST_CELL_STEPS else _follow
+    return follow(shape, rule, start.generation % rule.background_period, effort)
 
 
-def place(component: Component, rule: Rule, effort: Effort) -> Placed | None:
-    orbit = orbit_of(component.shape, rule, effort)
+def place(component: Component, whole: Document, effort: Effort) -> Placed | None:
+    """The orbit of a part of a pattern, where it lies."""
+    orbit = orbit_of(whole.with_cells(component.shape), effort)
     return None if orbit is None else Placed(orbit, component.x, component.y)
 
 
-def _follow(shape: Contents, rule: Rule, effort: Effort) -> Orbit | None:
-    cell_steps = effort.cell_steps + 4 * len(shape)
-    if isinstance(shape, States) or rule.flashes:
-        if len(shape) > _LARGEST_WITHOUT_BITS:
-            return None
-        cell_steps = min(cell_steps, _MOST_CELL_STEPS_WITHOUT_BITS)
-        return _follow_as_set(shape, rule, Effort(effort.generations, cell_steps))
-    if (first := Bitboard.of(shape)) is None:
-        return _follow_as_set(shape, rule, Effort(effort.generations, cell_steps))
-    boards, saved = [first], first
-    for board in generations_after(first, rule):
-        if len(boards) > effort.generations or cell_steps <= 0:
-            return None
-        population = board.bits.bit_count()
-        if population == len(shape) and (board.box is not first.box or board.is_like(first)):
-            again = Component.of(board.cells())
-            if again.shape == shape:
-                return Orbit(_listed(shape, boards), (again.x, again.y), rule)
-        if board.is_like(saved):  # Brent's method has found a cycle that leaves the shape out
-            return None
-        if len(boards).bit_count() == 1:
-            saved = board
-        boards.append(board)
-        cell_steps -= population
-    return None
+@lru_cache(maxsize=_MOST_REMEMBERED)
+def _ruled_out(shape: Contents, rule: Rule) -> bool:
+    effort = PATIENT._replace(cell_steps=PATIENT.cell_steps + _FREE_STEPS * len(shape))
+    return not may_come_back(Document(shape, rule), effort, TILES)
 
 
-def _follow_as_set(shape: Contents, rule: Rule, effort: Effort) -> Orbit | None:
-    times = count()
+def _follow(shape: Contents, rule: Rule, generation: int, effort: Effort) -> Orbit | None:
+    generations, cell_steps = effort.generations, effort.cell_steps + _FREE_STEPS * len(shape)
+    if not rule.has_table:
+        if len(shape) > budget.LARGEST_WITH_STATES:
+            return None
+        cell_steps = min(cell_steps, budget.CELL_STEPS_WITH_STATES)
+    elif first := Bitboard.of(cells := frozenset(shape)):
+        later, nothing = generations_after(first, rule), Bitboard(0, first.box)
+        boards = phases_until_return(
+            first, lambda _: next(later, nothing), generations, cell_steps, 1, Bitboard.displacement
+        )
+        return Orbit(_listed(cells, boards[0]), boards[1], rule) if boards else None
+    times = count(generation)
 
     def step(cells: Contents) -> Contents:
+        budget.check()
         return step_any(cells, rule, next(times))
 
-    found = phases_until_return(shape, step, *effort, rule.background_period)
-    return None if found is None else Orbit(*found, rule)
+    found = phases_until_return(shape, step, generations, cell_steps, rule.background_period)
+    return Orbit(*found, rule, generation) if found else None
 
 
 def _listed(shape: Cells, boards: Sequence[Bitboard]) -> list[Cells]:

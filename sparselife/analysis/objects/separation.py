@@ -14,9 +14,11 @@ from itertools import accumulate, pairwise, takewhile
 from operator import xor
 from typing import NamedTuple
 
+from sparselife.analysis import budget
 from sparselife.analysis.objects.codes import census_code
-from sparselife.analysis.objects.orbits import QUICK, Orbit, Placed, place
+from sparselife.analysis.objects.orbits import Orbit, Placed, place
 from sparselife.cells.components import Component, linked_groups
+from sparselife.cells.document import Document
 from sparselife.geometry import Cell, Cells, corner_of, translated
 from sparselife.rule import Rule
 from sparselife.rules.neighbourhoods import NEIGHBOURHOOD
@@ -26,8 +28,6 @@ from sparselife.step import candidates
 Birth = tuple[tuple[int, int], ...]
 Island = dict[Cell, int]  # its cells, with a bit for each phase in which they belong to it
 Grouping = frozenset[frozenset[int]]  # of islands
-
-_MOST_GROUPINGS = 2_000  # tried for one set of linked islands, before taking the best so far
 
 
 class Member(NamedTuple):
@@ -52,7 +52,7 @@ def _separate(orbit: Orbit) -> tuple[Member, ...]:
     if len(islands) == 1:
         return (Member(census_code(orbit), Placed(orbit, 0, 0)),)
     own_orbits = list(takewhile(bool, (_own_orbit(orbit, island) for island in islands)))
-    if len(own_orbits) == len(islands):  # as in most ash; the search would agree, more slowly
+    if len(own_orbits) == len(islands):  # as in most ash, and then no grouping need be sought
         return tuple(
             Member(code, Placed(part, own.x + x, own.y + y))
             for own in filter(None, own_orbits)
@@ -86,8 +86,9 @@ _remembered = lru_cache(maxsize=4096)(_separate)
 
 def _own_orbit(whole: Orbit, island: Island) -> Placed | None:
     """The island's orbit, if it is quickly seen to evolve alone as it does among the others."""
+    budget.check()
     first = [cell for cell, phases in island.items() if phases & 1]
-    if alone := place(Component.of(first), whole.rule, QUICK):
+    if alone := place(Component.of(first), Document(frozenset(), whole.rule), budget.QUICK):
         phases = [*_phases(whole, [island]), translated(frozenset(first), *whole.displacement)]
         if all(alone.cells_at(time) == cells for time, cells in enumerate(phases)):
             return alone
@@ -133,6 +134,7 @@ def _islands(orbit: Orbit) -> list[Island]:
         # Cells, and the phases in which they would belong to the island if they were alive.
         reached = {start: 1}
         while reached:
+            budget.check()
             frontier, reached = reached, {}
             for cell, near in frontier.items():
                 if not (found := remaining.get(cell, 0) & near):
@@ -162,6 +164,7 @@ def _phases_alive(orbit: Orbit) -> Island:
     always = (1 << orbit.period) - 1
     alive = dict.fromkeys(orbit.phases[0], always)
     for time, (before, after) in enumerate(pairwise(map(frozenset, orbit.phases)), 1):
+        budget.check()
         from_now_on = always >> time << time
         for cell in before ^ after:
             alive[cell] = alive.get(cell, 0) ^ from_now_on
@@ -181,7 +184,8 @@ def _prevented_births(islands: list[Island], orbit: Orbit) -> list[Birth]:
         seen.update(around)
     births = set()
     for x, y in shared:
-        # Split the phases until the cell sees the same in all those of each case.
+        budget.check()
+        # Each case is a set of phases in which the cell sees the same arrangement from each island.
         cases: list[tuple[int, dict[int, int]]] = [((1 << orbit.period) - 1, {})]
         for dx, dy, bit in NEIGHBOURHOOD:
             for index, alive in owners.get((x + dx, y + dy), ()):
@@ -208,7 +212,8 @@ def _finest_groupings(linked: set[int], births: list[Birth], rule: Rule) -> list
     start = frozenset(map(frozenset, linked_groups([*forced, *([island] for island in linked)])))
     best, pending = [frozenset([frozenset(linked)])], [start]
     tried: set[Grouping] = set()
-    while pending and len(tried) < _MOST_GROUPINGS + len(linked):
+    while pending and len(tried) < budget.GROUPINGS + len(linked):
+        budget.check()
         grouping = pending.pop()
         if grouping in tried or len(grouping) < len(best[0]):
             continue

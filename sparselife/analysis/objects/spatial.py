@@ -50,8 +50,7 @@ class SpatialIndex(Generic[Item]):
 def close_pairs(objects: Iterable[Placed], reach: int) -> Iterator[tuple[int, int]]:
     """The indices of each two objects whose boxes are at most `reach` apart, in x and in y.
 
-    The soup search does this for every soup, so it makes no Box and asks no index. Sweeping bands
-    of rows from left to right is several times quicker.
+    It sweeps bands of rows from left to right, which is several times quicker than a SpatialIndex.
     """
     bands = defaultdict(list)
     for index, (orbit, x, y) in enumerate(objects):

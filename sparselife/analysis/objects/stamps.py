@@ -6,15 +6,15 @@ to repeat. So all are run at once, and the cells that they ever use show which b
 
 from itertools import islice, takewhile
 
+from sparselife.analysis.budget import Effort
 from sparselife.analysis.objects.bitboards import Bitboard, envelope_of, generations_after
 from sparselife.analysis.objects.decomposition import complete, without_outer_ships
 from sparselife.analysis.objects.encounters import first_disturbance
-from sparselife.analysis.objects.orbits import Effort, Orbit, Placed, orbit_of
+from sparselife.analysis.objects.orbits import Orbit, Placed, orbit_of
+from sparselife.analysis.runs import Run
 from sparselife.cells.components import Component
 from sparselife.engines.census import interacting_components
-from sparselife.engines.contract import Engine
-from sparselife.geometry import Box, Cells, Contents, bounds_of
-from sparselife.rule import Rule
+from sparselife.geometry import Box, Contents, bounds_of
 
 _FIRST_ENVELOPE, _ENVELOPE_FACTOR = 8, 4  # generations, and how many times more in each next one
 _GENERATIONS_PER_CELL = 8  # of growth in width or height: half the pace of an escaping glider
@@ -25,31 +25,31 @@ _LEAST_SHARE = 0.8  # of the first population
 class Stamps:
     """Tries a pattern as a stamp collection, so long as it keeps about the size that it had."""
 
-    def __init__(self, cells: Cells, rule: Rule) -> None:
-        self._box, self._population, self._rule = bounds_of(cells), len(cells), rule
+    def __init__(self, cells: Contents) -> None:
+        self._box, self._population = bounds_of(cells), len(cells)
         # Where the last try found parts that did not repeat, if most of them did.
         self.unrepeated: list[Box] = []
 
-    def worth_trying(self, engine: Engine) -> bool:
+    def worth_trying(self, run: Run) -> bool:
         """Soups thin out or spread, and would only be slowed by a try."""
-        full = engine.population() >= _LEAST_SHARE * self._population
-        return full and self._keeps_its_size(engine.bounds(), engine.generation)
+        full = run.population() >= _LEAST_SHARE * self._population
+        return full and self._keeps_its_size(run.bounds(), run.generation)
 
     def _keeps_its_size(self, box: Box | None, generation: int) -> bool:
         slack = min(generation // _GENERATIONS_PER_CELL, _MOST_GROWTH)
         return box is not None and self._box is not None and _growth(self._box, box) <= slack
 
-    def split(self, engine: Engine, effort: Effort, *, last: bool = False) -> list[Placed] | None:
+    def split(self, run: Run, effort: Effort, *, last: bool = False) -> list[Placed] | None:
         """The objects, if all repeat within the effort and they will never meet.
 
         The `last` try goes on after a part fails, to fill in `unrepeated`.
         """
-        cells, rule = engine.cells(), self._rule
+        cells, rule = frozenset(run.contents()), run.start.rule
         ships: list[Placed] = []
-        if not self._keeps_its_size(engine.bounds(), engine.generation):
-            inside, ships = without_outer_ships(interacting_components(cells), rule)
+        if not self._keeps_its_size(run.bounds(), run.generation):
+            inside, ships = without_outer_ships(interacting_components(cells), run.start)
             cells = frozenset().union(*(part.cells for part in inside))
-            if not self._keeps_its_size(bounds_of(cells), engine.generation):
+            if not self._keeps_its_size(bounds_of(cells), run.generation):
                 return None
         if (board := Bitboard.of(cells)) is None:
             return None
@@ -69,14 +69,14 @@ class Stamps:
             # The largest is the likeliest to fail, which spares trying the rest.
             for region in sorted(interacting_components(envelope), key=lambda r: -len(r.shape)):
                 shape, x, y = Component.of(cells.intersection(region.cells))
-                if orbit := known.get(shape) or orbit_of(shape, rule, so_far):
+                if orbit := known.get(shape) or orbit_of(run.start.with_cells(shape), so_far):
                     known[shape] = orbit
                     objects.append(Placed(orbit, x, y))
                     continue
                 failures.append(region.box)
                 if not listing:
                     break
-            whole = None if failures else complete([*objects, *ships], [], rule, effort)
+            whole = None if failures else complete([*objects, *ships], [], run.start, effort)
             # Objects that will meet may be parts of one, such as a glider and its reflectors.
             if whole and first_disturbance(whole) is None:
                 return whole

@@ -1,10 +1,15 @@
 """Seeing through the marks of History and its like, while their walls stay in force."""
 
+from itertools import product, starmap
+from math import inf
+
 import attrs
 
+from sparselife.analysis.runs import phases_of
+from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document, live, unmarked
 from sparselife.errors import Advice, RuleError
-from sparselife.geometry import Cells, States
+from sparselife.geometry import Cell, Cells, States
 from sparselife.multistate import step_any
 from sparselife.rule import Rule
 from sparselife.rules.marked import INVESTIGATOR, SUPER
@@ -51,3 +56,31 @@ def require_two_states(document: Document, feature: str) -> Document:
         )
     bare.rule.require_table(feature)
     return bare
+
+
+def is_undisturbed(walled: Document, generations: int) -> bool:
+    """Whether for so long the live cells are those that they would be with no special cells."""
+    runs = (phases_of(start, generations + 1) for start in (walled, live(walled)))
+    return all(CellSet(a).in_states({1}).as_set() == b for a, b in zip(*runs, strict=True))
+
+
+def flies_clear(walled: Document, period: int, shift: Cell) -> bool:
+    """Whether the live cells, which are a spaceship, never come within reach of a special cell."""
+    dx, dy = shift
+
+    def along_path(x: int, y: int) -> tuple[Cell, int]:
+        """A cell as one near the origin, and a number of shifts from there."""
+        periods = (x * dx + y * dy) // (dx * dx + dy * dy)
+        return (x - periods * dx, y - periods * dy), periods
+
+    earliest: dict[Cell, int] = {}
+    for phase in phases_of(live(walled), period):
+        for start, periods in starmap(along_path, phase):
+            earliest[start] = min(periods, earliest.get(start, periods))
+    for (x, y), state in (item for item in walled.cells.as_states().items() if item[1] > 1):
+        # A wall acts only on its neighbours. Other states may also share a neighbour with the ship.
+        reach = walled.rule.radius * (1 if state == INVESTIGATOR.wall else 2)
+        near = product(range(x - reach, x + reach + 1), range(y - reach, y + reach + 1))
+        if any(periods >= earliest.get(start, inf) for start, periods in starmap(along_path, near)):
+            return False
+    return is_undisturbed(walled, 2)  # special cells, whose period is 2, may breed by themselves

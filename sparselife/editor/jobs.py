@@ -1,16 +1,17 @@
-"""Work that must not hold up the event loop."""
+"""Two ways to do long work without holding up the page: in slices, or on a thread."""
 
-import asyncio
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from concurrent.futures import Future
 from typing import TypeVar
 
 T = TypeVar("T")
+# Between slices a Job yields the seconds for which it has nothing to do. Closing it stops it.
+Job = Generator[float, None, T]
 
 
-async def in_thread(action: Callable[[], T]) -> T:
-    """Like `asyncio.to_thread`, whose pool would make Ctrl-C wait for the work to end."""
+def in_thread(action: Callable[[], T]) -> Future[T]:
+    """Not in a pool, which would make Ctrl-C wait for the work to end."""
     outcome: Future[T] = Future()
 
     def work() -> None:
@@ -21,4 +22,4 @@ async def in_thread(action: Callable[[], T]) -> T:
                 outcome.set_exception(error)
 
     threading.Thread(target=work, daemon=True).start()
-    return await asyncio.wrap_future(outcome)
+    return outcome

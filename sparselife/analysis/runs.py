@@ -1,0 +1,62 @@
+"""Running a pattern for analysis, which unlike a plain run obeys the budget."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from sparselife.analysis import budget
+from sparselife.cells.document import Document
+from sparselife.engines import AUTO, create_engine, registry, small_run
+from sparselife.errors import RuleError
+from sparselife.geometry import Contents
+from sparselife.rule import Rule
+
+
+class Run:
+    """An engine and the pattern that it began with. Its generations count from there."""
+
+    def __init__(self, start: Document, name: str = AUTO, threads: int | None = None) -> None:
+        engine = create_engine(start, name, threads)
+        self.start, self.engine = start, engine
+        self.population, self.bounds = engine.population, engine.bounds
+        self.contents = engine.contents
+
+    @classmethod
+    def on_hashlife(cls, start: Document) -> Self:
+        compiled = registry.prepare(registry.HASHLIFE, start.rule)
+        return cls(start, registry.HASHLIFE if compiled else registry.PYHASHLIFE)
+
+    @property
+    def generation(self) -> int:
+        return self.engine.generation
+
+    def advance(self, generations: int) -> Self:
+        return self.go_to(self.engine.generation + generations)
+
+    def go_to(self, generation: int) -> Self:
+        engine = self.engine
+        while engine.generation < generation:
+            budget.check()
+            engine.work(generation)
+        return self
+
+    def now(self) -> Document:
+        return self.start.with_cells(self.contents(), self.generation)
+
+
+def advanced(start: Document, generations: int, name: str = AUTO) -> Document:
+    budget.check()
+    cells = start.contents
+    may_be_small = name == AUTO and isinstance(cells, frozenset)
+    if may_be_small and (later := small_run(frozenset(cells), start.rule, generations)) is not None:
+        return start.with_cells(later, generations)
+    return Run(start, name).advance(generations).now()
+
+
+def require_unbounded(rule: Rule, task: str) -> None:
+    if rule.grid.bounded:
+        raise RuleError(f"{task} needs an unbounded grid, and {rule} has a bounded one")
+
+
+def phases_of(start: Document, count: int) -> Iterator[Contents]:
+    run = Run(start)
+    return (run.go_to(generation).contents() for generation in range(count))
