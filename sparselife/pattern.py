@@ -308,7 +308,6 @@ class Pattern:
         return self.states.items() <= other.states.items()
 
     def __ge__(self, other: Pattern) -> bool:
-        # Not `other <= self`, which Python would turn back into this if `self` is of a subclass.
         return other.__le__(self) if isinstance(other, Pattern) else NotImplemented
 
     def components(self) -> list[Pattern]:
@@ -428,7 +427,7 @@ class Pattern:
         frame = Box(*grid.corner, width, height)
         if empty.background:
             cells = matrices.dead_cells(cells, frame)
-        fits = grid.holds(frame)  # if not, its live cells still may
+        fits = grid.holds(frame)  # if the rows overhang the grid, the live cells are checked
         return empty._with(cells) if fits else empty._moved(cells)
 
     def to_rows(self, box: Box | None = None) -> list[list[int]]:
@@ -472,11 +471,11 @@ _set_cells, _set_rule, _set_generation, _set_name, _set_author, _set_comments, _
 MultiStatePattern = Pattern  # the name in 0.2.0's pickles of patterns that have states
 
 
-# The rest of the package works on Documents. These are the way in and the way back.
+# The rest of the package works on Documents.
 
 
 def document_of(pattern: Pattern) -> Document:
-    """TypeError if a user gave something else."""
+    """A Pattern as a Document. TypeError if a user gave something else."""
     from sparselife.cells.document import Document, Labels
 
     labels = Labels(require_pattern(pattern).name, pattern.author, pattern.comments)
@@ -484,7 +483,7 @@ def document_of(pattern: Pattern) -> Document:
 
 
 def pattern_of(document: Document) -> Pattern:
-    """LimitError if it has too many cells. They are trusted to lie on the rule's grid."""
+    """A Document as a Pattern, or LimitError. Its cells must already lie on the rule's grid."""
     pattern, labels = object.__new__(Pattern), document.labels
     cells, rule, generation = document.contents, document.rule, document.generation
     pattern._fill(cells, rule, generation, labels.name, labels.author, labels.comments)

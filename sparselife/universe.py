@@ -128,5 +128,5 @@ class Universe:
 
 
 def world_of(universe: Universe) -> RunningWorld:
-    """The way in for the rest of the package."""
+    """What a Universe holds, for the rest of the package to work on."""
     return universe._world

@@ -61,7 +61,7 @@ def has_special_cells(document: Document) -> bool:
 
 
 def unmarked(document: Document) -> Document:
-    """Without its marks: as `live`, unless it has special cells, which keep it under its rule."""
+    """The cells without marks: as `live`, but any special cells stay, and the rule with them."""
     marked = document.rule.transitions.marked
     if not marked or not has_special_cells(document):
         return live(document)

@@ -132,7 +132,7 @@ def state_array(rows: Any, states: int) -> NDArray[uint8] | None:
 
 
 def _is_array(values: Any) -> bool:
-    """A Pattern can give an array too, but it is a set, and its rule and place would be lost."""
+    """Whether it is an array. A Pattern converts to one, but would lose its rule and place."""
     is_set = isinstance(values, Collection) and not hasattr(values, "__getitem__")
     return hasattr(values, "__array__") and not is_set
 

@@ -38,6 +38,7 @@ NODE_WORDS = 5  # in an array of nodes, where a leaf is `(LEAF_LEVEL, bits, 0, 0
 
 Branch = tuple[int, int, int, int, int]
 Node = int | Branch
+Square = tuple[int, int, int, int]  # a node, its level, and the x and y of its corner
 Join = Callable[[int, int, int, int, int], int]  # makes a node from its level and its quadrants
 
 _LEAF_CELLS = LEAF_SIDE**2
@@ -53,7 +54,7 @@ class Quadtree(CellData):
     """With no nodes, it is the empty pattern."""
 
     _nodes: list[Node] | array[int]  # compiled code gives an array, and only for one plane
-    # Whether a file should list all the squares that lie within leaves before any leaf.
+    # This orders the lines of a multi-state file: if true, every 4x4 square comes before any 8x8.
     by_level: bool = attrs.field(default=False, eq=False)
 
     @classmethod
@@ -155,7 +156,7 @@ class Quadtree(CellData):
         return [self._strips(plane) for plane in range(len(_planes(highest)))]
 
     def _strips(self, plane: int) -> Iterator[Strip]:
-        for leaf, x, y in self._squares(LEAF_LEVEL):
+        for leaf, _, x, y in self._squares(LEAF_LEVEL):
             rows = enumerate(self._leaf_rows(leaf, plane), y)
             yield from [(x, y, bits) for y, bits in rows if bits]
 
@@ -187,23 +188,11 @@ class Quadtree(CellData):
             return list(map(add, nw + sw, ne + se))
 
         known, blank = lru_cache(maxsize=1 << 14)(rows_of), bytes(1 << top)
-        for number, x, y in self._squares(top):
+        for number, _, x, y in self._squares(top):
             yield from [(x, y, row) for y, row in enumerate(known(number, top), y) if row != blank]
 
-    def _squares(self, level: int) -> Iterator[tuple[int, int, int]]:
-        """The number and corner of every square of this level that has cells."""
-        pending = [(self.node_count, self.level, *root_corner(self.level))] * bool(self.node_count)
-        while pending:
-            number, its_level, x, y = pending.pop()
-            if its_level == level:
-                yield number, x, y
-                continue
-            half = 1 << its_level - 1
-            for index, child in enumerate(self._quadrants(number)):
-                if child:
-                    pending.append(
-                        (child, its_level - 1, x + index % 2 * half, y + index // 2 * half)
-                    )
+    def _squares(self, level: int) -> Iterator[Square]:
+        return squares(self.node_count, self.level, self._quadrants, lambda _, k, x, y: k == level)
 
 
 class Builder(dict[Any, int]):
@@ -286,17 +275,46 @@ def root_corner(level: int) -> Cell:
     return -half, Y_OFFSET - half
 
 
-def assemble(squares: dict[Cell, int], level: int, join: Join) -> tuple[int, int]:
-    """Join numbered squares of one level, keyed by column and row, into a root and its level."""
+def assemble(nodes: dict[Cell, int], level: int, join: Join) -> tuple[int, int]:
+    """Join the nodes of one level, keyed by column and row, into a root and its level."""
     around_origin = ((-1, -1), (0, -1), (-1, 0), (0, 0))
     level += 1
-    while not squares.keys() <= set(around_origin):
+    while not nodes.keys() <= set(around_origin):
         parents: dict[Cell, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
-        for (x, y), square in squares.items():
+        for (x, y), square in nodes.items():
             parents[x >> 1, y >> 1][y % 2 * 2 + x % 2] = square
-        squares = {place: join(level, *quarters) for place, quarters in parents.items()}
+        nodes = {place: join(level, *quarters) for place, quarters in parents.items()}
         level += 1
-    return join(level, *(squares.get(place, 0) for place in around_origin)), level
+    return join(level, *(nodes.get(place, 0) for place in around_origin)), level
+
+
+def squares(
+    root: int,
+    level: int,
+    quadrants: Callable[[int], Sequence[int]],
+    is_small: Callable[[int, int, int, int], bool],
+    box: Box | None = None,
+) -> Iterator[Square]:
+    """Cut a tree into the largest nodes for which `is_small(*square)` holds, as it must for a leaf.
+
+    Those that are empty, or lie outside the box if there is one, are left out.
+    """
+    has_cells = root and (box is None or box.width * box.height)
+    pending = [(root, level, *root_corner(level))] if has_cells else []
+    while pending:
+        node, level, x, y = square = pending.pop()
+        side = 1 << level
+        if box and not (-side < x - box.x < box.width and -side < y - box.y < box.height):
+            continue
+        if is_small(node, level, x, y):
+            yield square
+            continue
+        half = side // 2
+        for quadrant, child in enumerate(quadrants(node)):
+            if child:
+                pending.append(
+                    (child, level - 1, x + quadrant % 2 * half, y + quadrant // 2 * half)
+                )
 
 
 def tree_bounds(

@@ -39,7 +39,7 @@ def read_only(cells: Contents) -> Mapping[Cell, int]:
 
 @attrs.frozen(eq=False, repr=False)
 class _AllInStateOne(Mapping[Cell, int]):
-    """A set of cells, with all that a MappingProxyType passes on to a dict."""
+    """A set of cells as a mapping. It has every method that MappingProxyType forwards."""
 
     _cells: Cells
 

@@ -3,7 +3,7 @@
 from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document
 from sparselife.engines import registry
-from sparselife.engines.auto.selector import EngineSelector, small_run
+from sparselife.engines.auto import EngineSelector, small_run
 from sparselife.engines.contract import Engine, Settings
 from sparselife.rule import Rule
 from sparselife.support import machine

@@ -1,44 +1,30 @@
 """What a census needs of the engines: components, and the compiled census where it is to be had."""
 
 from collections.abc import Sequence
-from enum import Enum, auto
-from typing import NamedTuple
 
 from sparselife.cells.components import INTERACTING, Component, components_of
 from sparselife.engines import registry
-from sparselife.geometry import Cell, Cells, Contents
+from sparselife.engines.fast.census import STRIDE, CellsByBit, Ending, Outcome, Rows
+from sparselife.geometry import Cells, Contents
 from sparselife.rule import CONWAY, Rule
 
-STRIDE = 12  # generations between samples of the population; the commonest periods divide it
+__all__ = [
+    "STRIDE",
+    "Ending",
+    "Outcome",
+    "Rows",
+    "ending_of",
+    "interacting_components",
+    "soup_endings",
+]
 
 _LARGEST_SMALL_PATTERN = 2_048  # cells
-
-Rows = tuple[int, ...]  # a shape with its corner at (0, 0): bit x of item y is the cell (x, y)
-CellsByBit = tuple[tuple[Cell, ...], ...]  # for each bit of a digest, the cells that it makes alive
-
-
-class Outcome(Enum):
-    PROVED = auto()
-    OUTGROWN = auto()  # a sample of the population was over the limit
-    UNPROVED = auto()
-
-
-class Ending(NamedTuple):
-    """What the compiled census made of a pattern. Unless it is PROVED, the rest means nothing."""
-
-    outcome: Outcome
-    generation: int = 0
-    changed: int = 0  # the last sampled generation whose population was not that of the one before
-    # That generation's cells: shapes that repeat alone and never meet, and where their corners lie.
-    shapes: Sequence[Rows] = ()
-    xs: Sequence[int] = ()
-    ys: Sequence[int] = ()
 
 
 def interacting_components(cells: Contents) -> list[Component]:
     """The groups of cells that are close enough to interact."""
     if isinstance(cells, frozenset) and not registry.startup_seconds(registry.TILES, CONWAY):
-        from sparselife.engines.fast.census.components import flood_fill
+        from sparselife.engines.fast.census.runner import flood_fill
 
         if (found := flood_fill(cells)) is not None:
             return found

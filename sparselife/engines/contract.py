@@ -51,7 +51,7 @@ class Engine(ABC):
         LimitError if a Pattern could not hold them.
         """
 
-    # The rest follow from those. An engine that holds vast patterns will have better ways.
+    # The rest are built on those. An engine that holds vast patterns should override them.
 
     def cells(self, box: Box | None = None) -> Cells:
         """As `contents`, without their states."""

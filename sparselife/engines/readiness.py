@@ -34,7 +34,7 @@ def readiness(name: str, *, compile: bool) -> Readiness:
 
 
 def forget_failure() -> None:
-    """Let the compiler try again. Whatever prevents that, `readiness` tells of."""
+    """Let the compiler try again. If this fails, `readiness` will report the cause."""
     with suppress(ImportError, OSError):
         from sparselife.engines.jit import cache, failures
 

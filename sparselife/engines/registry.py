@@ -6,6 +6,7 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import NamedTuple
 
+from sparselife.cells.accelerator import Accelerator
 from sparselife.cells.strips import plane_count
 from sparselife.engines.contract import Engine
 from sparselife.errors import RuleError, SparseLifeError, SparseLifeWarning
@@ -18,7 +19,7 @@ SETS, PYHASHLIFE, TILES, HASHLIFE = "sets", "pyhashlife", "tiles", "hashlife"
 class Entry(NamedTuple):
     path: str  # "module:Class"
     runs: Callable[[Rule], bool] = lambda rule: True
-    rules: str = "every rule and grid"  # the same, in words
+    rules: str = "every rule and grid"  # what `runs` accepts, in words for an error
     compiled: bool = False
     # Roughly, in seconds: getting it ready for Life, and then for each other rule.
     first_use: float = 0
@@ -52,7 +53,8 @@ ENGINES = {
 
 _FAST_MODULES = ("numba", "llvmlite", "numpy")
 _SECOND_LINK = 0.005  # seconds to get one compiled engine ready, once another is
-_TREE_WALK_COST = 50
+_TREE_WALK_COST = 50  # of a kernel that walks a decision tree, as a multiple of Life's
+SHORTEST_ACCELERATED_JOB = 0.002  # seconds in Python
 
 
 class Unusable(SparseLifeError):
@@ -61,7 +63,8 @@ class Unusable(SparseLifeError):
 
 # What this process has done so far.
 _used: set[str] = set()
-# For compiled engines or not, and a rule's hash, since its tree may be large. Life comes ready.
+# Whether the engine is a compiled one, and the hash of a rule that it is ready for. Keeping just
+# the hash lets a large rule be freed. Every engine starts ready for Life.
 _rules_prepared: set[tuple[bool, int]] = {
     (compiled, hash(CONWAY.transitions)) for compiled in (False, True)
 }
@@ -150,3 +153,18 @@ def _link(name: str, rule: Rule, *, wait: bool) -> bool:
     except (ImportError, OSError, RuntimeError, AttributeError) as error:
         raise Unusable(f"the {name} engine cannot be used: {error}") from error
     return True
+
+
+def find_accelerator(seconds: float) -> Accelerator | None:
+    """Compiled code for a file that would take Python so long, if that would save time.
+
+    It is compiled with the tiles engine, so it is ready when that is, and is never waited for.
+    """
+    if seconds < SHORTEST_ACCELERATED_JOB:
+        return None
+    startup = startup_seconds(TILES, CONWAY)
+    if seconds < startup or not prepare(TILES, CONWAY):
+        return None
+    from sparselife.engines.fast import files
+
+    return files

@@ -130,7 +130,7 @@ class RunningWorld:
             return Document(self._engine.export(), self.rule, self.generation, self.labels)
 
     def window(self, box: Box | None) -> Document:
-        """The cells in a box, or all of them, as Contents. LimitError if there are too many."""
+        """The cells in a box, or all of them, listed. LimitError if there are too many."""
         with self._turns.wait():
             return Document(self._engine.contents(box), self.rule, self.generation, self.labels)
 
@@ -145,7 +145,7 @@ class RunningWorld:
         cells = contents_under(self.rule, cells)
         with self._turns.wait():
             engine, generation = self._engine, self.generation
-            if self.rule.flashes:  # an engine keeps the rule of its generation 0, which now moves
+            if self.rule.flashes:  # the edit becomes generation 0, whose background may differ
                 engine = self._new_engine(toggled(engine.contents(), cells), generation)
             else:
                 engine = engine.toggled(cells, settings_for(self.rule, *self._settings[1:]))

@@ -10,7 +10,7 @@ from itertools import chain, islice
 import attrs
 
 from sparselife.cells.document import Document
-from sparselife.engines.acceleration import find_accelerator
+from sparselife.engines.registry import find_accelerator
 from sparselife.errors import FormatError, SparseLifeError, SparseLifeWarning
 from sparselife.formats import Options, read_block, render, scan
 from sparselife.formats.text.source import Block, Role, Source

@@ -3,7 +3,7 @@
 from functools import partial
 
 from sparselife import formats
-from sparselife.engines.acceleration import find_accelerator
+from sparselife.engines.registry import find_accelerator
 
 write = partial(formats.write, find_accelerator=find_accelerator)
 render = partial(formats.render, find_accelerator=find_accelerator)

@@ -15,7 +15,7 @@ import sparselife as sl
 from sparselife import formats
 from sparselife.cells.document import Document
 from sparselife.cells.planes import Planes
-from sparselife.engines import acceleration, registry
+from sparselife.engines import registry
 from sparselife.engines.fast import files
 from sparselife.formats import Options
 from sparselife.formats.text import runs
@@ -32,9 +32,8 @@ many = settings(max_examples=4 * settings().max_examples)
 @pytest.fixture(scope="module", autouse=True)
 def small_jobs_in_small_pieces():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(acceleration, "SHORTEST_ACCELERATED_JOB", 0)
-        patch.setattr(files.runs, "BLOCK", 13)
-        patch.setattr(files.nodes, "BLOCK", 50)
+        patch.setattr(registry, "SHORTEST_ACCELERATED_JOB", 0)
+        patch.setattr(files, "BLOCK", 13)
         patch.setattr(files.arrays, "_SLICE", 3)
         yield
 

@@ -53,7 +53,7 @@ def choose(now: Measurements) -> str:
 
 
 def _compiled_engine(now: Measurements) -> str | None:
-    """Leave Python when this job, or the habit of running such jobs, outweighs the start-up."""
+    """The compiled engine to move to, once this job or all the jobs so far repay its start-up."""
     cost = _on_sets(now) if now.current == SETS else now.cost
     ahead = 0 if cost < _LEAPING else _time_for(now.remaining, cost)
     regular = now.current == PYHASHLIFE and cost < max(_LEAPING, _COMPILING_GAIN * _on_tiles(now))
@@ -66,7 +66,7 @@ def _compiled_engine(now: Measurements) -> str | None:
 
 
 def _python_engine(now: Measurements) -> str:
-    """pyhashlife beats sets even on chaos, but for tiny calls and thinly scattered cells."""
+    """pyhashlife beats sets even on chaos, except in tiny calls and on thinly scattered cells."""
     on_sets = _on_sets(now)
     if now.current == PYHASHLIFE:
         failed = now.cost > on_sets and now.seconds > _warm_up(now, on_sets)
@@ -86,7 +86,7 @@ def _worth_warming_up(now: Measurements) -> bool:
 
 
 def _due(now: Measurements, cost: float) -> bool:
-    """After a failed warm-up, wait until that is a small share, or the job is much larger."""
+    """Whether to try HashLife again: once its last failure is small beside the whole job."""
     return max(now.seconds * WARM_UP_SHARE, _warm_up(now, cost) / 4) > now.failed_seconds
 
 
@@ -106,13 +106,13 @@ def _on_tiles(now: Measurements) -> float:
 
 
 def _warm_up(now: Measurements, cost: float) -> float:
-    """The budget, if a generation costs so much without HashLife."""
+    """HashLife's warm-up budget in seconds, if a generation costs so much without it."""
     before = now.total_seconds - (now.seconds if now.current in (HASHLIFE, PYHASHLIFE) else 0)
     return min(WARM_UP_SHARE * _horizon(now, cost), max(LONGEST_FIRST_WARM_UP, before))
 
 
 def _horizon(now: Measurements, cost: float) -> float:
-    """The seconds still to come. Whoever advances in instalments may go on for as long again."""
+    """The seconds still to come. A caller who advances in parts may run as long again."""
     return max(_time_for(now.remaining, cost), now.total_seconds)
 
 

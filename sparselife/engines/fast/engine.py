@@ -10,7 +10,7 @@ from sparselife.cells.strips import plane_count, summed
 from sparselife.engines.contract import Engine, Settings, toggled
 from sparselife.engines.fast.batches import Batch, pack
 from sparselife.engines.fast.kernel import kernel_for
-from sparselife.geometry import Box, Cell, Cells, Contents, States, bounds_of, kept
+from sparselife.geometry import Box, Contents, States, bounds_of, kept
 from sparselife.support.limits import MAX_PATTERN_CELLS, check_pattern_size
 
 
@@ -38,23 +38,15 @@ class CompiledEngine(Engine):
     def all_batches(self) -> Iterator[Batch]:
         return chain.from_iterable(self.batches(None, plane) for plane in range(self._planes))
 
-    def _check_size(self, box: Box | None) -> None:
+    def contents(self, box: Box | None = None) -> Contents:
         population = self.population()
         if population > MAX_PATTERN_CELLS:
             check_pattern_size(population if box is None else self.count(box, MAX_PATTERN_CELLS))
-
-    def _cells_of(self, box: Box | None, plane: int) -> Iterator[Cell]:
-        return chain.from_iterable(batch.cells() for batch in self.batches(box, plane))
-
-    def cells(self, box: Box | None = None) -> Cells:
-        self._check_size(box)
-        return frozenset(self._cells_of(box, 0))
-
-    def contents(self, box: Box | None = None) -> Contents:
-        if self._planes == 1:
-            return self.cells(box)
-        self._check_size(box)
-        return summed(self._cells_of(box, plane) for plane in range(self._planes))
+        planes = (
+            chain.from_iterable(batch.cells() for batch in self.batches(box, plane))
+            for plane in range(self._planes)
+        )
+        return frozenset(next(planes)) if self._planes == 1 else summed(planes)
 
     def _batches_to_toggle(self, changes: Contents) -> list[Batch]:
         """To change states, toggle off the planes of the old ones, and on those of the new."""

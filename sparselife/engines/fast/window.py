@@ -12,7 +12,7 @@ class Window(Struct):
     """The engine shows each of its strips to the window, which acts on the part inside it."""
 
     mode: int
-    plane: int  # which bit plane it shows; or, as a source of strips, which they are of
+    plane: int  # the bit plane that is shown to it, or that its `strips` belong to
     left: int
     top: int
     right: int  # excluded, as is bottom

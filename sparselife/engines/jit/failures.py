@@ -1,6 +1,6 @@
 """The cache's record of a failed compilation, which spares every later process from repeating it.
 
-A killed compiler can record nothing, so each one records its death in advance, and takes that back
+A killed compiler can record nothing, so each one records a crash in advance, and removes the record
 when it ends. The record therefore means something only while no compiler is running.
 """
 
@@ -44,7 +44,7 @@ def remember(record: str, cause: str, seconds: int = _HOUR) -> None:
 def recorded(record: str) -> Iterator[None]:
     """Remember how a compilation fails, unless one has failed already."""
     check(record)
-    # One death may be chance, such as the end of a container, and holds up nobody.
+    # One crash may be chance, such as a container being stopped, so only a second delays a retry.
     seconds = _HOUR if cache.read(record) else 0
     remember(record, "the compiler was killed or crashed, perhaps for lack of memory", seconds)
     try:

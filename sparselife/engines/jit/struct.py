@@ -22,9 +22,6 @@ Words = Annotated[memoryview, WORD]
 Longs = Annotated[memoryview, LONG]
 Floats = Annotated["memoryview[float]", FLOAT]
 
-# NumPy may call a word or a long by the name of C's `long`, whose size depends on the system.
-_SYNONYMS = {"L": WORD, "l": LONG}
-
 _CACHE_LINE = 64
 _SMALL = 1 << 18
 _HUGE_PAGE = 1 << 21
@@ -65,7 +62,7 @@ def longs(values: Iterable[int], count: int) -> Longs:
 
 def viewed_as(array: "memoryview[Any]", item: Any) -> "memoryview[Any]":
     """The same memory, as a flat array of other items."""
-    return array.cast(BYTE).cast(item) if array.nbytes else zeros(0, item)
+    return array.cast(BYTE).cast(item)
 
 
 def _address(array: memoryview) -> int:
@@ -76,7 +73,7 @@ class Struct:
     """A C struct of 64-bit words, declared by annotations; all fields start as 0 or empty.
 
     Every field has two words. An array keeps its address and length there. It may be given as any
-    writable, contiguous buffer of the right items, and is read back as a flat memoryview.
+    writable, flat buffer of the right items, and is read back as a memoryview.
     """
 
     # Each field's first word and, for an array, the type of its items.
@@ -131,10 +128,7 @@ def _array_field(name: str, word: int, element: str) -> property:
 
     def put(self: Struct, buffer: Any) -> None:
         array = memoryview(buffer)
-        if array.format != element or array.ndim != 1:
-            assert _SYNONYMS.get(array.format, array.format) == element
-            assert array.itemsize == ITEM_BYTES[element]
-            array = viewed_as(array, element)
+        assert (array.format, array.ndim) == (element, 1)
         address = _address(array)
         self._arrays[name] = array
         self._words[word] = address

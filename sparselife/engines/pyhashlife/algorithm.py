@@ -24,7 +24,7 @@ nine squares as they are.
 
 from collections import defaultdict
 
-from sparselife.engines.pyhashlife.leaves import Evolve, Leaves
+from sparselife.engines.pyhashlife import Evolve, Leaves
 
 Four = tuple[int, int, int, int]  # the north-west, north-east, south-west and south-east quarters
 

@@ -13,7 +13,7 @@ from struct import Struct
 from typing import Any, cast
 
 from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Builder
-from sparselife.engines.pyhashlife.leaves import Evolve, Leaves
+from sparselife.engines.pyhashlife import Evolve, Leaves
 from sparselife.rule import CONWAY
 from sparselife.rules.neighbourhoods import NEIGHBOURHOOD
 

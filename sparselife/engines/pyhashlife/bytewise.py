@@ -8,7 +8,7 @@ from array import array
 from collections.abc import Sequence
 
 from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Builder, leaf_of, leaf_states
-from sparselife.engines.pyhashlife.leaves import Evolve, Leaves
+from sparselife.engines.pyhashlife import Evolve, Leaves
 from sparselife.multistate import Memo
 from sparselife.rules.trees import Tree
 

@@ -11,20 +11,20 @@ from sparselife.engines.pyhashlife.bitwise import bit_leaves
 from sparselife.engines.pyhashlife.bytewise import ByteLeaves
 from sparselife.engines.pyhashlife.loading import load, toggled
 from sparselife.engines.pyhashlife.queries import Tree
-from sparselife.geometry import Box, Cells, Contents
+from sparselife.geometry import Box, Contents
 
 # What Python spends on a leaf, on another node, and on a memoised number, with room for the dicts
 # to double and for a garbage collection to copy the pattern.
 _LEAF_BYTES, _NODE_BYTES, _MEMO_BYTES = 640, 360, 100
 _MOST_BYTES_FOR_A_RESULT = 10 * _LEAF_BYTES
-_LEAVES_SHARE = 8  # 1/8 of max_memory may go on what multi-state leaves remember
+_LEAVES_SHARE = 8  # the memos of multi-state leaves may take 1/8 of max_memory
 _ROOMY = 30  # the memory to advise, as a multiple of the pattern's own: enough for long jumps
 # New results in a call of `work`, at first and at most: about 0.5 ms and 10 ms.
 _FIRST_SLICE, _RESULTS_PER_SLICE = 30, 500
 
 
 class _State(NamedTuple):
-    """Replaced whole, so that no exception can part the cells from their generation."""
+    """Replaced in one assignment, so that an interrupt cannot leave the two out of step."""
 
     tree: Tree
     generation: int
@@ -70,9 +70,9 @@ class PyHashLifeEngine(Engine):
         )
 
     def work(self, target: int) -> None:
-        """Jumps start short and double, and the low bits of what remains go first.
+        """Jumps are powers of two that add up to the generations left, the shortest first.
 
-        So progress is reported early, and the short jumps come while the pattern is young.
+        The longest that is allowed starts small and doubles, so progress is reported early.
         """
         tree, generation = self._state
         table, top, level, remaining = tree.table, tree.root, tree.level, target - generation
@@ -117,11 +117,9 @@ class PyHashLifeEngine(Engine):
     def bounds(self) -> Box | None:
         return self._state.tree.bounds()
 
-    def cells(self, box: Box | None = None) -> Cells:
-        return self._state.tree.cells(box)
-
     def contents(self, box: Box | None = None) -> Contents:
-        return self._state.tree.states(box) if self._has_states else self.cells(box)
+        tree = self._state.tree
+        return tree.states(box) if self._has_states else tree.cells(box)
 
     def export(self) -> Quadtree:
         return self._state.tree.export()

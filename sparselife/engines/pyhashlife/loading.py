@@ -7,8 +7,8 @@ from sparselife.cells import quadtree, strips
 from sparselife.cells.data import CellData, CellSet
 from sparselife.cells.quadtree import LEAF_LEVEL, Y_OFFSET, Quadtree
 from sparselife.cells.strips import Strip
+from sparselife.engines.pyhashlife import Leaves
 from sparselife.engines.pyhashlife.algorithm import Table
-from sparselife.engines.pyhashlife.leaves import Leaves
 from sparselife.engines.pyhashlife.queries import Tree
 from sparselife.geometry import Cell
 

@@ -62,25 +62,14 @@ class Tree(NamedTuple):
 
     def _squares(
         self, box: Box | None, keep_whole: Callable[[int, int, int], bool] | None = None
-    ) -> Iterator[tuple[int, int, int, int]]:
-        """The node, corner and side of each leaf that meets a box.
+    ) -> Iterator[quadtree.Square]:
+        """Each leaf that meets a box. A larger node is given whole if `keep_whole(x, y, side)`."""
+        quarters, leaf_level = self.table.quarters.__getitem__, self.table.leaves.level
 
-        A larger square is given whole, in place of its leaves, if `keep_whole(x, y, side)`.
-        """
-        leaf_side = self.table.leaves.side
-        pending = [(self.root, *quadtree.root_corner(self.level), 1 << self.level)]
-        while pending:
-            node, x, y, side = square = pending.pop()
-            if not node or (
-                box and not (-side < x - box.x < box.width and -side < y - box.y < box.height)
-            ):
-                continue
-            if side == leaf_side or (keep_whole and keep_whole(x, y, side)):
-                yield square
-                continue
-            (nw, ne, sw, se), half = self.table.quarters[node], side // 2
-            pending += (nw, x, y, half), (ne, x + half, y, half)
-            pending += (sw, x, y + half, half), (se, x + half, y + half, half)
+        def is_small(node: int, level: int, x: int, y: int) -> bool:
+            return level == leaf_level or (keep_whole is not None and keep_whole(x, y, 1 << level))
+
+        return quadtree.squares(self.root, self.level, quarters, is_small, box)
 
     def _strips(self, leaf: int, x: int, y: int, box: Box | None) -> Iterator[Strip]:
         side = self.table.leaves.side
@@ -94,7 +83,7 @@ class Tree(NamedTuple):
     def cells(self, box: Box | None) -> Cells:
         self._check_size(box)
         leaves = self._squares(box)
-        return strips.to_cells(s for leaf, x, y, _ in leaves for s in self._strips(leaf, x, y, box))
+        return strips.to_cells(s for leaf, _, x, y in leaves for s in self._strips(leaf, x, y, box))
 
     def states(self, box: Box | None) -> States:
         self._check_size(box)
@@ -109,10 +98,10 @@ class Tree(NamedTuple):
     def _state_rows(self, box: Box | None) -> Iterator[tuple[int, int, bytes]]:
         """Stretches of rows that hold all the live cells in a box, and where each starts."""
         leaves = self.table.leaves
-        for leaf, x, y, side in self._squares(box):
+        for leaf, _, x, y in self._squares(box):
             data = leaves.as_bytes(self.table.bits[leaf])
             for _, top, live in self._strips(leaf, x, y, box):
-                row, first = 2 * side * (top - y), lowest_bit(live)
+                row, first = 2 * leaves.side * (top - y), lowest_bit(live)
                 yield x + first, top, data[row + first : row + live.bit_length()]
 
     def _check_size(self, box: Box | None) -> None:
@@ -126,26 +115,24 @@ class Tree(NamedTuple):
             return 0 <= x - box.x <= box.width - side and 0 <= y - box.y <= box.height - side
 
         total = 0
-        for node, x, y, side in self._squares(box, inside):
-            whole = inside(x, y, side)
-            total += (
-                self.populations[node]
-                if whole
-                else strips.population(self._strips(node, x, y, box))
-            )
+        for node, level, x, y in self._squares(box, inside):
+            if inside(x, y, 1 << level):
+                total += self.populations[node]
+            else:
+                total += strips.population(self._strips(node, x, y, box))
             if total > MAX_PATTERN_CELLS:
                 break
         return total
 
     def density_map(self, box: Box, cells_per_pixel: int) -> DensityMap:
-        """Exact while pixels are small; beyond that, a whole node goes where its middle is."""
+        """Exact for small pixels. For large ones, a node counts in the pixel at its middle."""
         self.population()
         width, height = pixel_size(box, cells_per_pixel)
         # Nodes that do not fit the pixels evenly must be smaller, or they would draw stripes.
         widest = cells_per_pixel if cells_per_pixel.bit_count() == 1 else cells_per_pixel // 4
         counts: Counter[int] = Counter()
-        for node, x, y, side in self._squares(box, lambda x, y, side: side <= widest):
-            if side <= widest:
+        for node, level, x, y in self._squares(box, lambda x, y, side: side <= widest):
+            if (side := 1 << level) <= widest:
                 column = min(max(x + side // 2 - box.x, 0) // cells_per_pixel, width - 1)
                 row = min(max(y + side // 2 - box.y, 0) // cells_per_pixel, height - 1)
                 counts[row * width + column] += self.populations[node]

@@ -7,8 +7,8 @@ import pytest
 import sparselife as sl
 from sparselife.cells.data import CellSet
 from sparselife.engines import registry
+from sparselife.engines.auto import EngineSelector
 from sparselife.engines.auto.policy import Measurements, choose
-from sparselife.engines.auto.selector import EngineSelector
 from sparselife.engines.contract import Engine, Settings
 
 READY = {"sets": 0, "tiles": 0, "hashlife": 0}
@@ -25,7 +25,7 @@ class Model:
         monkeypatch.setattr(registry, "usable", lambda rule: list(classes))
         monkeypatch.setattr(registry, "startup_seconds", lambda name, rule: 0)
         monkeypatch.setattr(registry, "engine_class", lambda name, rule: classes[name])
-        monkeypatch.setattr("sparselife.engines.auto.selector.small_run", lambda *_: None)
+        monkeypatch.setattr("sparselife.engines.auto.small_run", lambda *_: None)
         settings = Settings(sl.Rule.parse("B3/S23"), 1, 1 << 30)
         self.auto = EngineSelector(CellSet(), settings, clock=lambda: self.now)
 

@@ -1,5 +1,6 @@
 """The arrays and counters of the compiled census."""
 
+from sparselife.engines.fast.census import Outcome
 from sparselife.engines.jit.struct import LONG, WORD, Bytes, Longs, Struct, Words, zeros
 
 # A stretch is 32 cells of one row, from an x that is a multiple of 32. Its words are that x, its y,
@@ -11,7 +12,7 @@ _SLOTS_PER_STRETCH = 4
 # Each soup's result: the outcome, the generation of the proof, the last one at which the
 # population was seen to change, and where its objects end in `objects`.
 RESULT_WORDS = 4
-PROVED, OUTGROWN, UNPROVED = range(3)
+PROVED, OUTGROWN, UNPROVED = map(int, Outcome)
 OBJECT_WORDS = 3  # the shape's number, and the x and y of its corner
 PATH_WORDS = 6  # for x and then y: the envelope's least and greatest, and the displacement
 
@@ -21,7 +22,7 @@ MOST_OBJECTS = 512  # in one pattern
 SHAPE_SIDE = 62  # at most, so that a row fits in a word
 
 
-class CellSet(Struct):
+class CellTable(Struct):
     """Cells to be split into components."""
 
     stretches: Longs
@@ -32,9 +33,9 @@ class CellSet(Struct):
     cells: Longs  # x and y, as the flood fill finds them
 
 
-def cell_set(stretches: int, cells: int) -> CellSet:
+def cell_table(stretches: int, cells: int) -> CellTable:
     slots = 1 << (stretches * _SLOTS_PER_STRETCH - 1).bit_length()
-    return CellSet(
+    return CellTable(
         stretches=zeros((stretches + 1) * STRETCH_WORDS, LONG),
         capacity=stretches,
         slots=zeros(slots, WORD),
@@ -61,11 +62,11 @@ class Census(Struct):
 
     # The soup under way.
     soup: int
-    loaded: int  # whether it is in the tiles yet
+    loaded: int  # whether its cells are in the tiles yet
     samples: Longs
-    taken: int
+    taken: int  # how many samples
     equal: int  # how many times in a row the population has been what it was before
-    changed: int
+    changed: int  # the generation at which it last differed
     cycle_check: int  # after so many samples, a longer cycle is looked for
     look_start: int
     look_left: int  # generations

@@ -1,15 +1,16 @@
-"""The Python side of the compiled census."""
+"""The Python side of the compiled census, and of its flood fill."""
 
 import struct
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 
+from sparselife.cells.components import Component
 from sparselife.cells.data import CellSet
-from sparselife.engines.census import STRIDE, CellsByBit, Ending, Outcome, Rows
 from sparselife.engines.contract import Settings
-from sparselife.engines.fast.batches import STRIP_BITS, pack
-from sparselife.engines.fast.census import arrays
+from sparselife.engines.fast import Pool
+from sparselife.engines.fast.batches import STRIP_BITS, STRIP_WORDS, pack
+from sparselife.engines.fast.census import STRIDE, CellsByBit, Ending, Outcome, Rows
 from sparselife.engines.fast.census.arrays import (
     MOST_OBJECTS,
     MOST_SAMPLES,
@@ -18,9 +19,9 @@ from sparselife.engines.fast.census.arrays import (
     RESULT_WORDS,
     SHAPE_SIDE,
     Census,
-    cell_set,
+    FloodFill,
+    cell_table,
 )
-from sparselife.engines.fast.idle import Idle, idle_lists
 from sparselife.engines.fast.tiles.arrays import DONE, FULL, PAUSED
 from sparselife.engines.fast.tiles.engine import VISITS_PER_SLICE, TilesEngine
 from sparselife.engines.jit import library
@@ -35,11 +36,8 @@ _OBJECTS_AT_ONCE = 8 * MOST_OBJECTS
 _RESULTS_AT_ONCE = 256
 _SHAPE_WORDS = 1 << 17
 _MOST_KEPT_BYTES = 1 << 18  # of tiles; more would make each later soup slow to clear away
-_OUTCOMES = {
-    arrays.PROVED: Outcome.PROVED,
-    arrays.OUTGROWN: Outcome.OUTGROWN,
-    arrays.UNPROVED: Outcome.UNPROVED,
-}
+_LARGEST_REMEMBERED = 1024  # bytes of a component's cells
+_OUTCOMES = {int(outcome): outcome for outcome in Outcome}
 
 
 class _Shapes(dict[int, Rows]):
@@ -58,7 +56,7 @@ class Runner:
 
     def __init__(self, rule: Rule) -> None:
         self._engine = TilesEngine(CellSet(), Settings(rule, 1, default_max_memory()))
-        self._envelope = cell_set(_STRETCHES, _STRETCHES * STRIP_BITS)
+        self._envelope = cell_table(_STRETCHES, _STRETCHES * STRIP_BITS)
         self._census = Census(
             stride=STRIDE,
             samples=zeros(MOST_SAMPLES, LONG),
@@ -130,17 +128,38 @@ def _triples(cells_by_bit: CellsByBit) -> tuple[Longs, int]:
     return longs(words, len(words)), len(words) // 3
 
 
-_idle: Idle[Runner] = idle_lists(rules=4)
+_pool = Pool(Runner, most_rules=4)
 
 
 @contextmanager
 def runner_for(rule: Rule) -> Iterator[Runner]:
-    """No other thread has it meanwhile. One that an exception stopped is not used again."""
-    idle = _idle(rule)
-    try:
-        runner = idle.pop()
-    except IndexError:
-        runner = Runner(rule)
+    """A Runner for this thread alone. If an exception stops it, it is not used again."""
+    runner = _pool.take(rule)
     yield runner
     if runner.worth_keeping:
-        idle.append(runner)
+        _pool.give_back(rule, runner)
+
+
+def flood_fill(cells: Cells) -> list[Component] | None:
+    """The components, or None if some cell lies beyond the reach of compiled code."""
+    batches = list(pack(CellSet(cells)))
+    if not batches or any(any(batch.origin) for batch in batches):
+        return None
+    strips = memoryview(bytearray().join(batch.strips for batch in batches)).cast(LONG)
+    fill = FloodFill(strips=strips, components=zeros(3 * len(cells), LONG))
+    fill.strip_count = len(strips) // STRIP_WORDS
+    pending = cell_table(len(cells), len(cells))
+    count = library.loaded["tiles"].find_components(fill, pending)
+    data, found, start = pending.cells.tobytes(), [], 0
+    for x, y, end in struct.iter_unpack(3 * LONG, fill.components[: 3 * count]):
+        packed = data[start : (start := end * pending.cells.itemsize)]
+        unpack = _remembered if len(packed) <= _LARGEST_REMEMBERED else _unpack
+        found.append(Component(unpack(packed), x, y))
+    return found
+
+
+def _unpack(packed: bytes) -> Cells:
+    return frozenset(struct.iter_unpack(2 * LONG, packed))
+
+
+_remembered = lru_cache(maxsize=4096)(_unpack)

@@ -1,10 +1,205 @@
-"""The inner loops of reading and writing big files. This package is an `Accelerator`.
+"""The `Accelerator`: compiled reading and writing of big RLE and macrocell files.
 
-Text goes to and from packed strips and packed nodes, with no Python object for any of them.
-Compiled code sees a block of text, or a slice of an array, at a time.
+Text goes to and from arrays of strips and nodes, with no Python object for any of them. Compiled
+code sees a block of text, or a slice of an array, at a time. `arrays` lays out the memory that is
+shared with it, and `compiled` holds the inner loops.
 """
 
-from sparselife.engines.fast.files.nodes import build_tree, read_nodes, write_nodes
-from sparselife.engines.fast.files.runs import read_runs, write_runs
+from array import array
+from collections.abc import Iterator
+from itertools import accumulate
 
-__all__ = ["build_tree", "read_nodes", "read_runs", "write_nodes", "write_runs"]
+from sparselife.cells.data import CellData
+from sparselife.cells.planes import Planes
+from sparselife.cells.quadtree import (
+    LEAF_LEVEL,
+    NODE_WORDS,
+    Y_OFFSET,
+    Quadtree,
+    root_corner,
+)
+from sparselife.engines import registry
+from sparselife.engines.contract import Settings
+from sparselife.engines.fast.batches import STRIP_BITS, STRIP_WORDS, X, Y, joined, pack
+from sparselife.engines.fast.files.arrays import (
+    BLOCK,
+    FARTHEST_LEVEL,
+    MOST_TEXT,
+    RADIX_BITS,
+    Nodes,
+    RunReader,
+    RunTotals,
+    RunWriter,
+    Sorting,
+    Squares,
+    Table,
+    blank_text,
+    slices,
+    take_text,
+    text_of,
+)
+from sparselife.engines.fast.window import Window
+from sparselife.engines.jit import library
+from sparselife.engines.jit.struct import LONG, WORD, zeros
+from sparselife.errors import LimitError
+from sparselife.geometry import Box, box_between
+from sparselife.rule import CONWAY
+from sparselife.support import machine
+
+_FARTHEST = 1 << FARTHEST_LEVEL
+
+
+def read_runs(
+    runs: str, max_cells: int, free_slow_runs: int, slow_runs_per_cell: int
+) -> Planes | None:
+    native, starts = library.loaded["tiles"], range(0, len(runs), BLOCK)
+    totals, most_strips = RunTotals(slow_runs_per_cell=slow_runs_per_cell), 0
+    for start in starts:
+        before = totals.population
+        live_runs = native.total_runs(totals, text_of(runs[start : start + BLOCK]))
+        if totals.unusual or totals.extent >= _FARTHEST or totals.population > max_cells:
+            return None
+        # Each end of a run may be in a strip of its own.
+        most_strips = max(most_strips, 2 * live_runs + (totals.population - before) // STRIP_BITS)
+    if not totals.population or totals.most_slow_runs > free_slow_runs:
+        return None
+    strips, words = zeros(most_strips * STRIP_WORDS, LONG), array(LONG)
+    reader = RunReader(strips=strips, left=_FARTHEST, top=_FARTHEST)
+    for start in starts:
+        used = native.expand_runs(reader, text_of(runs[start : start + BLOCK]))
+        words.frombytes(strips[: used * STRIP_WORDS].tobytes())
+    box = box_between(reader.left, reader.top, reader.right, reader.bottom)
+    return Planes.from_words([words], totals.population, box)
+
+
+def _is_near(box: Box) -> bool:
+    return max(-box.x, -box.y, box.x + box.width, box.y + box.height) < _FARTHEST
+
+
+def _words_of(cells: CellData) -> "array[int]":
+    """The strips in their own order, as a new array. They must be near (0, 0)."""
+    return joined(pack(Planes.of(cells)))
+
+
+def write_runs(cells: CellData, box: Box, line_length: int) -> Iterator[str] | None:
+    if not box.width or not _is_near(box):
+        return None
+    words = _words_of_tree(cells) if isinstance(cells, Quadtree) else _words_of(cells)
+    if words is None:
+        return None
+    return _lines(_in_reading_order(memoryview(words), box), box, line_length)
+
+
+def _words_of_tree(tree: Quadtree) -> "array[int] | None":
+    if not registry.prepare(registry.HASHLIFE, CONWAY):
+        return None
+    from sparselife.engines.fast.hashlife.engine import HashLifeEngine
+
+    try:
+        engine = HashLifeEngine(tree, Settings(CONWAY, 1, machine.default_max_memory()))
+    except LimitError:
+        return None
+    return joined(engine.batches())
+
+
+def _in_reading_order(strips: memoryview, box: Box) -> memoryview:
+    native, count = library.loaded["tiles"], len(strips) // STRIP_WORDS
+    spare = zeros(len(strips), LONG)
+    # A strip may begin with dead cells, and so to the left of the box.
+    sides = ((X, box.x - STRIP_BITS, box.width + STRIP_BITS), (Y, box.y, box.height))
+    for coordinate, least, length in sides:
+        for shift in range(0, length.bit_length(), RADIX_BITS):
+            sorting = Sorting(strips=strips, sorted=spare, places=zeros(1 << RADIX_BITS, LONG))
+            sorting.coordinate, sorting.least, sorting.shift = coordinate, least, shift
+            for first, last in slices(count):
+                native.count_digits(sorting, first, last)
+            sorting.places = memoryview(array(LONG, accumulate(sorting.places, initial=0)))
+            for first, last in slices(count):
+                native.place_strips(sorting, first, last)
+            strips, spare = spare, strips
+    return strips
+
+
+def _lines(strips: memoryview, box: Box, line_length: int) -> Iterator[str]:
+    native, count = library.loaded["tiles"], len(strips) // STRIP_WORDS
+    writer, text = RunWriter(strips=strips, left=box.x, x=box.x, y=box.y), blank_text(count)
+    text.line_length = line_length
+    for first, last in slices(count):
+        native.spell_strips(writer, text, first, last)
+        yield take_text(text)
+    native.end_runs(writer, text)
+    yield take_text(text)
+
+
+_NODE_BYTES = 8 * NODE_WORDS
+_SPARE_LEAVES = 8  # more than one strip can touch
+
+
+def read_nodes(text: str, max_level: int) -> Quadtree | None:
+    words, has_parent = array(LONG, bytes(_NODE_BYTES)), bytearray(b"\1")
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + BLOCK) + 1 or len(text)
+        if end - start > BLOCK + MOST_TEXT:
+            return None
+        block, start = text[start:end].removesuffix("\n") + "\n", end
+        count, lines = len(has_parent), block.count("\n")
+        words.frombytes(bytes(lines * _NODE_BYTES))
+        has_parent += bytes(lines)
+        nodes = Nodes(rows=words, has_parent=has_parent)
+        nodes.count, nodes.max_level = count, max_level
+        if not library.loaded["tiles"].parse_nodes(nodes, text_of(block)):
+            return None
+        del nodes  # the arrays cannot grow while it has a view of them
+    # Every node but the root must be used.
+    return Quadtree(words) if has_parent.count(0) == 1 else None
+
+
+def write_nodes(tree: Quadtree) -> Iterator[str]:
+    source, text = Nodes(rows=tree.words()), blank_text(tree.node_count)
+    for first, last in slices(tree.node_count):
+        library.loaded["tiles"].spell_nodes(source, text, first + 1, last + 1)
+        yield take_text(text)
+
+
+def build_tree(cells: CellData) -> Quadtree | None:
+    box = cells.bounds()
+    if box is None or not _is_near(box):
+        return None
+    top = box.y - Y_OFFSET
+    half = max(-box.x, -top, box.x + box.width, top + box.height)
+    root_level = max((half - 1).bit_length(), LEAF_LEVEL) + 1
+    native, words = library.loaded["tiles"], array(LONG, bytes(_NODE_BYTES))
+    places, squares = _leaves(_words_of(cells), *root_corner(root_level))
+    for level in range(LEAF_LEVEL, root_level + 1):
+        nodes, parent_places = _table(places.count, level), _table(places.count)
+        parents = Squares(rows=zeros(places.count * NODE_WORDS, LONG))
+        numbered = len(words) // NODE_WORDS
+        for first, last in slices(places.count):
+            native.join_squares(
+                places, squares, nodes, parent_places, parents, numbered, first, last
+            )
+        words.frombytes(bytes(nodes.rows[: nodes.count * NODE_WORDS]))
+        places, squares = parent_places, parents
+    return Quadtree(words)
+
+
+def _leaves(strips: "array[int]", x: int, y: int) -> tuple[Table, Squares]:
+    """The leaves under some strips. It guesses their number, and starts again if need be."""
+    source, count = Window(strips=strips), len(strips) // STRIP_WORDS
+    capacity = count // 2 + _SPARE_LEAVES
+    while True:
+        places = _table(capacity)
+        leaves = Squares(rows=zeros(capacity * NODE_WORDS, LONG), x=x, y=y)
+        gather = library.loaded["tiles"].gather_leaves
+        if all(gather(source, places, leaves, first, last) for first, last in slices(count)):
+            return places, leaves
+        capacity *= 2
+
+
+def _table(capacity: int, level: int = 0) -> Table:
+    slots = 1 << (2 * capacity).bit_length()
+    rows = zeros(capacity * NODE_WORDS, LONG)
+    return Table(
+        rows=rows, capacity=capacity, slots=zeros(slots, WORD), slot_mask=slots - 1, level=level
+    )

@@ -29,7 +29,9 @@ class RunTotals(Struct):
     extent: int  # the sum of all counts, which no coordinate can pass
     unusual: int
     slow_runs_per_cell: int
-    slow_runs: int  # beyond those that the cells allow; never fewer than Python would count
+    # Runs that are slow to read in Python, less those that the live cells so far allow. It may be
+    # an overcount, which only means that Python decides.
+    slow_runs: int
     most_slow_runs: int
 
 

@@ -26,13 +26,18 @@ from sparselife.geometry import Box, Contents
 
 _FIRST_SLICE, _TURNS_PER_SLICE = 2_000, 20_000  # about 1 ms and 10 ms
 _FIRST_STEP = 4
-# Shares of a full-grown table: what a collection must free for any jump to go on, and for a long
-# one; and how much a pattern may take and still run at nearly full speed.
-_ROOM_TO_JUMP, _ROOM_FOR_LONG_JUMPS, _COMFORTABLE_SHARE = 1 / 3, 1 / 2, 1 / 6
+# Shares of a table that can grow no more.
+_ROOM_TO_JUMP = 1 / 3  # a garbage collection must free this much for any jump to go on
+_ROOM_FOR_LONG_JUMPS = 1 / 2  # and this much for a long one
+_COMFORTABLE_SHARE = 1 / 6  # a pattern that takes this much still runs at nearly full speed
 
 
 class _JumpStart(NamedTuple):
-    """Compiled code counts a jump as it replaces the root, so cells and generation never part."""
+    """The generation before the jump under way, the jumps done by then, and its size.
+
+    The root and the jump count change in one compiled call, so an interrupt cannot leave the cells
+    and the generation out of step.
+    """
 
     generation: int
     jumps: int
@@ -55,7 +60,7 @@ class HashLifeEngine(CompiledEngine):
     def toggled(self, cells: Contents, settings: Settings) -> Self:
         store = self._store
         store.finish()
-        store.max_memory, store.tree.depth = self.max_memory, 0  # any jump is of the old cells
+        store.max_memory, store.tree.depth = self.max_memory, 0  # abandon any jump under way
         loading.toggle_batches(store, self._batches_to_toggle(cells))
         self._start, self._longest_step = _JumpStart(0, store.tree.jumps, 0), _FIRST_STEP
         return self
@@ -86,9 +91,9 @@ class HashLifeEngine(CompiledEngine):
                 store.begin_growing()
 
     def _jump(self, remaining: int, turns: int) -> int:
-        """Jumps start small and double, and the low bits of what remains go first.
+        """Jumps are powers of two that add up to the generations left, the shortest first.
 
-        So progress is reported early, and short steps are taken while the pattern is young.
+        The longest that is allowed starts small and doubles, so progress is reported early.
         """
         tree, native = self._store.tree, self._store.native
         if tree.depth and 1 << tree.step > remaining:
@@ -111,7 +116,7 @@ class HashLifeEngine(CompiledEngine):
         return outcome
 
     def _judge_collection(self) -> None:
-        """A long jump that keeps losing its results redoes them without end, so shorten it."""
+        """Shorten a jump whose results keep being collected, or it would redo them for ever."""
         store, tree = self._store, self._store.tree
         self._strained = tree.keeping != KEEP_THIRD
         full = not store.has_room(_ROOM_TO_JUMP) or not (tree.depth or self._can_start())

@@ -118,7 +118,7 @@ def _placed(batch: Batch, level: int) -> Placement:
 
 
 def _new_builder(store: Store, wanted: int) -> Builder:
-    """One that is sure to fit in the table, since its links would not survive a collection."""
+    """A Builder that is sure to fit in the table: a garbage collection would break its links."""
     rows = min(
         wanted, _MOST_BUILDER_ROWS, max(store.most_rows // _BUILDER_SHARE, _FIRST_BUILDER_ROWS)
     )

@@ -1,4 +1,8 @@
-"""Answering questions from the tree. Python descends until numbers fit in compiled code."""
+"""Answering questions from the tree.
+
+Coordinates and populations may pass 64 bits, so Python walks down the tree until it reaches nodes
+that are small enough for compiled code.
+"""
 
 import math
 import struct
@@ -7,7 +11,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from operator import itemgetter
-from typing import NamedTuple
 
 from sparselife.cells import quadtree
 from sparselife.cells.density import DensityMap
@@ -28,8 +31,9 @@ from sparselife.engines.fast.window import COUNT, UNPACK, Window
 from sparselife.engines.jit.struct import LONG, WORD
 from sparselife.geometry import Box
 
-_EXACT_BITS = 52  # a float's density gives an exact population below 2**this,
-_EXACT_LEVELS = 480  # provided that it has not underflowed
+# A node keeps its density as a float. That gives its exact population if the population has at
+# most so many bits, and the level is low enough that the float has not underflowed.
+_EXACT_BITS, _EXACT_LEVELS = 52, 480
 _CELLS_PER_BATCH = 1 << 16
 _NODES_ACROSS_PIXEL = 4  # at least, when shading by whole nodes
 
@@ -44,13 +48,6 @@ _QUARTER_BYTES = [
     for place in half
 ]
 _rows_in_order = itemgetter(*_ROW_PLACES)
-
-
-class _Square(NamedTuple):
-    node: int
-    level: int
-    x: int
-    y: int
 
 
 class Reader:
@@ -113,26 +110,17 @@ class Reader:
         )
 
     def _squares(
-        self, window: Window, box: Box | None, small: Callable[[int, int], bool], unit: int = 1
-    ) -> Iterator[_Square]:
+        self, window: Window, box: Box | None, small: Callable[..., bool], unit: int = 1
+    ) -> Iterator[quadtree.Square]:
         """The largest `small` nodes that meet a box, with the window aimed at each in turn."""
         tree = self._tree
-        pending = [_Square(tree.root, tree.level, *quadtree.root_corner(tree.level))]
-        while pending:
-            node, level, x, y = square = pending.pop()
-            if not node or (box and not _meets(box, x, y, 1 << level)):
-                continue
-            if small(node, level):
-                window.aim(box, x, y, 1 << level, unit)
-                yield square
-                continue
-            half = 1 << (level - 1)
-            pending += [
-                _Square(child, level - 1, x + quadrant % 2 * half, y + quadrant // 2 * half)
-                for quadrant, child in enumerate(self._quadrants(node))
-            ]
+        for node, level, x, y in quadtree.squares(
+            tree.root, tree.level, self._quadrants, small, box
+        ):
+            window.aim(box, x, y, 1 << level, unit)
+            yield node, level, x, y
 
-    def _listable(self, node: int, level: int) -> bool:
+    def _listable(self, node: int, level: int, x: int, y: int) -> bool:
         population = self._small_population(node, level)
         return level <= REACH_LEVEL and population is not None and population <= _CELLS_PER_BATCH
 
@@ -151,7 +139,7 @@ class Reader:
             yield Batch(window.listed(), (x, y), plane)
 
     def density_map(self, box: Box, cells_per_pixel: int) -> DensityMap:
-        """Exact while pixels are small; beyond that, a whole node goes where its middle is."""
+        """Exact for small pixels. For large ones, a node counts in the pixel at its middle."""
         window = Window()
         window.prepare_paint(box, cells_per_pixel)
         level = min((cells_per_pixel // _NODES_ACROSS_PIXEL).bit_length() - 1, self._tree.level)
@@ -163,16 +151,17 @@ class Reader:
         def offset(cells: int) -> int:
             return (cells + unit // 2 << FIXED_POINT) // cells_per_pixel if level else cells
 
-        for square in self._squares(window, box, lambda _, k: k - level <= REACH_LEVEL, unit):
-            window.x_offset = offset(square.x + window.left * unit - box.x)
-            window.y_offset = offset(square.y + window.top * unit - box.y)
-            self._native.show_node(self._tree, window, coarse, square.node, square.level)
+        squares = self._squares(window, box, lambda _, k, x, y: k - level <= REACH_LEVEL, unit)
+        for node, its_level, x, y in squares:
+            window.x_offset = offset(x + window.left * unit - box.x)
+            window.y_offset = offset(y + window.top * unit - box.y)
+            self._native.show_node(self._tree, window, coarse, node, its_level)
         return window.density_map(float(min(cells_per_pixel**2 // unit**2, 1 << 1000)))
 
     def unpack(self, box: Box, matrix: memoryview, plane: int) -> None:
         window = Window(mode=UNPACK, matrix=matrix, columns=box.width, rows=box.height)
         window.plane, by_cell = plane, Coarse()
-        for node, level, x, y in self._squares(window, box, lambda _, k: k <= REACH_LEVEL):
+        for node, level, x, y in self._squares(window, box, lambda _, k, x, y: k <= REACH_LEVEL):
             window.x_offset, window.y_offset = x + window.left - box.x, y + window.top - box.y
             self._native.show_node(self._tree, window, by_cell, node, level)
 
@@ -217,8 +206,3 @@ class Reader:
 
 def _distinct(quadrants: Iterable[Sequence[int]]) -> list[int]:
     return list(filter(None, dict.fromkeys(chain.from_iterable(quadrants))))
-
-
-def _meets(box: Box, x: int, y: int, side: int) -> bool:
-    across = max(x, box.x) < min(x + side, box.x + box.width)
-    return across and max(y, box.y) < min(y + side, box.y + box.height)

@@ -24,7 +24,7 @@ from sparselife.engines.jit.struct import BYTE, FLOAT, LONG, WORD, Bytes, Words,
 
 ROW_BYTES = 4 * ROW_WORDS + 1 + 4 * SLOTS_PER_ROW
 
-_FIRST_ROWS = 1 << 15  # a smaller table would have narrow frames, and soon have to grow
+_FIRST_ROWS = 1 << 15  # a smaller table would work on few nodes at a time, and soon have to grow
 _FEWEST_ROWS = 4 * HEADROOM
 _MOST_ROWS = 1 << 30
 _RESERVE_FROM_ROWS = 1 << 16
@@ -72,7 +72,7 @@ class Store:
         capacity = self.tree.capacity
         wanted = capacity * (4 if capacity < _QUADRUPLE_BELOW_ROWS else 2)
         try:
-            # A table that nearly fills max_memory could not be copied into the last little bit.
+            # Growing needs room for the old table and the new, so the last step is a large one.
             self._resize(wanted if 2 * wanted <= self.most_rows else self.most_rows)
         except MemoryError:
             self._rows_to_be_had = capacity

@@ -4,8 +4,8 @@ from sparselife.engines.jit.struct import Bytes, Floats, Longs, Struct, Words
 
 LEAF16_LEVEL, LEAF4_LEVEL = 4, 2  # of a leaf of bits, and of one with a byte for each state
 
-# A row is 32 bytes: eight words, or four longs. A leaf fills its row with cells, a band a long,
-# or half of it with states, two rows a long.
+# A row is 32 bytes: eight words, or four longs. A leaf of bits has a band (see `kernel.layout`) in
+# each long. A leaf of states has two rows of cells in each of the first two.
 ROW_WORDS, ROW_LONGS = 8, 4
 NW, NE, SW, SE, RESULT, LAST_USED = range(6)  # the words of a node; LAST_USED is a row count
 DENSITY = 3  # the last long of a node, as a float: its share of live cells, or 0 if not yet known
@@ -22,8 +22,8 @@ HEADROOM = 40  # the most rows that compiled code makes for one node between che
 # nine squares for each of them, and later four, which are replaced by their results in turn.
 WIDTH = 64
 OWNERS = 9 * WIDTH  # for each node, the row that will keep the answer
-# How many nodes it has, and squares (0 until they are cut); the next square to look at, and the
-# first of those that may be waiting for the next frame.
+# A frame's counters: its number of nodes; its number of squares, which is 0 until they are cut; the
+# next square to look at; and the first square that may be waiting for the next frame's results.
 SIZE, END, NEXT, FIRST_WAITING = range(OWNERS + WIDTH, OWNERS + WIDTH + 4)
 FRAME_WORDS = FIRST_WAITING + 1
 WAITING = NONE - WIDTH  # plus i: in place of the result of the next frame's node i

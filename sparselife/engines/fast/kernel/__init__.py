@@ -24,7 +24,7 @@ class Kernel:
     """
 
     def __init__(self, code: bytes, data: object = None) -> None:
-        """`data` is whatever the code points into."""
+        """`data` is any object whose address is in the code, and so must be kept alive."""
         self._linked = llvm.Linked(code, ["step_tiles", "step_square", "step_leaves"])
         self._data = data
         self.step_tiles, self.step_square, self.step_leaves = self._linked.addresses.values()
@@ -44,12 +44,12 @@ def kernel_for(rule: Rule) -> Kernel:
 
 
 def phase_of(rule: Rule) -> int:
-    """The kernel's `first` in generation 0."""
+    """The kernel's argument `first` in generation 0: 1 if a flashing background starts alive."""
     return rule.transitions.backgrounds[0] if rule.flashes else 0
 
 
 def _make(transitions: Transitions) -> Kernel:
-    # Only Life's kernel goes to disk, which people who explore rules would otherwise fill.
+    # Only Life's kernel is cached on disk, or a search through many rules would fill the cache.
     is_life = transitions == CONWAY.transitions
     if is_life and (code := cache.read("life")):
         return Kernel(code)

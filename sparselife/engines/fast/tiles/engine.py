@@ -39,8 +39,8 @@ from sparselife.rules.grids import PLANE, SPHERE, TORUS
 # A slice of work lasts about 10 ms. The first are shorter, so that `auto` soon has a measurement.
 _FIRST_SLICE, VISITS_PER_SLICE = 20_000, 300_000
 _MOST_CELLS_TO_LIST_IN_PYTHON = 1_000_000
-_SHARED_SLICES = 8  # run as one, since starting threads takes time
-_VISITS_PER_THREAD = 250  # in a step; with fewer, threads spend their time meeting
+_SHARED_SLICES = 8  # with threads, so many slices run as one, since starting them takes time
+_VISITS_PER_THREAD = 250  # in a step; with fewer, threads mostly wait for each other
 _VISITS_TO_START_THREADS = 30_000
 _TILES_PER_BATCH = 1 << 7
 _MOST_THREADS = 64

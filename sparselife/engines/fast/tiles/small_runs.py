@@ -9,7 +9,7 @@ from itertools import chain
 
 from sparselife.cells.data import CellSet
 from sparselife.engines.contract import Settings
-from sparselife.engines.fast.idle import Idle, idle_lists
+from sparselife.engines.fast import Pool
 from sparselife.engines.fast.tiles.engine import TilesEngine
 from sparselife.engines.jit import library
 from sparselife.engines.jit.struct import LONG, Longs, Struct, zeros
@@ -23,19 +23,19 @@ class SmallRun(Struct):
     pairs: Longs  # x and y of each cell, before the run and then after it
 
 
-_idle: Idle[tuple[TilesEngine, SmallRun]] = idle_lists(rules=16)
+def _new_engine(rule: Rule) -> tuple[TilesEngine, SmallRun]:
+    engine = TilesEngine(CellSet(), Settings(rule, threads=1, max_memory=1 << 20))
+    return engine, SmallRun(pairs=zeros(2 * MOST_CELLS, LONG))
+
+
+_pool = Pool(_new_engine, most_rules=16)
 
 
 def advance(cells: Cells, rule: Rule, generations: int) -> Cells | None:
     """The cells so much later, or None if the run turns out not to be small."""
     if len(cells) > MOST_CELLS:
         return None
-    idle = _idle(rule)
-    try:
-        engine, run = idle.pop()
-    except IndexError:
-        engine = TilesEngine(CellSet(), Settings(rule, threads=1, max_memory=1 << 20))
-        run = SmallRun(pairs=zeros(2 * MOST_CELLS, LONG))
+    engine, run = kept = _pool.take(rule)
     try:
         struct.pack_into(f"{2 * len(cells)}{LONG}", run.pairs, 0, *chain.from_iterable(cells))
     except struct.error:  # a coordinate beyond 64 bits
@@ -43,5 +43,5 @@ def advance(cells: Cells, rule: Rule, generations: int) -> Cells | None:
     else:
         count = library.loaded["tiles"].run_small(engine.tiles, run, len(cells), generations)
     later = frozenset(struct.iter_unpack(2 * LONG, run.pairs[: 2 * count])) if count >= 0 else None
-    idle.append((engine, run))
+    _pool.give_back(rule, kept)
     return later

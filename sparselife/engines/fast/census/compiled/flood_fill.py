@@ -9,7 +9,7 @@ from sparselife.engines.fast.census.arrays import (
     ROW,
     STRETCH_WORDS,
     WAITING,
-    CellSet,
+    CellTable,
     FloodFill,
 )
 from sparselife.engines.fast.compiled import strip_at
@@ -22,7 +22,7 @@ _NEAR = (1 << 2 * INTERACTING + 1) - 1
 
 
 @compiled
-def _slot(cells: CellSet, left: int, y: int) -> int:
+def _slot(cells: CellTable, left: int, y: int) -> int:
     """Where a stretch is in `slots`, or would go."""
     slot = mix(left * _X_SALT + y, _SALT)
     while True:
@@ -33,20 +33,20 @@ def _slot(cells: CellSet, left: int, y: int) -> int:
 
 
 @compiled
-def stretch_at(cells: CellSet, x: int, y: int) -> int:
+def stretch_at(cells: CellTable, x: int, y: int) -> int:
     """Where the words of a cell's stretch start. Stretch 0 is empty, and stands for any missing."""
     return int(cells.slots[_slot(cells, x & -STRIP_BITS, y)]) * STRETCH_WORDS
 
 
 @compiled
-def clear(cells: CellSet) -> None:
+def clear(cells: CellTable) -> None:
     for slot in range(cells.slot_mask + 1):
         cells.slots[slot] = 0
     cells.count = 0
 
 
 @compiled
-def toggle(cells: CellSet, x: int, y: int, bits: int) -> bool:
+def toggle(cells: CellTable, x: int, y: int, bits: int) -> bool:
     """Put a strip's cells in the set, and turn them over in LATEST. False if there is no room."""
     left, bits = x & -STRIP_BITS, bits << x % STRIP_BITS
     while bits:
@@ -68,7 +68,7 @@ def toggle(cells: CellSet, x: int, y: int, bits: int) -> bool:
 
 
 @compiled
-def flood(cells: CellSet, stretch: int, start: int) -> int:
+def flood(cells: CellTable, stretch: int, start: int) -> int:
     """List the component of a stretch's first waiting cell from `start` on, and return its end."""
     at = stretch * STRETCH_WORDS
     waiting = cells.stretches[at + WAITING]
@@ -85,7 +85,7 @@ def flood(cells: CellSet, stretch: int, start: int) -> int:
 
 
 @compiled
-def _take(cells: CellSet, at: int, bits: int, end: int) -> int:
+def _take(cells: CellTable, at: int, bits: int, end: int) -> int:
     """List those of a stretch's cells that are waiting and in `bits`."""
     bits &= cells.stretches[at + WAITING]
     cells.stretches[at + WAITING] ^= bits
@@ -97,7 +97,7 @@ def _take(cells: CellSet, at: int, bits: int, end: int) -> int:
 
 
 @exported
-def find_components(fill: FloodFill, cells: CellSet) -> int:
+def find_components(fill: FloodFill, cells: CellTable) -> int:
     """List each component's cells, counted from its corner, and return how many there are."""
     for strip in range(fill.strip_count):
         x, y, bits = strip_at(fill.strips, strip)

@@ -11,7 +11,7 @@ from sparselife.engines.fast.census.arrays import (
     SHAPE_SIDE,
     STRETCH_WORDS,
     WAITING,
-    CellSet,
+    CellTable,
     Census,
 )
 from sparselife.engines.fast.census.compiled.flood_fill import flood, stretch_at
@@ -24,7 +24,7 @@ _FAR = 4 * REACH
 
 
 @compiled
-def prove(census: Census, envelope: CellSet) -> bool:
+def prove(census: Census, envelope: CellTable) -> bool:
     """If the pattern is ash, add its objects to `objects`, as they lay when the look began."""
     count = 0
     for stretch in range(1, envelope.count + 1):
@@ -44,7 +44,7 @@ def prove(census: Census, envelope: CellSet) -> bool:
 
 
 @compiled
-def _repeats(census: Census, envelope: CellSet, size: int, index: int) -> bool:
+def _repeats(census: Census, envelope: CellTable, size: int, index: int) -> bool:
     """If the component just found ends in its first shape, note it as the object of this index."""
     x, y, height = _draw(census, envelope, size, FIRST, 0)
     later_x, later_y, later_height = _draw(census, envelope, size, LATEST, SHAPE_SIDE)
@@ -68,7 +68,9 @@ def _repeats(census: Census, envelope: CellSet, size: int, index: int) -> bool:
 
 
 @compiled
-def _draw(census: Census, envelope: CellSet, size: int, word: int, at: int) -> tuple[int, int, int]:
+def _draw(
+    census: Census, envelope: CellTable, size: int, word: int, at: int
+) -> tuple[int, int, int]:
     """Draw a component's FIRST or LATEST cells in `rows`: their corner, and the height or 0."""
     left, top, right, bottom = _FAR, _FAR, -_FAR, -_FAR
     for cell in range(size):
@@ -87,7 +89,7 @@ def _draw(census: Census, envelope: CellSet, size: int, word: int, at: int) -> t
 
 
 @compiled
-def _is_alive(envelope: CellSet, x: int, y: int, word: int) -> int:
+def _is_alive(envelope: CellTable, x: int, y: int, word: int) -> int:
     return int(envelope.stretches[stretch_at(envelope, x, y) + word]) >> x % STRIP_BITS & 1
 
 

@@ -131,7 +131,7 @@ def _at_full_speed(tree: Tree, level: int) -> bool:
 
 @compiled
 def _result_row(tree: Tree, node: int, level: int) -> int:
-    """The row whose RESULT is what this jump wants of a node."""
+    """The row that keeps a node's result for this jump: the node's own, or a memo row."""
     return node if _at_full_speed(tree, level) or not node else find_memo(tree, node)
 
 
@@ -159,7 +159,7 @@ def _divide(tree: Tree, frame: int, size: int, level: int) -> int:
             lookups = want_node(tree, lookups, middle, place + 4)
             lookups = want_node(tree, lookups, east, place + 5)
             lookups = want_node(tree, lookups, south, place + 7)
-        else:  # the nine take no time, so their results are just their middles
+        else:  # in a shorter jump the nine do not advance, so their results are their middles
             for square in (a, north, b, west, middle, east, c, south, d):
                 tree.frames[place] = _middle(tree, square, level - 1)
                 place += 1
@@ -257,7 +257,7 @@ def _resolve_or_push(tree: Tree, frame: int, level: int, width: int) -> None:
 
 @compiled
 def _run_kernel(tree: Tree, frame: int, size: int, level: int) -> None:
-    """All the kernel calls come first, so that their leaves' slots arrive in the meantime."""
+    """Compute all the leaves before looking any up, so that their slots can be prefetched."""
     for index in range(size):
         node = _node_of(tree, tree.frames[frame + OWNERS + index], level)
         nw, ne, sw, se = quadrants(tree, node)

@@ -83,7 +83,7 @@ def _take_steps(tiles: Tiles, budget: int, helped: int) -> int:
 
 @compiled
 def _sleep_is_unsafe(tiles: Tiles) -> bool:
-    """True at the start, and without seams, before and after a step of one generation."""
+    """Whether to wake all tiles: at the start, and around a single step if there are no seams."""
     if tiles.seams:
         return tiles.elapsed < 2  # a B0 rule may change in the second step what the first left
     return tiles.remaining == 1 or tiles.stride == 1

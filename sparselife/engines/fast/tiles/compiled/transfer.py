@@ -1,9 +1,9 @@
-"""Putting cells into tiles, and reading them back."""
+"""Putting cells into tiles, toggling them there, and reading them back."""
 
 from sparselife.engines.fast.batches import REACH
-from sparselife.engines.fast.compiled import low_bits, overlaps, show, strip_at
+from sparselife.engines.fast.compiled import low_bits, overlaps, show, strip_at, unpack_strip
 from sparselife.engines.fast.kernel.layout import HALO, SIDE, TILE_SIDE, TILE_WORDS
-from sparselife.engines.fast.tiles.arrays import ASLEEP, FULL, REQUESTS, SLOTS_PER_TILE, Tiles
+from sparselife.engines.fast.tiles.arrays import ASLEEP, FULL, REQUESTS, SLOTS_PER_TILE, Edit, Tiles
 from sparselife.engines.fast.tiles.compiled.lookup import (
     columns_of,
     columns_used,
@@ -19,6 +19,7 @@ from sparselife.engines.fast.tiles.compiled.places import (
     word_of,
 )
 from sparselife.engines.fast.tiles.compiled.stepping import advance
+from sparselife.engines.fast.tiles.compiled.waking import copy_squares
 from sparselife.engines.fast.tiles.small_runs import MOST_CELLS, SmallRun
 from sparselife.engines.fast.window import Window
 from sparselife.engines.jit.dialect import compiled, exported
@@ -148,7 +149,7 @@ def show_tiles(tiles: Tiles, window: Window, first: int, last: int) -> int:
 def enclose_cells(tiles: Tiles, window: Window) -> int:
     """Stretch a window until it holds every live cell."""
     for tile in range(1, tiles.used):
-        square = square_of(tiles, tile) + window.plane * TILE_WORDS
+        square = square_of(tiles, tile)
         columns = columns_of(tiles, square) >> HALO
         if not columns:
             continue
@@ -161,3 +162,47 @@ def enclose_cells(tiles: Tiles, window: Window) -> int:
                     window.top = min(window.top, y + row)
                     window.bottom = max(window.bottom, y + row + 1)
     return 0
+
+
+@exported
+def make_tiles(tiles: Tiles, edit: Edit, first: int) -> int:
+    """Make the tiles under strips until room runs out, and return the first strip left."""
+    for index in range(first, edit.count):
+        if room(tiles) < TILES_PER_STRIP:
+            return index
+        for _ in range(2):  # toggling twice makes the tiles, and leaves the cells as they were
+            toggle_strip(tiles, edit.strips, index, 0)
+    return edit.count
+
+
+@exported
+def toggle_strips(tiles: Tiles, edit: Edit) -> int:
+    """Toggle strips whose tiles exist. The next step then wakes every tile, as the first does."""
+    for index in range(edit.count):
+        toggle_strip(tiles, edit.strips, index, edit.planes[index])
+    copy_squares(tiles)  # a tile that is now empty may not be woken
+    tiles.stride = 1
+    tiles.all_awake = tiles.elapsed = 0
+    return 0
+
+
+@exported
+def unpack_tiles(tiles: Tiles, window: Window, left: int, top: int, width: int, height: int) -> int:
+    """As `show_tiles` would, but clipping each tile once, and not each of its rows."""
+    for tile in range(1, tiles.used):
+        x, y = corner(tiles, tile)
+        x, y = x - left, y - top
+        if -TILE_SIDE < x < width and -TILE_SIDE < y < height and columns_used(tiles, tile):
+            _unpack_tile(tiles, tile, window, x, y, width, height)
+    return 0
+
+
+@compiled
+def _unpack_tile(
+    tiles: Tiles, tile: int, window: Window, x: int, y: int, width: int, height: int
+) -> None:
+    square = square_of(tiles, tile) + window.plane * TILE_WORDS
+    inside = low_bits(width - x) & ~low_bits(-x)
+    for row in range(max(0, -y), min(TILE_SIDE, height - y)):
+        bits = tiles.cells[square + word_of(HALO + row)] >> HALO & inside
+        unpack_strip(window, width * height, (y + row) * width + x, bits)
