@@ -1,19 +1,21 @@
 """Macrocell, HashLife's tree with one node a line: https://conwaylife.com/wiki/Macrocell"""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 
 from sparselife.cells import quadtree
 from sparselife.cells.accelerator import FindAccelerator
+from sparselife.cells.data import CellData
 from sparselife.cells.document import Document
-from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Node, Quadtree
-from sparselife.cells.strips import lowest_bit
+from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Y_OFFSET, Node, Quadtree
 from sparselife.errors import LimitError
 from sparselife.formats.text import embedded, rows
 from sparselife.formats.text.labels import label_lines
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import CUT_SHORT, Block, Role, Source, excerpt
+from sparselife.geometry import Cell
 from sparselife.rule import Rule
 from sparselife.support.limits import MAX_DIGITS
 
@@ -149,13 +151,23 @@ def _tree_of(document: Document, find_accelerator: FindAccelerator) -> Quadtree:
     cells = document.cells
     if isinstance(cells, Quadtree) and cells.level > LEAF_LEVEL:
         return cells
-    if document.rule.states > 2:  # its leaves are listed in the reading order of their first cells
-        leaves = quadtree.leaves_of(cells)
-        order = sorted(leaves, key=lambda at: (at[1], lowest_bit(leaves[at]) // LEAF_SIDE, at[0]))
-        return Quadtree.from_leaves({at: leaves[at] for at in order})
+    if document.rule.states > 2:
+        return Quadtree.from_leaves(_leaves_in_reading_order(cells))
     accelerator = find_accelerator(cells.population() * _SECONDS_PER_CELL_IN_TREE)
     tree = accelerator and accelerator.build_tree(cells)
     return tree or Quadtree.from_leaves(quadtree.leaves_of(cells))
+
+
+def _leaves_in_reading_order(cells: CellData) -> dict[Cell, int]:
+    """As `quadtree.leaves_of`, but visiting each cell once, and not once for each of its planes."""
+    leaves: dict[Cell, bytearray] = defaultdict(lambda: bytearray(LEAF_SIDE**2))
+    blank = bytes(LEAF_SIDE)
+    for x, y, states in cells.blocks():
+        row, dy = divmod(y - Y_OFFSET, LEAF_SIDE)
+        for at in range(0, len(states), LEAF_SIDE):
+            if (part := states[at : at + LEAF_SIDE]) != blank:
+                leaves[(x + at) // LEAF_SIDE, row][dy * LEAF_SIDE : (dy + 1) * LEAF_SIDE] = part
+    return {place: quadtree.leaf_of(bytes(leaf)) for place, leaf in leaves.items()}
 
 
 def _without_leaves(tree: Quadtree) -> Iterable[Node]:
