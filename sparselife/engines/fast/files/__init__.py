@@ -21,23 +21,8 @@ from sparselife.cells.quadtree import (
 from sparselife.engines import registry
 from sparselife.engines.contract import Settings
 from sparselife.engines.fast.batches import STRIP_BITS, STRIP_WORDS, X, Y, joined, pack
-from sparselife.engines.fast.files.arrays import (
-    BLOCK,
-    FARTHEST_LEVEL,
-    MOST_TEXT,
-    RADIX_BITS,
-    Nodes,
-    RunReader,
-    RunTotals,
-    RunWriter,
-    Sorting,
-    Squares,
-    Table,
-    blank_text,
-    slices,
-    take_text,
-    text_of,
-)
+from sparselife.engines.fast.files import arrays
+from sparselife.engines.fast.files.arrays import BLOCK, blank_text, slices, take_text, text_of
 from sparselife.engines.fast.window import Window
 from sparselife.engines.jit import library
 from sparselife.engines.jit.struct import LONG, WORD, zeros
@@ -46,14 +31,14 @@ from sparselife.geometry import Box, box_between
 from sparselife.rule import CONWAY
 from sparselife.support import machine
 
-_FARTHEST = 1 << FARTHEST_LEVEL
+_FARTHEST = 1 << arrays.FARTHEST_LEVEL
 
 
 def read_runs(
     runs: str, max_cells: int, free_slow_runs: int, slow_runs_per_cell: int
 ) -> Planes | None:
     native, starts = library.loaded["tiles"], range(0, len(runs), BLOCK)
-    totals, most_strips = RunTotals(slow_runs_per_cell=slow_runs_per_cell), 0
+    totals, most_strips = arrays.RunTotals(slow_runs_per_cell=slow_runs_per_cell), 0
     for start in starts:
         before = totals.population
         live_runs = native.total_runs(totals, text_of(runs[start : start + BLOCK]))
@@ -64,7 +49,7 @@ def read_runs(
     if not totals.population or totals.most_slow_runs > free_slow_runs:
         return None
     strips, words = zeros(most_strips * STRIP_WORDS, LONG), array(LONG)
-    reader = RunReader(strips=strips, left=_FARTHEST, top=_FARTHEST)
+    reader = arrays.RunReader(strips=strips, left=_FARTHEST, top=_FARTHEST)
     for start in starts:
         used = native.expand_runs(reader, text_of(runs[start : start + BLOCK]))
         words.frombytes(strips[: used * STRIP_WORDS].tobytes())
@@ -108,8 +93,10 @@ def _in_reading_order(strips: memoryview, box: Box) -> memoryview:
     # A strip may begin with dead cells, and so to the left of the box.
     sides = ((X, box.x - STRIP_BITS, box.width + STRIP_BITS), (Y, box.y, box.height))
     for coordinate, least, length in sides:
-        for shift in range(0, length.bit_length(), RADIX_BITS):
-            sorting = Sorting(strips=strips, sorted=spare, places=zeros(1 << RADIX_BITS, LONG))
+        for shift in range(0, length.bit_length(), arrays.RADIX_BITS):
+            sorting = arrays.Sorting(
+                strips=strips, sorted=spare, places=zeros(1 << arrays.RADIX_BITS, LONG)
+            )
             sorting.coordinate, sorting.least, sorting.shift = coordinate, least, shift
             for first, last in slices(count):
                 native.count_digits(sorting, first, last)
@@ -122,7 +109,7 @@ def _in_reading_order(strips: memoryview, box: Box) -> memoryview:
 
 def _lines(strips: memoryview, box: Box, line_length: int) -> Iterator[str]:
     native, count = library.loaded["tiles"], len(strips) // STRIP_WORDS
-    writer, text = RunWriter(strips=strips, left=box.x, x=box.x, y=box.y), blank_text(count)
+    writer, text = arrays.RunWriter(strips=strips, left=box.x, x=box.x, y=box.y), blank_text(count)
     text.line_length = line_length
     for first, last in slices(count):
         native.spell_strips(writer, text, first, last)
@@ -140,13 +127,13 @@ def read_nodes(text: str, max_level: int) -> Quadtree | None:
     start = 0
     while start < len(text):
         end = text.find("\n", start + BLOCK) + 1 or len(text)
-        if end - start > BLOCK + MOST_TEXT:
+        if end - start > BLOCK + arrays.MOST_TEXT:
             return None
         block, start = text[start:end].removesuffix("\n") + "\n", end
         count, lines = len(has_parent), block.count("\n")
         words.frombytes(bytes(lines * _NODE_BYTES))
         has_parent += bytes(lines)
-        nodes = Nodes(rows=words, has_parent=has_parent)
+        nodes = arrays.Nodes(rows=words, has_parent=has_parent)
         nodes.count, nodes.max_level = count, max_level
         if not library.loaded["tiles"].parse_nodes(nodes, text_of(block)):
             return None
@@ -156,7 +143,7 @@ def read_nodes(text: str, max_level: int) -> Quadtree | None:
 
 
 def write_nodes(tree: Quadtree) -> Iterator[str]:
-    source, text = Nodes(rows=tree.words()), blank_text(tree.node_count)
+    source, text = arrays.Nodes(rows=tree.words()), blank_text(tree.node_count)
     for first, last in slices(tree.node_count):
         library.loaded["tiles"].spell_nodes(source, text, first + 1, last + 1)
         yield take_text(text)
@@ -173,7 +160,7 @@ def build_tree(cells: CellData) -> Quadtree | None:
     places, squares = _leaves(_words_of(cells), *root_corner(root_level))
     for level in range(LEAF_LEVEL, root_level + 1):
         nodes, parent_places = _table(places.count, level), _table(places.count)
-        parents = Squares(rows=zeros(places.count * NODE_WORDS, LONG))
+        parents = arrays.Squares(rows=zeros(places.count * NODE_WORDS, LONG))
         numbered = len(words) // NODE_WORDS
         for first, last in slices(places.count):
             native.join_squares(
@@ -184,22 +171,22 @@ def build_tree(cells: CellData) -> Quadtree | None:
     return Quadtree(words)
 
 
-def _leaves(strips: "array[int]", x: int, y: int) -> tuple[Table, Squares]:
+def _leaves(strips: "array[int]", x: int, y: int) -> tuple[arrays.Table, arrays.Squares]:
     """The leaves under some strips. It guesses their number, and starts again if need be."""
     source, count = Window(strips=strips), len(strips) // STRIP_WORDS
     capacity = count // 2 + _SPARE_LEAVES
     while True:
         places = _table(capacity)
-        leaves = Squares(rows=zeros(capacity * NODE_WORDS, LONG), x=x, y=y)
+        leaves = arrays.Squares(rows=zeros(capacity * NODE_WORDS, LONG), x=x, y=y)
         gather = library.loaded["tiles"].gather_leaves
         if all(gather(source, places, leaves, first, last) for first, last in slices(count)):
             return places, leaves
         capacity *= 2
 
 
-def _table(capacity: int, level: int = 0) -> Table:
+def _table(capacity: int, level: int = 0) -> arrays.Table:
     slots = 1 << (2 * capacity).bit_length()
     rows = zeros(capacity * NODE_WORDS, LONG)
-    return Table(
+    return arrays.Table(
         rows=rows, capacity=capacity, slots=zeros(slots, WORD), slot_mask=slots - 1, level=level
     )

@@ -12,7 +12,6 @@ from sparselife.engines.fast.batches import Batch
 from sparselife.engines.fast.engine import CompiledEngine
 from sparselife.engines.fast.hashlife import loading
 from sparselife.engines.fast.hashlife.queries import Reader
-from sparselife.engines.fast.hashlife.store import ROW_BYTES, Store
 from sparselife.engines.fast.hashlife.tree import (
     DONE,
     FULL,
@@ -20,6 +19,8 @@ from sparselife.engines.fast.hashlife.tree import (
     KEEP_THIRD,
     LEAF4_LEVEL,
     LEAF16_LEVEL,
+    ROW_BYTES,
+    Store,
 )
 from sparselife.engines.fast.kernel import phase_of
 from sparselife.geometry import Box, Contents

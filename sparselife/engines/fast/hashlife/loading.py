@@ -9,7 +9,6 @@ from sparselife.cells.data import CellData
 from sparselife.cells.quadtree import Quadtree
 from sparselife.engines.contract import out_of_memory
 from sparselife.engines.fast.batches import REACH, STRIP_BITS, STRIP_WORDS, Batch, pack
-from sparselife.engines.fast.hashlife.store import Store
 from sparselife.engines.fast.hashlife.tree import (
     BUILDER_LONGS,
     HEADROOM,
@@ -18,6 +17,7 @@ from sparselife.engines.fast.hashlife.tree import (
     NEAR_LEVELS,
     Builder,
     Placement,
+    Store,
 )
 from sparselife.engines.jit.struct import LONG, WORD, zeros
 

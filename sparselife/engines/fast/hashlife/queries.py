@@ -16,7 +16,6 @@ from sparselife.cells import quadtree
 from sparselife.cells.density import DensityMap
 from sparselife.cells.quadtree import LEAF_LEVEL, NODE_WORDS, Quadtree
 from sparselife.engines.fast.batches import REACH_LEVEL, Batch
-from sparselife.engines.fast.hashlife.store import Store
 from sparselife.engines.fast.hashlife.tree import (
     DENSITY,
     FIXED_POINT,
@@ -25,6 +24,7 @@ from sparselife.engines.fast.hashlife.tree import (
     ROW_LONGS,
     ROW_WORDS,
     Coarse,
+    Store,
 )
 from sparselife.engines.fast.kernel.layout import BANDS, LEAF4_SIDE, LEAF16_SIDE, LEAF_LANES
 from sparselife.engines.fast.window import COUNT, UNPACK, Window

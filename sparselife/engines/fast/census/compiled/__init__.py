@@ -18,15 +18,15 @@ from sparselife.engines.fast.census.compiled.flood_fill import clear, toggle
 from sparselife.engines.fast.census.compiled.proof import prove
 from sparselife.engines.fast.kernel.layout import HALO, SIDE, TILE_SIDE
 from sparselife.engines.fast.tiles.arrays import DONE, FULL, PAUSED, Tiles
-from sparselife.engines.fast.tiles.compiled.lookup import give_back_idle_tiles
-from sparselife.engines.fast.tiles.compiled.places import square_of, word_of
-from sparselife.engines.fast.tiles.compiled.stepping import advance
-from sparselife.engines.fast.tiles.compiled.transfer import (
+from sparselife.engines.fast.tiles.compiled import (
     add_cell,
     corner,
     count_cells,
     empty_tiles,
 )
+from sparselife.engines.fast.tiles.compiled.lookup import give_back_idle_tiles
+from sparselife.engines.fast.tiles.compiled.places import square_of, word_of
+from sparselife.engines.fast.tiles.compiled.stepping import advance
 from sparselife.engines.jit.dialect import compiled, exported
 
 _GOING_ON = -1  # in place of an outcome
