@@ -52,7 +52,7 @@ def words_of(line: str) -> list[str]:
 def table_of(lines: Sequence[str]) -> Table:
     """Rows without their brackets, quotes or frame, cut into fields. There is one for each line."""
     rows = [_bare(line).translate(_AS_TYPED) for line in lines]
-    if all(map(_FRAMED.fullmatch, rows)):
+    if is_framed := any(rows) and all(map(_FRAMED.fullmatch, rows)):
         rows = [row.strip()[1:-1] for row in rows]
     used = set().union(*rows)
     if used & set("▀▄"):
@@ -61,14 +61,14 @@ def table_of(lines: Sequence[str]) -> Table:
         rows = _narrowed([row.rstrip() for row in rows])
     gaps_are_dead = used <= set(SOLID + DELIMITERS + ' "')
     # Tabs part the cells of a spreadsheet, where the first may be empty. Otherwise they indent.
-    if not (gaps_are_dead and any(re.search(r"\S\t", row) for row in rows)):
+    if not (gaps_are_dead and (is_framed or any(re.search(r"\S\t", row) for row in rows))):
         rows = textwrap.dedent("\n".join(map(str.rstrip, rows))).split("\n")
     inside = set().union(*(rows if gaps_are_dead else map(str.strip, rows)))
     delimiter = next((mark for mark in DELIMITERS if mark in inside), None)
     if delimiter is None and gaps_are_dead and "1" not in used:
-        _check_gaps(rows)
+        _check_gaps([row.rstrip() for row in rows])
         return [*rows]
-    if delimiter is None and " " not in inside:
+    if delimiter is None and inside.isdisjoint(" eE"):  # `True` and `1e0` are one cell each
         table: Table = [row.strip() for row in rows]
     else:
         trimmed = (

@@ -86,7 +86,7 @@ def _pieces(source: Source) -> Iterator[Line | Block]:
             if before.startswith(("#", "!")) or tag[0] == "}}" or (before and tag[0][0] in "`~"):
                 continue
             closes = "/" in tag[0]
-        yield from Scanner(source, start, tag.start())
+        yield from Scanner(source, start, tag.start(), is_wrapped=closes)
         yield Line(Role.WRAPPING, tag.start(), "" if closes else tag[0])
         start, closing = tag.end(), "" if closes else _CLOSED_BY[tag[0][0]]
-    yield from Scanner(source, start, len(text))
+    yield from Scanner(source, start, len(text), is_wrapped=bool(closing))

@@ -8,6 +8,7 @@ from sparselife.cells import marks, strips
 from sparselife.cells.document import Document
 from sparselife.cells.marks import Table
 from sparselife.cells.planes import Planes
+from sparselife.formats.drawing import SIZE
 from sparselife.formats.life106 import NOT_A_PAIR
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Block, Role, Source, excerpt
@@ -17,7 +18,7 @@ from sparselife.step import neighbours
 
 _NUMBER = r"[+-]?[0-9]++(?:\.[0-9]{0,30}+)?(?:[eE]\+?[0-9]{1,2}+)?"
 _PAIR = regex(rf'[\s|(\["]*+{_NUMBER}[ \t,;|"]++{_NUMBER}[ \t,;|)\]"]*+$', re.MULTILINE)
-_X, _Y = r"(?:x|col(?:umn)?)", r"(?:y|row)"
+_X, _Y = r"(?:x|col(?:umn)?s?)", r"(?:y|rows?)"
 # The names of the columns, or XLife's tag for a list.
 _AXES = regex(rf"\b(?:{_X}\W++{_Y}|({_Y})\W++{_X})\b|^#[AR]$", re.IGNORECASE | re.MULTILINE)
 # It starts with a number, ends in two, or is a word and a number.
@@ -49,8 +50,8 @@ def read(
     source: Source, block: Block, table: Table, offsets: Sequence[int], rule: Rule
 ) -> Document:
     above = [line.text[-200:] for line in block.lines if line.offset < offsets[0]]
-    if block.format == "literal":  # its heading may be on the same line, or a key
-        above.append(re.split(r"[\[(]", block.having(Role.CELLS)[0].text, maxsplit=1)[0])
+    if block.format == "literal":  # its heading may be on the same line, a key, or pandas' list
+        above.append(block.having(Role.CELLS)[0].text.replace('"columns":', ""))
     axes = next(filter(None, map(axes_in, reversed(above))), None)
     rows = [(offset, row) for offset, row in zip(offsets, table, strict=True) if any(row)]
     if rows[0][1] in (count := str(len(rows) - 1), [count]):
@@ -61,7 +62,8 @@ def read(
         _check_edges(source, block, has_heading=bool(axes))
     if not axes:
         _check_plausible(source, rows, cells, rule)
-    if not axes and block.format == "typed" and _may_be_size(cells[0], cells[1:]):
+    may_have_size = not axes or re.search(r"(?i)size|width|dimension", " ".join(above[-9:])[:999])
+    if may_have_size and _may_be_size(cells[0], cells[1:], block):
         message = "ambiguous: this could be the board's size or a live cell; remove the size, or"
         raise source.error(rows[0][0], f"{message} {_SAY_SO}")
     found = strips.from_cells([(x, y) for y, x in cells] if axes == "yx" else cells)
@@ -86,7 +88,7 @@ def _check_edges(source: Source, block: Block, *, has_heading: bool) -> None:
     for line in (block.above, block.below):
         if line is None or line.role is not Role.PROSE:
             continue
-        if _LIKE_A_PAIR.search(line.text) and not re.fullmatch(r"\d++ ?x ?\d++", line.text):
+        if _LIKE_A_PAIR.search(line.text) and not re.fullmatch(SIZE, line.text):
             raise source.error(line.offset, NOT_A_PAIR.format(excerpt(line.text)))
         names_columns = len(marks.words_of(line.text)) == 2 and not line.text.endswith(":")
         if line is block.above and names_columns and not has_heading:
@@ -115,11 +117,14 @@ def _check_plausible(
         raise source.error(rows[0][0], f"{message}; {_SAY_SO}")
 
 
-def _may_be_size(first: Cell, cells: list[Cell]) -> bool:
+def _may_be_size(first: Cell, cells: list[Cell], block: Block) -> bool:
     """A board's size is past every cell on it, or level with the last if they count from 1."""
-    right, bottom = map(max, zip(*cells, strict=True))
+    right, bottom = map(max, zip(*cells or [first], strict=True))
     spare = max(min(width - right, height - bottom) for width, height in (first, first[::-1]))
-    return spare > 0 or (spare == 0 and not _touches(first, set(cells)))
+    if spare < 0 or not cells:
+        return False
+    # A set's cells come in any order, so in a literal the first may well be a corner.
+    return (spare > 0 and block.format == "typed") or not _touches(first, set(cells))
 
 
 def _touches(cell: Cell, cells: set[Cell]) -> bool:

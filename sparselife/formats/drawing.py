@@ -20,6 +20,7 @@ from sparselife.rule import Rule
 CAPTION = regex(
     r"(?:([^#!\n].{0,39}),\s)?generation\s\S++\s(\S++)\scells?,\s(scale\s\S++\s)?(\S++)$", re.M
 )
+SIZE = "[0-9]++ ?[x\N{MULTIPLICATION SIGN}] ?[0-9]++"  # a title such as `3x3`
 MIXED = r"(?=[OX*#]*+\.)(?=\.*+[OX*#])[.OX*#]{3,}+"  # a word such as `.OO`, which prose never has
 
 _PLAINTEXT = regex(r"[.O\n]*+")
@@ -172,7 +173,7 @@ def _could_be_row(line: Line, digits: list[str], used: set[str], *, touches: boo
             return True  # a row with a label
     foreign = set(text) - set(marks.MARKS + marks.PUNCTUATION)
     if len(foreign) < 2 and len(text) >= shortest and not used.isdisjoint(text):
-        return not re.fullmatch(r"\d++ ?x ?\d++", text)  # a row with a slip, unless it is a size
+        return not re.fullmatch(SIZE, text)  # a row with a slip, unless it is a size
     if len(words) > 1:  # such as `NaN,1,0`
         return len(words) in widths and 2 * sum(word in used for word in words) > len(words)
     return widths == {len(text)} and bool(used & set(re.sub(r"\w|(?<=[a-z]{2})\.", "", text)))

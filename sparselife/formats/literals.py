@@ -17,16 +17,18 @@ from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import CUT_SHORT, Block, Line, Role, Source, excerpt
 from sparselife.rule import Rule
 
-# A list of lists or strings, an object, or tuples in a row, after any `glider = np.array(`.
+# One cell, or one row.
+_FLAT = r"""(?:[(\[]-?[0-9]++[, ][-0-9, ]*+[)\]]|\{["'][xy]["']:[^{}\n]*+\})"""
+# A list of lists or strings, an object, or flat ones in succession, after any `glider = np.array(`.
 _START = regex(
     r"""(?:[^\n\[({"']{0,200}[:=] *+)?(?:[\w.]++\()?(?P<literal>"""
     r"""[\[({]\s*+(?:[\[({]\s*+)+(?:[-0-9"']|(?i:true|false))|\[\s*+["'][^"'\n]{2}|\{\s*+["']"""
-    r"""|\[(?:\s*+[01]\b[ ,]++[01][ ,0-9]*+;|\s*\n\s*+[01],\s*\n)"""
-    r"""|\(-?[0-9]++, *+-?[0-9]++\)[ ,;]*+\()"""
+    r"|\[(?:\s*+[01]\b[ ,]++[01][ ,0-9]*+;|\s*\n\s*+[01],\s*\n)"
+    rf"|{_FLAT}[ ,;]*+{_FLAT}|\(-?[0-9]++, *+-?[0-9]++\)[\s,;]*+\()"
 )
-_BRACKET = regex(r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*+'|(?P<open>[\[({])|(?P<close>[\])}])""")
-_NEXT_TUPLE = regex(r"[ ,;]*+\(")
-_END_OF_LINE = regex(r"[ ,;.)]*+(?:dtype=[\w.]++\))?[ \t]*+$", re.MULTILINE)
+_BRACKET = regex(r""""(?:[^"\\\n]|\\.)*"?|'[^'\n]*+'|(?P<open>[\[({])|(?P<close>[\])}])""")
+_ONE_FLAT, _NEXT_FLAT = regex(_FLAT), regex(rf"[\s,;]*+{_FLAT}")
+_END_OF_LINE = regex(r"[ ,;.)]*+(?:dtype=[\w.]++\))?[ \t]*+(?:$|(?=#))|(?P<words>.*)", re.MULTILINE)
 _MISSING_COMMA = regex(r"(?<=[\w.\]])(?:\s++|\s*+;\s*+|(?<=\]))(?=[-\w\[.])")
 _AS_LISTS = str.maketrans("(){}", "[][]")
 _OTHER_RULE_FIELDS = {"birth", "born", "survive", "survival"}
@@ -38,25 +40,29 @@ def starts(line: str) -> bool:
 
 
 def at(text: str, start: int, end: int) -> tuple[int, Any] | None:
-    """The end and the value of a literal that has the lines from here on to itself."""
+    """The end and the value of a literal that starts on this line. Amid words it has no value."""
     if not (opening := _START.match(text, start, end)):
         return None
     start, depth = opening.start("literal"), 0
+    is_flat = _ONE_FLAT.match(text, start, end)
     for bracket in _BRACKET.finditer(text, start, end):
         depth += bool(bracket["open"]) - bool(bracket["close"])
-        if not depth and not _NEXT_TUPLE.match(text, bracket.end(), end):
-            rest = _END_OF_LINE.match(text, bracket.end(), end)
-            return rest and (rest.end(), _value(text[start : bracket.end()]))
+        if not depth and not (is_flat and _NEXT_FLAT.match(text, bracket.end(), end)):
+            rest, literal = (
+                next(_END_OF_LINE.finditer(text, bracket.end(), end)),
+                text[start : bracket.end()],
+            )
+            if is_flat:
+                literal = "[" + re.sub(r"(?<=[)\]}])[\s,;]*+(?=.)", ",", literal) + "]"
+            return rest.end(), None if rest["words"] else _value(literal)
     return end, CUT_SHORT
 
 
 def _value(text: str) -> Any:
     """What Python and NumPy print without quotes is first made JSON, which is read far sooner."""
-    if '"' not in text and "'" not in text and "#" not in text:
+    if not re.search("[\"'#:]", text):
         if ";" in text and text.count("[") == 1:  # as in `[0 1; 1 1]`
             text = f"[{text.replace(';', '],[')}]"
-        elif re.match(r"\(-?[0-9]", text):
-            text = f"[{text}]"
         text = _MISSING_COMMA.sub(",", text.translate(_AS_LISTS).lower())
         text = re.sub(r",\s*+(?=\])|(?<=[0-9])\.(?![0-9])", "", text).replace("...", '"..."')
     with suppress(ValueError, RecursionError):
@@ -77,11 +83,13 @@ def _lists(value: Any, *, is_inner: bool = False) -> Iterator[list[Any]]:
             yield from _lists(item, is_inner=True)
     elif isinstance(value, list | tuple | set) and (items := list(value)):
         match items[0]:
+            case [list(), *_] if len(items) == 1:  # a stack of one board
+                yield from _lists(items[0])
             case {"x": _, "y": _} | list() | tuple():
                 yield items
             case dict():
                 yield from _lists(dict(enumerate(items)))
-            case str(row) if typed.is_row(row.strip() or "."):
+            case str() if all(typed.is_row(str(row).strip() or ".") for row in items[:2]):
                 yield items
             case int() if not is_inner:
                 yield [items]
@@ -99,10 +107,11 @@ def _fields(value: Any) -> Iterator[tuple[str, Any]]:
 
 def own_rule(source: Source, block: Block) -> Line | None:
     offset = block.having(Role.CELLS)[0].offset
-    for key, item in _fields(block.value):
+    fields = dict(_fields(block.value))
+    for key, item in fields.items():
         if "rule" in key and isinstance(item, str):
             return Line(Role.HEADER, offset, item)
-        if key in _OTHER_RULE_FIELDS or ("rule" in key and item):
+        if key in _OTHER_RULE_FIELDS or (key == "b" and "s" in fields) or ("rule" in key and item):
             message = f'the rule is given in {excerpt(key)}; write it as in "rule": "B36/S23"'
             raise source.error(offset, message, RuleError)
     return None

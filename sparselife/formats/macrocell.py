@@ -49,8 +49,11 @@ def read(source: Source, block: Block, rule: Rule) -> Document:
                 raise source.error(offset, f"expected a generation from 0 up, not {excerpt(text)}")
             generation = source.integer(offset, text)
     nodes = "\n".join(line.text for line in block.having(Role.CELLS)).strip()
-    if not nodes and len(block.having(Role.HEADER)) == 1:  # an empty pattern is saved with its rule
-        raise source.error(block.lines[-1].offset, f"{CUT_SHORT}: there are no cells below this")
+    # An empty pattern is saved with its rule, and a line break after that.
+    last = block.lines[-1]
+    is_empty = len(block.having(Role.HEADER)) > 1 and last.end < len(source.text)
+    if nodes.endswith((".", "*")) or not (nodes or is_empty):
+        raise source.error(last.end, f"{CUT_SHORT}: it stops before its last node")
     accelerator = source.find_accelerator(len(nodes) * _SECONDS_PER_CHARACTER)
     if accelerator and rule.states == 2 and (tree := accelerator.read_nodes(nodes, _MAX_LEVEL)):
         return Document(tree, rule, generation)

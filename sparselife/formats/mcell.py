@@ -70,8 +70,10 @@ def read(source: Source, block: Block, rule: Rule) -> Document:
     if stray := _STRAY.search(text):
         message = f"unexpected character {stray[0]!r} among the MCell cells"
         raise source.error(locate(stray.start()), message)
-    if text[-1:].isdigit():
-        raise source.error(lines[-1].offset, f"{CUT_SHORT}: the cells end in a count")
+    if text.endswith(tuple("0123456789.")):
+        raise source.error(
+            lines[-1].offset, f"{CUT_SHORT}: the cells end in a count or in dead cells"
+        )
     if "GOLLY" not in fields and _is_marked(fields):
         text = text.translate(_AS_LIFE_HISTORY)
     if rule.states == 2:

@@ -22,7 +22,9 @@ _STARTS = {
     # Even a damaged header starts RLE, so that it is refused and not passed over.
     "rle": r"(?i:[xy]\s*+=\s*+[^=\n]{0,1100}?[\s,;0-9][\s,;]*+(?:[xy]|rule)\s*+=)",
     "apgcode": r"(?i:x[spq][0-9]++_|yl[0-9]++_|ov_[spq][0-9]|zz_[a-z]|pathological$)",
-    "script": r"\[\[\s++(?!(?i:true|false))[A-Za-z][^\]]{0,100000}+\]\]",  # LifeViewer's
+    "script": (  # LifeViewer's
+        r"\[\[(?:\s++(?!(?i:true|false))[A-Za-z]|(?!TRUE|FALSE)[A-Z]{3})[^\]]{0,100000}+\]\]"
+    ),
     "comment": r"!|#(?!N/A\b|[A-Z/0]{3,}+[!?][,;\t])",  # not a spreadsheet's `#DIV/0!`
 }
 _START = regex("|".join(f"(?P<{kind}>{start})" for kind, start in _STARTS.items()), re.MULTILINE)
@@ -80,10 +82,12 @@ def with_tags(format: str, lines: list[Line]) -> list[Line]:
 class Scanner:
     """Goes once through a stretch of text, and gives its patterns and the lines between them."""
 
-    def __init__(self, source: Source, start: int, end: int) -> None:
+    def __init__(self, source: Source, start: int, end: int, *, is_wrapped: bool) -> None:
+        self.is_wrapped, self.is_all = is_wrapped, (start, end) == (0, len(source.text))
         self.text, self.at, self.end = source.text, start, end
         self.loose: list[Line] = []  # since the last pattern
         self.has_prose = self.has_place = False  # among those: prose, and a `#P` line
+        self.comments_end = 0  # of the last run of them that was looked past
         self.last: Block | None = None
         self.code_lines = 0  # those that look like a program's
         self.runs_tried = self.rows_tried = 0  # what lies before these was found to be neither
@@ -122,10 +126,12 @@ class Scanner:
                 return self._announced(kind, line._replace(role=Role.HEADER))
         if found := self._before_header(line):
             return found
-        self.code_lines += bool(_CODE.match(line.text))
         if self.code_lines > 1:
             return line  # what looks like cells in a program may be anything
-        return self._runs(line) or self._literal(line) or self._rows(line) or self._other(line)
+        if found_cells := self._runs(line) or self._literal(line) or self._rows(line):
+            return found_cells
+        self.code_lines += bool(_CODE.match(line.text))
+        return self._other(line)
 
     # Patterns that announce themselves
 
@@ -262,13 +268,21 @@ class Scanner:
         if coordinates.is_pair(lines[0].text):
             while more := self._more_pairs(lines[-1].end):
                 lines += more
+            end = lines[-1].end
         elif self.has_place:
             return Block("life105", self._body("life105", start))
         elif is_plaintext and _COUNTED_ROW.search(lines[0].text):
             return Block("dblife", lines)
-        is_alone = not (self.last or self.has_prose) and self._past_comments(end)[1] == self.end
+        if end > self.comments_end:
+            self.comments_end = self._past_comments(end)[1]
+        alone = not (self.last or self.has_prose) and self.comments_end == self.end
         is_plaintext |= not self.has_prose and bool(typed.NAME.match(self.text, self._content(end)))
-        if is_plaintext or typed.stands_out(lines[0], self.loose[-_NEAR:], is_alone=is_alone):
+        if is_plaintext or typed.stands_out(
+            lines[0],
+            self.loose[-_NEAR:],
+            is_alone=alone and self.is_wrapped,
+            is_all=alone and self.is_all,
+        ):
             return Block("typed", with_tags("typed", lines))
         self.rows_tried = end
         return None

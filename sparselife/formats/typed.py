@@ -13,7 +13,7 @@ from sparselife.cells.document import Document
 from sparselife.cells.marks import Table
 from sparselife.formats import coordinates, drawing, life106
 from sparselife.formats.text.regex import regex
-from sparselife.formats.text.source import Block, Line, Role, Source
+from sparselife.formats.text.source import Block, Line, Role, Source, excerpt
 from sparselife.rule import Rule
 
 NAME = regex(r"! ?Name:", re.IGNORECASE)
@@ -22,7 +22,7 @@ OTHER_THAN_HASH = regex(f"[1-9{re.escape(marks.SOLID.replace('#', ''))}]")
 _IN_A_ROW = rf"[{re.escape(marks.MARKS + marks.PUNCTUATION)}0-9…\ufe0f=~:─-╿]"
 _COMMENT = rf"#\s++(?:[^#\s,;|]{{2}}|.*{OTHER_THAN_HASH.pattern})|#.*[2-9]"  # `# ---`, `# 1`
 _ROW = regex(
-    rf"(?!{_COMMENT}|[0-9]++ ?x ?[0-9]++$|[-01]*+[2-9][-0-9]*+\"?\.$|[][(){{}}\"']++[,;]?$)"
+    rf"(?!{_COMMENT}|{drawing.SIZE}$|[-01]*+[2-9][-0-9]*+\"?\.$|[][(){{}}\"']++[,;]?$)"
     rf"(?:{_IN_A_ROW}++|(?i:true|false|e\+?[0-9]))+"
     # A row with a label is still a row, so that it is refused and not passed over as prose.
     rf"|[^#\s]\S*+\s++{drawing.MIXED}|{drawing.MIXED}\s++\S++"
@@ -38,8 +38,11 @@ def is_row(line: str) -> bool:
     return _ROW.fullmatch(line) is not None
 
 
-def stands_out(cells: Line, above: Sequence[Line], *, is_alone: bool) -> bool:
-    """Whether rows are more than what prose and comments have too: `...`, `***` or a number."""
+def stands_out(cells: Line, above: Sequence[Line], *, is_alone: bool, is_all: bool) -> bool:
+    """Whether rows are more than what prose and comments have too: `...`, `***` or a number.
+
+    Less will do if they are alone inside a wrapping, and still less if they are all the text.
+    """
     text = re.sub("(?i:true)", "1", cells.text[:_SAMPLE]).replace("…", "...")
     lines = [line for line in text.split("\n") if "+" in text or not _RULER.fullmatch(line)]
     rows = [line.strip(marks.PUNCTUATION) or line.strip()[:1] for line in lines]
@@ -47,7 +50,7 @@ def stands_out(cells: Line, above: Sequence[Line], *, is_alone: bool) -> bool:
     used, width = set().union(*filled), max(map(len, filled), default=0)
     if not used or (used == {"#"} and above and len(filled) == 1):
         return False
-    if is_alone:
+    if is_all or (is_alone and marks.live_among(used) and used.isdisjoint("23456789")):
         is_number = len(filled) == 1 and re.fullmatch(r"[-+0-9.]*[0-9]\.?", filled[0])
         return used <= marks.PLAINTEXT or not (is_number or len(text.strip()) < 3)
     if any(coordinates.axes_in(x.text) for x in above[-2:]) and any(map(str.isdigit, used)):
@@ -87,7 +90,8 @@ def read(source: Source, block: Block, rule: Rule) -> Document:
         rows = _without_rulers(rows)
         table = _without_margins(source, rows)
     offsets = [offset for offset, _ in rows[len(rows) - len(table) :]]
-    if coordinates.are_in(block, table):
+    is_framed_matrix = len(table) < len(rows) and not _has_other_digits(table)
+    if coordinates.are_in(block, table) and not is_framed_matrix:
         return coordinates.read(source, block, table, offsets, rule)
     return drawing.read(source, block, table, offsets, rule)
 
@@ -136,36 +140,46 @@ def _without_margins(source: Source, rows: _Rows) -> Table:
         with drawing.placed(source, [offset for offset, _ in rows[top:]]):
             return marks.table_of([text for _, text in rows[top:]])
 
-    top = next((y for y, (_, text) in enumerate(rows) if text.strip(" ,;")), 0)
-    offset, first = rows[top]
-    names = marks.words_of(first)
-    if (
-        len(names) == 2
-        and rows[top + 1 :]
-        and str(len(rows) - top - 1) in names
-        and set(names) != {"0", "1"}
-    ):
-        below = cut(top + 1)
-        is_list = len(below[0]) == 2 and not isinstance(below[0], str)
-        if set(names) == {str(max(map(len, below))), str(len(below))} and not is_list:
-            return below
+    filled = [y for y, (_, text) in enumerate(rows[:9]) if text.strip(" ,;")] or [0]
+    offset, first = rows[filled[0]]
+    names, size = marks.words_of(first), list[str]()
+    for y, below in pairwise(filled[:3]):  # a size is one or two numbers, on one line or two
+        size += marks.words_of(rows[y][1])
+        if len(size) > 2 or not all(map(str.isdecimal, size)) or set(size) <= {"0", "1"}:
+            break
+        if str(len(rows) - below) in size or not re.search("[0-9]", rows[below][1]):
+            table = cut(below)
+            sides = {str(max(map(len, table))), str(len(table))}
+            fits = set(size) == sides or (len(size) == 1 and size[0] in sides)
+            is_row = len(size) == 1 and isinstance(table[0], str) and len(size[0]) == len(table[0])
+            if fits and not (is_row or _has_other_digits(table)):
+                return table
+            if not re.search("[0-9]", rows[below][1]):
+                raise source.error(offset, f"{excerpt(first)} is not the drawing's size; remove it")
     numbers = names[0] if len(names) == 1 else names
-    if _counts(numbers) and rows[top + 1 :]:
-        below = cut(top + 1)
-        inner = _without_row_numbers(below)
-        if inner and _starts_blank(first) and len(numbers) == len(inner[0]):
+    if _counts(numbers) and numbers != "1" and filled[1:]:
+        table = cut(filled[1])
+        inner = _without_row_numbers(table)
+        if inner and _starts_blank(first) and len(numbers) == max(map(len, inner)):
             return inner
-        if len(numbers) == len(below[0]) > 2:
-            return below
+        is_spelled = len(table[0][0]) > 3 and table[0][0].isalpha()  # `True` is no column's number
+        if len(numbers) == len(table[0]) > 2 - is_spelled:
+            return table
     table = cut(0)
     if len(table) > 1 and (inner := _without_row_numbers(table)):
         heading = source.text[source.text.rfind("\n", 0, max(offset - 1, 0)) + 1 : offset]
         used = set().union(*map("".join, inner))
         if not any(map(str.isdigit, used)) and len(inner) > 2 and not used <= set(marks.SOLID):
             return inner
-        if _starts_blank(heading) and len(marks.words_of(heading)) == len(inner[0]) > 1:
+        names = marks.words_of(heading)
+        is_named = len(names) == len(inner[0]) and (len(names) > 1 or heading[:1] != " ")
+        if _starts_blank(heading) and is_named:
             return inner
     return table
+
+
+def _has_other_digits(table: Table) -> bool:
+    return any(re.search("[2-9]", "".join(row)) for row in table)
 
 
 def _starts_blank(heading: str) -> bool:
@@ -180,7 +194,7 @@ def _counts(numbers: Sequence[str]) -> bool:
 
 
 def _without_row_numbers(table: Table) -> Table | None:
-    if any(isinstance(row, str) or len(row) < 2 for row in table):
+    if any(isinstance(row, str) or not row for row in table):
         return None
     if not _counts([row[0].strip() for row in table]):
         return None

@@ -13,6 +13,7 @@ from sparselife.cells.document import Document
 from sparselife.engines.registry import find_accelerator
 from sparselife.errors import FormatError, SparseLifeError, SparseLifeWarning
 from sparselife.formats import Options, read_block, render, scan
+from sparselife.formats.apgcode import without_false_codes
 from sparselife.formats.text.source import Block, Role, Source
 from sparselife.formats.typed import may_be_one
 from sparselife.rule import CONWAY
@@ -123,6 +124,8 @@ def lost_in_saving(path: str, format: str, options: Options) -> str | None:
         return "its marks"
     if len(source.rule_files) > bool(whole.rule.transitions.rule_file and not options.rule):
         return "its rule file"
+    if without_false_codes(whole).labels != whole.labels:
+        return "a comment whose apgcode is not that of its cells"
     box = whole.cells.bounds()
     if block.format == "typed" and whole.size and box and tuple(box) != (0, 0, *whole.size):
         return "the dead cells around its pattern"

@@ -57,6 +57,7 @@ RULE_FILE = "@RULE Mine\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries
         ("a.cells", ".....\n.OOO.\n.....\n", "", "the dead cells around its pattern"),
         ("a.rle", MARKED, "--no-keep-states", "its marks"),
         ("a.rle", MARKED, "--rule Life", "its marks"),
+        ("a.rle", "#C apgcode: xs4_33\n" + RLE, "", "a comment whose apgcode"),
         ("a.rle", RLE + RULE_FILE, "", "its rule file"),
         ("a.zip", zipped({"a.rle": RLE, "README": "Mine"}), "--format rle", "the rest of the"),
     ],

@@ -18,7 +18,6 @@ REFUSALS = {
     "alias_minus.rle": "line 1: unsupported rule 'Conway--'",
     "state_columns.json": "line 1: .*could be a matrix or coordinates",
     "one_pair.txt": "line 1: .*could be a matrix or coordinates",
-    "frame_block.csv": "line 2: .*could be a matrix or coordinates",
     "script_paste.rle": "line 3: a LifeViewer script adds cells with PASTE",
 }
 
@@ -57,6 +56,7 @@ def test_it_is_read_and_converted_whole(case, tmp_path):
         ("....\n.OO.\n....", "P4,3", (-1, 0)),  # a board of the grid's size fills it
         ("[[0, 0, 0, 1], [0, 0, 0, 0]]", "T4,2", (1, -1)),
         ("\t\t\n\t1\t1\n\t\t\n\t\t\n", "P3,4", (0, -1)),
+        ("+-----+\n| ##  |\n| ##  |\n|     |\n|     |\n+-----+", "P5,4", (-1, -2)),
         ("x = 6, y = 6\n$bo!", "T6,6", (-2, -2)),
         (".O..\n....", "T4,0", (-1, 0)),
         ("....\n.OO.\n....", "P20,20", (1, 1)),  # others stay where they fit

@@ -132,7 +132,7 @@ def test_what_is_saved_loads_equal_under_every_family(format, rule, data, commen
     assert list(sl.load_all(io.StringIO(text * 2))) == [pattern] * 2
 
 
-@given(st.lists(REMARKS | st.just("like .O."), max_size=3))
+@given(st.lists(REMARKS | st.sampled_from(["like .O.", "B2/S", "the rule is B2/S"]), max_size=3))
 def test_no_saved_comment_changes_plaintext(comments):
     pattern = sl.named("glider").with_labels(comments=comments)
     assert everything(sl.loads(sl.dumps(pattern, "cells"))) == everything(pattern)

@@ -13,6 +13,7 @@ from sparselife.cells.document import Document, Labels
 from sparselife.errors import LimitError
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Block, Role
+from sparselife.formats.text.stated_rules import may_state_rule
 
 MAX_LINES = 1_000_000
 _FOLD_LENGTH = 2_000
@@ -23,8 +24,8 @@ _UNSAFE = regex(
 _TAGGED = regex(r"#([NOCcD])(?:[ \t](.*))?")
 _FIELD = regex(r"! ?(?:(N)ame|Author):", re.IGNORECASE)
 
-# A plaintext comment that could be read as a field, a rule, a script or the first row.
-_MORE_THAN_A_COMMENT = regex(r"(?i)^! (?:Name:|Author:|\W*+rule)|\[\[|\s[.OX*#]{3,}+$")
+# A plaintext comment that could be read as a field, a script or the first row.
+_MORE_THAN_A_COMMENT = regex(r"(?i)^! (?:Name:|Author:)|\[\[|\s[.OX*#]{3,}+$")
 
 
 def labels_of(block: Block) -> Labels:
@@ -64,7 +65,7 @@ def label_lines(document: Document, prefixes: tuple[str, str, str] = ("#N", "#O"
     folded: list[str] = []
     for prefix, text in labels:
         line = f"{prefix} {text}".rstrip(" ")
-        if prefix[0] == "!" and _MORE_THAN_A_COMMENT.search(line):
+        if prefix[0] == "!" and (_MORE_THAN_A_COMMENT.search(line) or may_state_rule(line)):
             folded.append(f"{prefix} \\\n")
             line = prefix[0] + _CONTINUATION + text
         folded += _folded(line)
