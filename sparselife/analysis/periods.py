@@ -77,22 +77,19 @@ def looks(run: Run, leap: int, key: Callable[[Run], Hashable]) -> Iterator[list[
         alike.append(run.generation)
 
 
-def may_come_back(start: Document, effort: Effort, engine: str) -> bool:
+def may_come_back(start: Document, effort: Effort) -> bool:
     """False if the cells are proved not to come back within the effort, in place or moved."""
-    run, leap = Run(start, engine), isqrt(effort.generations) + 1
+    run, leap = Run.on_tiles(start), isqrt(effort.generations) + 1
     cells_at = cache(lambda generation: advanced(start, generation).contents)
     cell_steps = effort.cell_steps + run.population()
-    for alike in looks(run, leap, _size):
-        if any(displacement(cells_at(then), run.contents()) for then in alike if then < leap):
+    for alike in looks(run, leap, lambda run: run.population()):
+        first_ones = [then for then in alike if then < leap <= run.generation]
+        if any(displacement(cells_at(then), run.contents()) for then in first_ones):
             return True
-        if (cell_steps := cell_steps - run.population()) < 0:
+        if not 0 < (population := run.population()) <= cell_steps:
             break
+        cell_steps -= population
     return False
-
-
-def _size(run: Run) -> Hashable:
-    box = run.bounds()
-    return box and (run.population(), box.width, box.height)
 
 
 def fingerprint(run: Run) -> int:

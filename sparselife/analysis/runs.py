@@ -21,6 +21,12 @@ class Run:
         self.contents = engine.contents
 
     @classmethod
+    def on_tiles(cls, start: Document, threads: int | None = None) -> Self:
+        """For many short steps, if it is ready."""
+        ready = not registry.startup_seconds(registry.TILES, start.rule)
+        return cls(start, registry.TILES if ready else AUTO, threads)
+
+    @classmethod
     def on_hashlife(cls, start: Document) -> Self:
         compiled = registry.prepare(registry.HASHLIFE, start.rule)
         return cls(start, registry.HASHLIFE if compiled else registry.PYHASHLIFE)
@@ -45,9 +51,8 @@ class Run:
 
 def advanced(start: Document, generations: int, name: str = AUTO) -> Document:
     budget.check()
-    cells = start.contents
-    may_be_small = name == AUTO and isinstance(cells, frozenset)
-    if may_be_small and (later := small_run(frozenset(cells), start.rule, generations)) is not None:
+    may_be_small = name == AUTO and start.rule.has_table
+    if may_be_small and (later := small_run(start.cells.as_set(), start.rule, generations)) is not None:
         return start.with_cells(later, generations)
     return Run(start, name).advance(generations).now()
 

@@ -25,9 +25,7 @@ from sparselife.analysis.objects.ash import Settled, run_until_settled
 from sparselife.analysis.objects.endings import codes_of, proof_of
 from sparselife.analysis.objects.lifespans import settled_at
 from sparselife.analysis.runs import Run, require_unbounded
-from sparselife.engines import AUTO
 from sparselife.engines.census import Ending, Outcome, soup_endings
-from sparselife.engines.registry import TILES, startup_seconds
 from sparselife.errors import LimitError, SparseLifeError
 from sparselife.pattern import Pattern, document_of
 from sparselife.rule import LIFE, Rule
@@ -162,8 +160,7 @@ def _sent_batch(
 
 def settle_in_python(search: Search, seed: str) -> Settled | None:
     """The census that defines the result. The compiled one only gets there sooner."""
-    name = AUTO if startup_seconds(TILES, search.rule) else TILES
-    run = Run(document_of(soup_of(search, seed)), name, threads=1)
+    run = Run.on_tiles(document_of(soup_of(search, seed)), threads=1)
     return run_until_settled(run, SOUP_GENERATIONS, SOUP_CELLS)
 
 

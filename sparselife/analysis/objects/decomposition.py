@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache, reduce
+from functools import reduce
 
 from sparselife.analysis import budget
 from sparselife.analysis.budget import QUICK, Effort
@@ -26,10 +26,10 @@ def decompose(
     one, so only objects with different velocities can still interact.
     """
     objects, leftovers = [], []
-    quick_orbit = cache(lambda shape: orbit_of(whole.with_cells(shape), QUICK))
+    shapes = {component.shape for component in components}
+    orbits = {shape: orbit_of(whole.with_cells(shape), QUICK) for shape in shapes}
     for component in components:
-        budget.check()
-        if orbit := quick_orbit(component.shape):
+        if orbit := orbits[component.shape]:
             objects.append(Placed(orbit, component.x, component.y))
         else:
             leftovers.append(component)

@@ -24,6 +24,7 @@ from sparselife.step import candidates
 _MOST_REMEMBERED = 4096
 _LARGEST_REMEMBERED = 200  # cells in a shape
 _LARGEST_SMALL_ORBIT = 2_000  # cells in all its phases
+_FIRST_TRY = Effort(48, MODEST_CELL_STEPS)  # about as costly as proving that there is no period
 _FREE_STEPS = 4  # that any effort allows, however large the shape
 
 Motion = tuple[int, int, int]  # (dx, dy, generations): so far in so long
@@ -98,8 +99,9 @@ def orbit_of(start: Document, effort: Effort) -> Orbit | None:
     """The orbit of a shape whose corner is (0, 0), or None if it does not come back in time."""
     shape, rule = start.contents, start.rule
     small = len(shape) <= _LARGEST_REMEMBERED
-    if effort.doubtful and small and not startup_seconds(TILES, rule) and _ruled_out(shape, rule):
-        return None
+    if effort.doubtful and small and not startup_seconds(TILES, rule):
+        if (orbit := _remembered(shape, rule, 0, _FIRST_TRY)) or _ruled_out(shape, rule):
+            return orbit
     follow = _remembered if small and effort.cell_steps <= MODEST_CELL_STEPS else _follow
     return follow(shape, rule, start.generation % rule.background_period, effort)
 
@@ -113,7 +115,7 @@ def place(component: Component, whole: Document, effort: Effort) -> Placed | Non
 @lru_cache(maxsize=_MOST_REMEMBERED)
 def _ruled_out(shape: Contents, rule: Rule) -> bool:
     effort = PATIENT._replace(cell_steps=PATIENT.cell_steps + _FREE_STEPS * len(shape))
-    return not may_come_back(Document(shape, rule), effort, TILES)
+    return not may_come_back(Document(shape, rule), effort)
 
 
 def _follow(shape: Contents, rule: Rule, generation: int, effort: Effort) -> Orbit | None:
