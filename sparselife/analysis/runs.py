@@ -52,7 +52,10 @@ class Run:
 def advanced(start: Document, generations: int, name: str = AUTO) -> Document:
     budget.check()
     may_be_small = name == AUTO and start.rule.has_table
-    if may_be_small and (later := small_run(start.cells.as_set(), start.rule, generations)) is not None:
+    if (
+        may_be_small
+        and (later := small_run(start.cells.as_set(), start.rule, generations)) is not None
+    ):
         return start.with_cells(later, generations)
     return Run(start, name).advance(generations).now()
 

@@ -6,7 +6,7 @@ After the underscore come bands five rows tall, separated by `z`, with a charact
 import re
 from collections import defaultdict
 from collections.abc import Collection
-from functools import partial
+from functools import lru_cache, partial
 
 import attrs
 
@@ -77,25 +77,28 @@ def encode(cells: Collection[Cell]) -> str | None:
     if len(cells) > MAX_APGCODE_LENGTH * BAND_HEIGHT:
         return None
     left, top = corner_of(cells)
-    columns: dict[tuple[int, int], int] = defaultdict(int)
+    bands: dict[int, dict[int, int]] = defaultdict(dict)
     for x, y in cells:
-        band, row = divmod(y - top, BAND_HEIGHT)
-        columns[band, x - left] |= 1 << row
-    code = ""
-    at_band = at_x = 0
-    for (band, x), column in sorted(columns.items()):
-        new_bands = band - at_band
-        long_gaps, gap = divmod(x if new_bands else x - at_x, LONGEST_GAP)
-        if len(code) + new_bands + long_gaps > MAX_APGCODE_LENGTH:
+        columns = bands[(y - top) // BAND_HEIGHT]
+        columns[x] = columns.get(x, 0) | 1 << (y - top) % BAND_HEIGHT
+    code, at_band = "", 0
+    for band, columns in sorted(bands.items()):
+        if len(code) + band - at_band + (max(columns) - left) // LONGEST_GAP > MAX_APGCODE_LENGTH:
             return None
-        code += "z" * new_bands + "yz" * long_gaps + spelled_gap(gap) + DIGITS[column]
-        at_band, at_x = band, x + 1
+        code, at_band, at_x = code + "z" * (band - at_band), band, left
+        for x in sorted(columns):
+            if x > at_x:
+                code += spelled_gap(x - at_x)
+            code += DIGITS[columns[x]]
+            at_x = x + 1
     return (code or "0") if len(code) <= MAX_APGCODE_LENGTH else None
 
 
+@lru_cache(maxsize=1024)
 def spelled_gap(width: int) -> str:
-    extra = width - len(_SHORT_GAPS)
-    return _SHORT_GAPS[width] if extra < 0 else "y" + DIGITS[extra]
+    longest, rest = divmod(width, LONGEST_GAP)
+    extra = rest - len(_SHORT_GAPS)
+    return "yz" * longest + (_SHORT_GAPS[rest] if extra < 0 else "y" + DIGITS[extra])
 
 
 def class_of(period: int, population: int, moves: bool) -> str:

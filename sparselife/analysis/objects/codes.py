@@ -5,7 +5,7 @@ cell, which a few operations on rows of bits will show. Only the shortest are th
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
 from itertools import zip_longest
 
@@ -29,19 +29,22 @@ def census_code(orbit: Orbit) -> str:
 def apgcode_of(kind: str, phases: Iterable[Contents], rule: Rule) -> str | None:
     """Of equally short ones, the first in ASCII order. None if all are too long."""
     prefix = f"x{kind}_"
-    shortest, tied = MAX_APGCODE_LENGTH - len(prefix), list[tuple[Contents, Symmetry]]()
+    shortest, tied = MAX_APGCODE_LENGTH - len(prefix), dict[Hashable, tuple[Contents, Symmetry]]()
     for cells in phases:
         budget.check()
-        for length, symmetry in _lengths(cells, rule):
+        for length, symmetry, image in _lengths(cells, rule):
             if length < shortest:
-                shortest, tied = length, []
+                shortest, tied = length, {}
             if length == shortest:
-                tied.append((cells, symmetry))
-    return min((f"{prefix}{encode(images_of(*each))}" for each in tied), default=None)
+                tied[image] = cells, symmetry
+    return min((f"{prefix}{encode(images_of(*each))}" for each in tied.values()), default=None)
 
 
-def _lengths(cells: Contents, rule: Rule) -> Iterator[tuple[int, Symmetry]]:
-    """The length of the encoding in each orientation. Some that are too long are left out."""
+def _lengths(cells: Contents, rule: Rule) -> Iterator[tuple[int, Symmetry, Hashable]]:
+    """The length in each orientation, with a key that is equal only for equal images.
+
+    Some that are too long are left out.
+    """
     if len(cells) > MAX_APGCODE_LENGTH * BAND_HEIGHT:
         return
     places = {(1, 0): [x for x, _ in cells], (0, 1): [y for _, y in cells]}
@@ -56,14 +59,15 @@ def _lengths(cells: Contents, rule: Rule) -> Iterator[tuple[int, Symmetry]]:
         if width * height > _MOST_AREA_PER_CELL * len(cells):
             for symmetry, _, _ in images:
                 if encoding := encode(images_of(cells, symmetry)):
-                    yield len(encoding), symmetry
+                    yield len(encoding), symmetry, encoding
             continue
         rows = [0] * height
         for x, y in zip(places[across], places[down], strict=True):
             rows[y - top] |= 1 << x - left
-        lengths = _lengths_of_rows(rows, width), _lengths_of_rows(rows[::-1], width)
+        orders = tuple(rows), tuple(rows[::-1])
+        lengths = _lengths_of_rows(orders[0], width), _lengths_of_rows(orders[1], width)
         for symmetry, from_right, from_bottom in images:
-            yield lengths[from_bottom][from_right], symmetry
+            yield lengths[from_bottom][from_right], symmetry, (orders[from_bottom], from_right)
 
 
 @lru_cache(maxsize=64)
@@ -76,7 +80,7 @@ def _mirror_images(rule: Rule) -> dict[tuple[Cell, Cell], list[tuple[Symmetry, b
     return groups
 
 
-def _lengths_of_rows(rows: list[int], width: int) -> tuple[int, int]:
+def _lengths_of_rows(rows: tuple[int, ...], width: int) -> tuple[int, int]:
     """With the columns read from the left, and from the right."""
     measure = _remembered_lengths if width <= _WIDEST_REMEMBERED else _lengths_of_band
     from_left = from_right = (len(rows) - 1) // BAND_HEIGHT  # a z between each two bands
@@ -92,11 +96,7 @@ def _lengths_of_band(columns: int, width: int) -> tuple[int, int]:
     # A longest gap takes two characters. What is left of a gap takes one, or two if it is over 3.
     digits = f"{columns >> before:b}".replace("0" * LONGEST_GAP, "11")
     inner = digits.count("1") + digits.count("10") + digits.count("10000")
-    return inner + _length_of_gap(before), inner + _length_of_gap(after)
-
-
-def _length_of_gap(width: int) -> int:
-    return 2 * (width // LONGEST_GAP) + len(spelled_gap(width % LONGEST_GAP))
+    return inner + len(spelled_gap(before)), inner + len(spelled_gap(after))
 
 
 _remembered_lengths = lru_cache(maxsize=4096)(_lengths_of_band)

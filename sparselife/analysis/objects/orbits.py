@@ -99,9 +99,9 @@ def orbit_of(start: Document, effort: Effort) -> Orbit | None:
     """The orbit of a shape whose corner is (0, 0), or None if it does not come back in time."""
     shape, rule = start.contents, start.rule
     small = len(shape) <= _LARGEST_REMEMBERED
-    if effort.doubtful and small and not startup_seconds(TILES, rule):
-        if (orbit := _remembered(shape, rule, 0, _FIRST_TRY)) or _ruled_out(shape, rule):
-            return orbit
+    leap = effort.doubtful and small and not startup_seconds(TILES, rule)
+    if leap and ((orbit := _remembered(shape, rule, 0, _FIRST_TRY)) or _ruled_out(shape, rule)):
+        return orbit
     follow = _remembered if small and effort.cell_steps <= MODEST_CELL_STEPS else _follow
     return follow(shape, rule, start.generation % rule.background_period, effort)
 
