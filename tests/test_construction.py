@@ -7,6 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sparselife as sl
+from sparselife.analysis.budget import Effort
+from sparselife.analysis.periods import may_come_back
+from sparselife.pattern import document_of
 from tests.analysis.cases import DRIFT, specimen
 from tests.engines.strategies import patterns
 
@@ -142,6 +145,24 @@ def test_a_glider_on_a_plane_rewinds_as_far_as_the_edge():
     assert glider.rewind(40) == glider.translate(-10, -10)
     with pytest.raises(ValueError, match="edge of the grid"):
         glider.rewind(100)
+
+
+@pytest.mark.parametrize("name", ["r-pentomino", "acorn", "b-heptomino", "switch-engine"])
+def test_a_refusal_does_not_follow_a_reaction_to_its_end(name, monkeypatch):
+    reaction, steps = sl.named(name).advance(3, engine="tiles"), []
+    monkeypatch.setattr("sparselife.analysis.budget.check", lambda: steps.append(1))
+    with pytest.raises(ValueError, match="cannot rewind"):
+        reaction.rewind(1)
+    assert 0 < len(steps) < 1_000
+
+
+@pytest.mark.parametrize("name", ["snark loop", "p130 shuttle"])
+def test_a_long_period_is_not_ruled_out_by_leaps(name):
+    later = specimen(name).advance(7, engine="tiles")
+    assert later.rewind(7) == specimen(name)
+    period = sl.identify(later).period
+    assert may_come_back(document_of(later), Effort(period, 10**9))
+    assert not may_come_back(document_of(later), Effort(period // 8, 10**9))
 
 
 def test_rewind_says_where_the_trouble_is():

@@ -16,6 +16,7 @@ from sparselife.analysis.runs import Run, advanced
 from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document
 from sparselife.cells.recurrence import Cycle, Recurrence, displacement
+from sparselife.engines.census import STRIDE
 from sparselife.geometry import Cell
 
 _MOST_AREA_PER_CELL = 100  # beyond which a list of the cells is smaller than their matrix
@@ -52,13 +53,15 @@ def least_period(samples: Sequence[int]) -> int | None:
 
 def cycle_of_board(start: Document, effort: Effort, most_cells: float = inf) -> Cycle | None:
     """The first cycle that a bounded grid is seen to enter, if it does within these limits."""
-    run, recurrence = Run(start), Recurrence(may_move=False)
-    cell_steps = effort.cell_steps
+    run, recurrence = Run.on_tiles(start), Recurrence(may_move=False)
+    cell_steps, at_first = effort.cell_steps, run.population()
     for generation in range(0, effort.generations, start.rule.background_period):
         population = run.go_to(generation).population()
         if population > most_cells or cell_steps <= 0:
             break
-        if cycle := recurrence.observe(generation, population, run.contents):
+        # A ship keeps its population, so its bounds spare listing it in every generation.
+        size = run.bounds() if population == at_first else population
+        if cycle := recurrence.observe(generation, size, run.contents):
             return cycle
         cell_steps -= population
     return None
@@ -79,16 +82,21 @@ def looks(run: Run, leap: int, key: Callable[[Run], Hashable]) -> Iterator[list[
 
 def may_come_back(start: Document, effort: Effort) -> bool:
     """False if the cells are proved not to come back within the effort, in place or moved."""
-    run, leap = Run.on_tiles(start), isqrt(effort.generations) + 1
+    # A leap is a multiple of the commonest periods, so that ash soon shows itself.
+    run, leap = Run.on_tiles(start), (isqrt(effort.generations) // STRIDE + 1) * STRIDE
     cells_at = cache(lambda generation: advanced(start, generation).contents)
-    cell_steps = effort.cell_steps + run.population()
+    cell_steps, last = effort.cell_steps + run.population(), None
     for alike in looks(run, leap, lambda run: run.population()):
-        first_ones = [then for then in alike if then < leap <= run.generation]
-        if any(displacement(cells_at(then), run.contents()) for then in first_ones):
-            return True
-        if not 0 < (population := run.population()) <= cell_steps:
+        if alike and run.generation >= leap:
+            now = run.contents()
+            if any(displacement(cells_at(then), now) for then in alike if then < leap):
+                return True
+            if now == last:
+                break
+            last = now
+        cell_steps -= run.population()
+        if cell_steps < 0 and run.generation >= leap:
             break
-        cell_steps -= population
     return False
 
 

@@ -37,17 +37,16 @@ class Recurrence:
 
     def __init__(self, *, may_move: bool, compare: Comparison = displacement) -> None:
         self._compare = compare if may_move else lambda then, now: (0, 0) if then == now else None
-        self._saved: list[tuple[int, int, object]] = []  # generation, population and cells
+        self._saved: list[tuple[int, object, object]] = []  # generation, size and cells
         self.cycle: Cycle | None = None
 
-    def observe(
-        self, generation: int, population: int, cells: Callable[[], object]
-    ) -> Cycle | None:
+    def observe(self, generation: int, size: object, cells: Callable[[], object]) -> Cycle | None:
         """The cycle, once one is found. `cells` is called only if they must be saved or compared.
 
         It gives anything that stands for the cells. If they may move, `compare` must take that.
+        Only generations of equal `size`, such as their population, are compared.
         """
-        alike = [saved for saved in self._saved if saved[1] == population and saved[0] < generation]
+        alike = [saved for saved in self._saved if saved[1] == size and saved[0] < generation]
         renew = not self._saved or generation >= 2 * self._saved[-1][0]
         if self.cycle or not (alike or renew):
             return self.cycle
@@ -57,7 +56,7 @@ class Recurrence:
                 self.cycle = Cycle(start, generation - start, shift)
                 return self.cycle
         if renew:
-            self._saved = [*self._saved[:1], (generation, population, now)]
+            self._saved = [*self._saved[:1], (generation, size, now)]
         return None
 
 

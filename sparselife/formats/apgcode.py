@@ -5,7 +5,7 @@ After the underscore come bands five rows tall, separated by `z`, with a charact
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache, partial
 
 import attrs
@@ -80,18 +80,23 @@ def encode(cells: Collection[Cell]) -> str | None:
     bands: dict[int, dict[int, int]] = defaultdict(dict)
     for x, y in cells:
         columns = bands[(y - top) // BAND_HEIGHT]
-        columns[x] = columns.get(x, 0) | 1 << (y - top) % BAND_HEIGHT
+        columns[x - left] = columns.get(x - left, 0) | 1 << (y - top) % BAND_HEIGHT
     code, at_band = "", 0
     for band, columns in sorted(bands.items()):
-        if len(code) + band - at_band + (max(columns) - left) // LONGEST_GAP > MAX_APGCODE_LENGTH:
+        if len(code) + band - at_band + max(columns) // LONGEST_GAP > MAX_APGCODE_LENGTH:
             return None
-        code, at_band, at_x = code + "z" * (band - at_band), band, left
-        for x in sorted(columns):
-            if x > at_x:
-                code += spelled_gap(x - at_x)
-            code += DIGITS[columns[x]]
-            at_x = x + 1
+        code += "z" * (band - at_band) + spelled_band(sorted(columns.items()))
+        at_band = band
     return (code or "0") if len(code) <= MAX_APGCODE_LENGTH else None
+
+
+def spelled_band(columns: Iterable[tuple[int, int]]) -> str:
+    """From the x and the bits of each column that has a cell, from left to right."""
+    code, at_x = "", 0
+    for x, column in columns:
+        code += spelled_gap(x - at_x) + DIGITS[column]
+        at_x = x + 1
+    return code
 
 
 @lru_cache(maxsize=1024)

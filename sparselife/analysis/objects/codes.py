@@ -5,16 +5,25 @@ cell, which a few operations on rows of bits will show. Only the shortest are th
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
-from functools import lru_cache
-from itertools import zip_longest
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
+from itertools import compress, zip_longest
 
 from sparselife.analysis import budget
 from sparselife.analysis.objects.orbits import Orbit
-from sparselife.formats.apgcode import BAND_HEIGHT, LONGEST_GAP, class_of, encode, spelled_gap
+from sparselife.formats.apgcode import (
+    BAND_HEIGHT,
+    LONGEST_GAP,
+    class_of,
+    encode,
+    spelled_band,
+    spelled_gap,
+)
 from sparselife.geometry import Cell, Contents, Symmetry, images_of
 from sparselife.rule import Rule
 from sparselife.support.limits import MAX_APGCODE_LENGTH
+
+Band = tuple[int, ...]  # its rows from the top, each with a bit for each column from the left
 
 _MOST_AREA_PER_CELL = 1_000  # cells that lie more thinly are encoded sooner than measured
 _WIDEST_REMEMBERED = 500  # columns
@@ -29,22 +38,19 @@ def census_code(orbit: Orbit) -> str:
 def apgcode_of(kind: str, phases: Iterable[Contents], rule: Rule) -> str | None:
     """Of equally short ones, the first in ASCII order. None if all are too long."""
     prefix = f"x{kind}_"
-    shortest, tied = MAX_APGCODE_LENGTH - len(prefix), dict[Hashable, tuple[Contents, Symmetry]]()
+    shortest, tied = MAX_APGCODE_LENGTH - len(prefix), list[partial[str]]()
     for cells in phases:
         budget.check()
-        for length, symmetry, image in _lengths(cells, rule):
+        for length, spell in _encodings(cells, rule):
             if length < shortest:
-                shortest, tied = length, {}
+                shortest, tied = length, []
             if length == shortest:
-                tied[image] = cells, symmetry
-    return min((f"{prefix}{encode(images_of(*each))}" for each in tied.values()), default=None)
+                tied.append(spell)
+    return min((prefix + spell() for spell in tied), default=None)
 
 
-def _lengths(cells: Contents, rule: Rule) -> Iterator[tuple[int, Symmetry, Hashable]]:
-    """The length in each orientation, with a key that is equal only for equal images.
-
-    Some that are too long are left out.
-    """
+def _encodings(cells: Contents, rule: Rule) -> Iterator[tuple[int, partial[str]]]:
+    """The length of each orientation's, and how to get it. Some that are too long are left out."""
     if len(cells) > MAX_APGCODE_LENGTH * BAND_HEIGHT:
         return
     places = {(1, 0): [x for x, _ in cells], (0, 1): [y for _, y in cells]}
@@ -59,15 +65,16 @@ def _lengths(cells: Contents, rule: Rule) -> Iterator[tuple[int, Symmetry, Hasha
         if width * height > _MOST_AREA_PER_CELL * len(cells):
             for symmetry, _, _ in images:
                 if encoding := encode(images_of(cells, symmetry)):
-                    yield len(encoding), symmetry, encoding
+                    yield len(encoding), partial(str, encoding)
             continue
         rows = [0] * height
         for x, y in zip(places[across], places[down], strict=True):
             rows[y - top] |= 1 << x - left
-        orders = tuple(rows), tuple(rows[::-1])
-        lengths = _lengths_of_rows(orders[0], width), _lengths_of_rows(orders[1], width)
-        for symmetry, from_right, from_bottom in images:
-            yield lengths[from_bottom][from_right], symmetry, (orders[from_bottom], from_right)
+        bands = _bands(rows), _bands(rows[::-1])
+        lengths = _lengths(bands[0], width), _lengths(bands[1], width)
+        for _, from_right, from_bottom in images:
+            spell = partial(_spelled, bands[from_bottom], width, from_right)
+            yield lengths[from_bottom][from_right], spell
 
 
 @lru_cache(maxsize=64)
@@ -80,11 +87,15 @@ def _mirror_images(rule: Rule) -> dict[tuple[Cell, Cell], list[tuple[Symmetry, b
     return groups
 
 
-def _lengths_of_rows(rows: tuple[int, ...], width: int) -> tuple[int, int]:
+def _bands(rows: list[int]) -> list[Band]:
+    return list(zip_longest(*[iter(rows)] * BAND_HEIGHT, fillvalue=0))
+
+
+def _lengths(bands: list[Band], width: int) -> tuple[int, int]:
     """With the columns read from the left, and from the right."""
     measure = _remembered_lengths if width <= _WIDEST_REMEMBERED else _lengths_of_band
-    from_left = from_right = (len(rows) - 1) // BAND_HEIGHT  # a z between each two bands
-    for a, b, c, d, e in zip_longest(*[iter(rows)] * BAND_HEIGHT, fillvalue=0):
+    from_left = from_right = len(bands) - 1  # a z between each two bands
+    for a, b, c, d, e in bands:
         if columns := a | b | c | d | e:
             forwards, backwards = measure(columns, width)
             from_left, from_right = from_left + forwards, from_right + backwards
@@ -99,4 +110,17 @@ def _lengths_of_band(columns: int, width: int) -> tuple[int, int]:
     return inner + len(spelled_gap(before)), inner + len(spelled_gap(after))
 
 
+def _spelled(bands: list[Band], width: int, from_right: bool) -> str:
+    spell = _remembered_band if width <= _WIDEST_REMEMBERED else _spelled_band
+    return "z".join([spell(band, width, from_right) for band in bands])
+
+
+def _spelled_band(band: Band, width: int, from_right: bool) -> str:
+    # Read as hexadecimal, binary digits with a 0 between each two give each column a byte.
+    bits = sum(int("0".join(f"{row:b}"), 16) << y for y, row in enumerate(band))
+    columns = bits.to_bytes(width, "big" if from_right else "little")
+    return spelled_band(compress(enumerate(columns), columns))
+
+
 _remembered_lengths = lru_cache(maxsize=4096)(_lengths_of_band)
+_remembered_band = lru_cache(maxsize=4096)(_spelled_band)

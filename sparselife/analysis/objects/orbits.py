@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import count, pairwise
 from math import gcd
@@ -24,7 +24,7 @@ from sparselife.step import candidates
 _MOST_REMEMBERED = 4096
 _LARGEST_REMEMBERED = 200  # cells in a shape
 _LARGEST_SMALL_ORBIT = 2_000  # cells in all its phases
-_FIRST_TRY = Effort(48, MODEST_CELL_STEPS)  # about as costly as proving that there is no period
+_BEFORE_LEAPS = 100  # generations, which cost about as much as proving that there is no period
 _FREE_STEPS = 4  # that any effort allows, however large the shape
 
 Motion = tuple[int, int, int]  # (dx, dy, generations): so far in so long
@@ -99,10 +99,9 @@ def orbit_of(start: Document, effort: Effort) -> Orbit | None:
     """The orbit of a shape whose corner is (0, 0), or None if it does not come back in time."""
     shape, rule = start.contents, start.rule
     small = len(shape) <= _LARGEST_REMEMBERED
-    leap = effort.doubtful and small and not startup_seconds(TILES, rule)
-    if leap and ((orbit := _remembered(shape, rule, 0, _FIRST_TRY)) or _ruled_out(shape, rule)):
-        return orbit
     follow = _remembered if small and effort.cell_steps <= MODEST_CELL_STEPS else _follow
+    if small and effort.doubtful:
+        follow = _remembered_briefly
     return follow(shape, rule, start.generation % rule.background_period, effort)
 
 
@@ -112,10 +111,19 @@ def place(component: Component, whole: Document, effort: Effort) -> Placed | Non
     return None if orbit is None else Placed(orbit, component.x, component.y)
 
 
-@lru_cache(maxsize=_MOST_REMEMBERED)
-def _ruled_out(shape: Contents, rule: Rule) -> bool:
+def _unless_ruled_out(later: Iterator[Bitboard], shape: Cells, rule: Rule) -> Iterator[Bitboard]:
+    """A shape's generations, which end early if the compiled engine shows that it has no period."""
+    for generation, board in enumerate(later):
+        is_due = generation == _BEFORE_LEAPS and not startup_seconds(TILES, rule)
+        if is_due and not _may_come_back(shape, rule):
+            return
+        yield board
+
+
+@lru_cache(maxsize=16)
+def _may_come_back(shape: Cells, rule: Rule) -> bool:
     effort = PATIENT._replace(cell_steps=PATIENT.cell_steps + _FREE_STEPS * len(shape))
-    return not may_come_back(Document(shape, rule), effort)
+    return may_come_back(Document(shape, rule), effort)
 
 
 def _follow(shape: Contents, rule: Rule, generation: int, effort: Effort) -> Orbit | None:
@@ -126,6 +134,7 @@ def _follow(shape: Contents, rule: Rule, generation: int, effort: Effort) -> Orb
         cell_steps = min(cell_steps, budget.CELL_STEPS_WITH_STATES)
     elif first := Bitboard.of(cells := frozenset(shape)):
         later, nothing = generations_after(first, rule), Bitboard(0, first.box)
+        later = _unless_ruled_out(later, cells, rule) if effort.doubtful else later
         boards = phases_until_return(
             first, lambda _: next(later, nothing), generations, cell_steps, 1, Bitboard.displacement
         )
@@ -152,3 +161,4 @@ def _listed(shape: Cells, boards: Sequence[Bitboard]) -> list[Cells]:
 
 
 _remembered = lru_cache(maxsize=_MOST_REMEMBERED)(_follow)
+_remembered_briefly = lru_cache(maxsize=16)(_follow)  # since these orbits may be large
