@@ -43,6 +43,7 @@ Join = Callable[[int, int, int, int, int], int]  # makes a node from its level a
 
 _LEAF_CELLS = LEAF_SIDE**2
 _PLANE_BITS = (1 << _LEAF_CELLS) - 1
+_PLANE_BYTES = (1 << 8 * _LEAF_CELLS) - 1
 _PLANES = range(strips.plane_count(MAX_STATES))
 _ROW_LEVEL = 5  # the rows of a square this small are worked out once, however often it occurs
 # For the left, top, right and bottom edges: the quadrants along that edge, then the others.
@@ -228,7 +229,11 @@ def _planes(leaf: int) -> list[int]:
 
 def leaf_states(leaf: int) -> bytes:
     """A byte for each cell of a leaf, in reading order."""
-    return strips.as_states(_planes(leaf), _LEAF_CELLS)
+    spread = int.from_bytes(strips.as_bytes(leaf), "little")  # a byte for each bit of every plane
+    states = spread & _PLANE_BYTES
+    for plane in range(1, -(-leaf.bit_length() // _LEAF_CELLS)):
+        states += (spread >> 8 * _LEAF_CELLS * plane & _PLANE_BYTES) * strips.weight(plane)
+    return states.to_bytes(_LEAF_CELLS, "little")
 
 
 def leaf_of(states: bytes) -> int:
@@ -260,6 +265,19 @@ def quartered(level: int, square: int) -> tuple[int, int, int, int]:
     half, mask = 1 << level - 1, _whole_square(level - 1)
     south = square >> half * LEAF_SIDE
     return square & mask, square >> half & mask, south & mask, south >> half & mask
+
+
+def leaf_folder(join: Join) -> Callable[..., int]:
+    """For `Quadtree.fold`: it goes on down through a leaf, to nodes of level 1 that hold states."""
+
+    @cache
+    def fold(square: int, level: int = LEAF_LEVEL) -> int:
+        if not (square and level):
+            return square and leaf_states(square)[0]
+        (nw, ne, sw, se), below = quartered(level, square), level - 1
+        return join(level, fold(nw, below), fold(ne, below), fold(sw, below), fold(se, below))
+
+    return fold
 
 
 @cache

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
 
 from sparselife.cells import quadtree
 from sparselife.cells.accelerator import FindAccelerator
@@ -176,16 +175,7 @@ def _leaves_in_reading_order(cells: CellData) -> dict[Cell, int]:
 def _without_leaves(tree: Quadtree) -> Iterable[Node]:
     """The nodes of a multi-state file, which go down to level 1, whose quadrants are states."""
     builder = quadtree.Builder()
-
-    @cache
-    def node_of(square: int, level: int = LEAF_LEVEL) -> int:
-        if not level:
-            return square and quadtree.leaf_states(square)[0]
-        nw, ne, sw, se = quadtree.quartered(level, square)
-        below = level - 1
-        north = node_of(nw, below), node_of(ne, below)
-        return builder.join(level, *north, node_of(sw, below), node_of(se, below))
-
+    node_of = quadtree.leaf_folder(builder.join)
     for leaf in tree.leaves() if tree.by_level else ():
         for square in quadtree.quartered(LEAF_LEVEL, leaf):
             node_of(square, LEAF_LEVEL - 1)

@@ -19,12 +19,10 @@ class Pool(Generic[_Kept]):
         self._make = make
         self._idle: Callable[[Rule], list[_Kept]] = lru_cache(most_rules)(lambda _: [])
 
-    def take(self, rule: Rule) -> _Kept:
-        """An engine that no other thread has. If it is not given back, it is simply dropped."""
+    def take(self, rule: Rule) -> tuple[_Kept, Callable[[_Kept], None]]:
+        """An engine that no other thread has, and a function that gives it back."""
+        idle = self._idle(rule)
         try:
-            return self._idle(rule).pop()
+            return idle.pop(), idle.append
         except IndexError:
-            return self._make(rule)
-
-    def give_back(self, rule: Rule, engine: _Kept) -> None:
-        self._idle(rule).append(engine)
+            return self._make(rule), idle.append

@@ -134,10 +134,10 @@ _pool = Pool(Runner, most_rules=4)
 @contextmanager
 def runner_for(rule: Rule) -> Iterator[Runner]:
     """A Runner for this thread alone. If an exception stops it, it is not used again."""
-    runner = _pool.take(rule)
+    runner, give_back = _pool.take(rule)
     yield runner
     if runner.worth_keeping:
-        _pool.give_back(rule, runner)
+        give_back(runner)
 
 
 def flood_fill(cells: Cells) -> list[Component] | None:

@@ -1,8 +1,8 @@
 """Putting a pattern into the node table, from a Quadtree or from batches of strips."""
 
+import struct
 from array import array
 from collections.abc import Iterable, Iterator
-from functools import cache
 
 from sparselife.cells import quadtree
 from sparselife.cells.data import CellData
@@ -23,6 +23,7 @@ from sparselife.engines.jit.struct import LONG, WORD, zeros
 
 _FIRST_BUILDER_ROWS, _MOST_BUILDER_ROWS = 1 << 10, 1 << 22
 _BUILDER_GROWTH = 8
+_LEAF4_ROW = struct.Struct(f"{BUILDER_LONGS}Q")  # unsigned, since a state may have its top bit set
 _BUILDER_SHARE = 8  # a builder has at most an eighth as many rows as the table may
 
 
@@ -46,20 +47,16 @@ def _rows_of_states(tree: Quadtree) -> "array[int]":
     """A Builder's rows, with each 8x8 leaf cut into four of 4x4 states."""
     rows = array(LONG, [0] * BUILDER_LONGS)
 
-    def add(*row: int) -> int:
-        rows.extend(row)
+    def join(level: int, nw: int, ne: int, sw: int, se: int) -> int:
+        if level == 1:  # a byte for each state, in rows of four
+            return nw | ne << 8 | (sw | se << 8) << 32
+        if level == LEAF4_LEVEL:
+            rows.frombytes(_LEAF4_ROW.pack(level, nw | ne << 16, sw | se << 16, 0, 0))
+        else:
+            rows.extend((level, nw, ne, sw, se))
         return len(rows) // BUILDER_LONGS - 1
 
-    @cache
-    def quarter(states: bytes) -> int:
-        return add(LEAF4_LEVEL, *memoryview(states).cast(LONG), 0, 0) if any(states) else 0
-
-    def of_leaf(leaf: int) -> int:
-        half_rows = memoryview(quadtree.leaf_states(leaf)).cast(WORD)
-        quarters = [quarter(half_rows[at : at + 8 : 2].tobytes()) for at in (0, 1, 8, 9)]
-        return add(quadtree.LEAF_LEVEL, *quarters)
-
-    tree.fold(of_leaf, add)
+    tree.fold(quadtree.leaf_folder(join), join)
     return rows
 
 

@@ -9,6 +9,7 @@ import struct
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain
 from operator import itemgetter
 
@@ -28,7 +29,7 @@ from sparselife.engines.fast.hashlife.tree import (
 )
 from sparselife.engines.fast.kernel.layout import BANDS, LEAF4_SIDE, LEAF16_SIDE, LEAF_LANES
 from sparselife.engines.fast.window import COUNT, UNPACK, Window
-from sparselife.engines.jit.struct import LONG, WORD
+from sparselife.engines.jit.struct import LONG
 from sparselife.geometry import Box
 
 # A node keeps its density as a float. That gives its exact population if the population has at
@@ -174,12 +175,21 @@ class Reader:
         levels = [[self._tree.root]]  # the distinct nodes of each, down to the 8x8 squares
         while len(levels) <= self._tree.level - LEAF_LEVEL:
             levels.append(_distinct(map(self._quadrants, levels[-1])))
+
+        @cache
+        def row(word: int) -> int:
+            states = enumerate(word.to_bytes(LEAF4_SIDE, "little"))
+            return sum(quadtree.cell_square(state) << x for x, state in states)
+
+        @cache
+        def square(leaf: int) -> int:
+            a, b, c, d = self._quadrants(leaf)  # a leaf's four words are its rows of states
+            return row(a) | row(b) << 8 | row(c) << 16 | row(d) << 24
+
         builder, new = quadtree.Builder(), {0: 0}
         for node in levels.pop():
-            nw, ne, sw, se = (array(WORD, self._states(leaf)) for leaf in self._quadrants(node))
-            half_rows = array(WORD, bytes(quadtree.LEAF_SIDE**2))
-            half_rows[0::2], half_rows[1::2] = nw + sw, ne + se
-            new[node] = builder.leaf(quadtree.leaf_of(half_rows.tobytes()))
+            squares = map(square, self._quadrants(node))
+            new[node] = builder.leaf(quadtree.joined(LEAF_LEVEL, *squares))
         for level, nodes in enumerate(reversed(levels), LEAF_LEVEL + 1):
             for node in nodes:
                 new[node] = builder.join(level, *map(new.__getitem__, self._quadrants(node)))

@@ -35,7 +35,7 @@ def advance(cells: Cells, rule: Rule, generations: int) -> Cells | None:
     """The cells so much later, or None if the run turns out not to be small."""
     if len(cells) > MOST_CELLS:
         return None
-    engine, run = kept = _pool.take(rule)
+    (engine, run), give_back = _pool.take(rule)
     try:
         struct.pack_into(f"{2 * len(cells)}{LONG}", run.pairs, 0, *chain.from_iterable(cells))
     except struct.error:  # a coordinate beyond 64 bits
@@ -43,5 +43,5 @@ def advance(cells: Cells, rule: Rule, generations: int) -> Cells | None:
     else:
         count = library.loaded["tiles"].run_small(engine.tiles, run, len(cells), generations)
     later = frozenset(struct.iter_unpack(2 * LONG, run.pairs[: 2 * count])) if count >= 0 else None
-    _pool.give_back(rule, kept)
+    give_back((engine, run))
     return later
