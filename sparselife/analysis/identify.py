@@ -33,7 +33,7 @@ from sparselife.support.limits import integer
 
 _CIRCUIT_CHECK, _FIRST_ASH_CHECK = 32, 64  # generations
 _GUN_PROOFS = 8  # attempts, each at a generation that has all the cells of the first
-_PERIODS_TO_CLEAR = 3  # after which a catalogued gun's first shot is an ordinary spaceship
+_PERIODS_TO_CLEAR = 3  # by then a catalogued gun has shown all that it does
 _CYCLE_STRIDE = 60  # generations between looks for a cycle that does not include the first
 _MOST_LATELY_MISSING = 8  # cells that a subset test remembers
 
@@ -231,7 +231,8 @@ def find_repeat(start: Document, limit: int) -> Repeat | None:
     outline, proofs = _outline(box, not bounded), 0 if bounded else _GUN_PROOFS
     room = budget.ROOM_ON_A_BOARD if bounded else budget.ROOM_TO_REPEAT
     most_cells = budget.most_cells(len(cells), room)
-    # One sees every generation that could be the first again, the other a cheap sample of all.
+    # `of_first` looks for the first generation again. `of_any` samples the run, to stop early if it
+    # falls into some other cycle.
     of_first, of_any = Recurrence(may_move=not bounded), Recurrence(may_move=False)
     of_first.observe(0, len(cells), lambda: cells)
     for generation in range(stride, limit + 1, stride):
@@ -246,7 +247,7 @@ def find_repeat(start: Document, limit: int) -> Repeat | None:
         elif population > len(cells) and proofs and subset.all_in(run):
             if fires := is_gun(start, generation, limit):
                 return Repeat(generation, (0, 0), fires=True)
-            # After an undecided attempt, a proof could be of a multiple of the true period.
+            # If this attempt was undecided, a later one might prove a multiple of the true period.
             proofs = 0 if fires is None else proofs - 1
         sampled = generation % _CYCLE_STRIDE == 0
         if sampled and of_any.observe(generation, population, lambda: run.engine.export().key()):

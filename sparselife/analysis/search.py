@@ -21,9 +21,8 @@ from sparselife import __version__
 from sparselife.analysis.budget import SOUP_CELLS, SOUP_GENERATIONS
 from sparselife.analysis.checkpoint import claim_checkpoint, load_checkpoint, save_checkpoint
 from sparselife.analysis.haul import LONGEST_KEPT, Haul, Search, Tally, longest_of
-from sparselife.analysis.objects.ash import Settled, run_until_settled
+from sparselife.analysis.objects.ash import Settled, run_until_settled, settled_at
 from sparselife.analysis.objects.endings import codes_of, proof_of
-from sparselife.analysis.objects.lifespans import settled_at
 from sparselife.analysis.runs import Run, require_unbounded
 from sparselife.engines.census import Ending, Outcome, soup_endings
 from sparselife.errors import LimitError, SparseLifeError
@@ -123,7 +122,7 @@ def run_search(
 def search_batch(search: Search, first: int, last: int, to_beat: int) -> tuple[Tally, float]:
     """The tally of some soups, and the seconds it took.
 
-    Ten earlier soups lived for `to_beat` generations, so only longer lifespans are needed.
+    Ten earlier soups lived at least `to_beat` generations, so only longer lifespans are needed.
     """
     started, rule = monotonic(), search.rule
     seeds = [f"{search.seed}{number}" for number in range(first, last)]

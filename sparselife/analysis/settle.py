@@ -19,10 +19,10 @@ from sparselife.analysis.objects.ash import (
     growth_period,
     quick_ash,
     run_until_settled,
+    settled_at,
 )
 from sparselife.analysis.objects.encounters import population_of, together
 from sparselife.analysis.objects.endings import proof_of
-from sparselife.analysis.objects.lifespans import settled_at
 from sparselife.analysis.objects.orbits import Placed, orbit_of
 from sparselife.analysis.objects.separation import members_of
 from sparselife.analysis.objects.stamps import Stamps

@@ -61,7 +61,7 @@ def _changes_of_state(old: Rule, new: Rule) -> dict[int, int]:
 
 
 def left_out(rule: Rule, document: Document) -> list[str]:
-    """What to say of all that `in_states_of` loses, if it loses anything."""
+    """A note for the user if `in_states_of` drops any cells."""
     lost = {state for state, new in _changes_of_state(document.rule, rule).items() if new < 2}
     if not (count := lost and document.cells.in_states(lost).population()):
         return []

@@ -67,7 +67,7 @@ def _paused(travel: Callable[[Session, Message], Job[None]]) -> Command:
     """A command that ends the run and goes to another time."""
 
     def pause_and_travel(session: Session, command: Message) -> Job[None]:
-        job = travel(session, command)  # which may refuse what was typed
+        job = travel(session, command)  # if this refuses what was typed, the run goes on
         session.pace.running = False
         return job
 
@@ -134,7 +134,7 @@ def set_board(session: Session, command: Message) -> Reply:
 
 
 def _change_rule(session: Session, rule: Rule) -> Reply:
-    """A board is set a field at a time, so cells that one size cropped return with the next."""
+    """Width and height are typed one by one, so a larger size brings back what one just cropped."""
     timeline = session.timeline
     if rule == session.world.rule:
         return None

@@ -24,7 +24,7 @@ from sparselife.errors import SparseLifeError, worded
 _SLICE = 0.05  # seconds
 _LONGEST_SLICE = 0.25
 _WORK_PER_FRAME = 8  # frames that are slow to make are made less often
-_GRACE = 0.5  # seconds that a job is given before it is ended, so that quick key presses add up
+_GRACE = 0.5  # seconds for a job to finish before the next command, so that no quick Step is lost
 
 _log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ _log = logging.getLogger(__name__)
 @attrs.frozen
 class _Task:
     job: Job[Reply]
-    id: object  # of the command that awaits the reply; None for a step of a run
+    id: object  # that of the command awaiting a reply, or None for a step of a run
     began: float
 
 

@@ -49,7 +49,7 @@ class State:
 
     @property
     def labels(self) -> Labels:
-        """What was written about a pattern is no longer true once it is edited."""
+        """An edited pattern has none, since its name and comments may no longer be true."""
         return Labels() if self.edits else self.snapshot.document.labels
 
 
@@ -64,7 +64,9 @@ class History:
 
     def __init__(self) -> None:
         self.past: list[Moment] = []
-        self.future: list[list[Moment]] = []  # for each going back, the moments that it passed
+        self.future: list[
+            list[Moment]
+        ] = []  # for each Undo or Step back, the moments that it passed
 
     def add(self, moment: Moment, present: Moment) -> None:
         """Record the moment that the present has just replaced."""

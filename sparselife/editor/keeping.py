@@ -11,11 +11,11 @@ from sparselife.editor.messages import Header, Message, decimal
 from sparselife.editor.timeline import Timeline
 from sparselife.errors import LimitError
 
-_SMALL_WORLD = 2_000  # cells; so few are copied with every frame
-_QUIET_SECONDS = 0.5  # a larger world is copied once it has rested for so long,
-_LONGEST_WAIT = 3.0  # or after so many seconds of change,
-_WORK_PER_COPY = 30  # or this many times as long as the last copy took, if that is more
-_MOST_CELLS, _MOST_NODES = 500_000, 100_000  # with more, the file would hardly fit
+_SMALL_WORLD = 2_000  # cells; a world of no more is copied with every frame
+# A larger one is copied after half a second without change. While it keeps changing, it is copied
+# every 3 seconds, or less often if copying would take over a thirtieth of the time.
+_QUIET_SECONDS, _LONGEST_WAIT, _WORK_PER_COPY = 0.5, 3.0, 30
+_MOST_CELLS, _MOST_NODES = 500_000, 100_000  # with more, the file would be too big to keep
 
 
 class Keeper:
@@ -60,7 +60,7 @@ class Keeper:
         return Message(header)
 
     def _start_text(self, present: str) -> str | None:
-        """None if it is the present, or was edited and run before it could be copied."""
+        """The file of what Reset restores. None if that is the present, or was never copied."""
         timeline, start = self._timeline, self._timeline.start
         if timeline.world.generation == start.generation:
             self._start = timeline.epoch, present

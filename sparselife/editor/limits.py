@@ -24,12 +24,12 @@ MAX_RANDOM_BOARD_CELLS = 2048 * 2048
 IDENTIFY_GENERATIONS = 2_000
 FATE_GENERATIONS = 100_000
 IDENTIFY_SECONDS = 20
-IDENTIFY_SECONDS_WITHOUT_THREADS = 5  # for so long the editor does not answer
+IDENTIFY_SECONDS_WITHOUT_THREADS = 5  # shorter, since the editor is frozen meanwhile
 MAX_IDENTIFIED_CELLS = 100_000
 
-MAX_JSON_VALUES = 1_500_000  # more than the distinct cells that a board's request has room for
+MAX_JSON_VALUES = 1_500_000  # more than any valid request to /api/next holds
 
 
 def has_too_many_values(json: bytes) -> bool:
-    """Judge JSON before parsing it, when each value of two bytes would come to take a hundred."""
+    """Checked before parsing, which turns each value of two bytes into about a hundred."""
     return sum(map(json.count, (b",", b"[", b":"))) > MAX_JSON_VALUES

@@ -1,4 +1,4 @@
-"""All that commands act on: one world, its run, and what the last edit leaves to the next."""
+"""The editor's state: the world and its history, the speed of the run, and the selection."""
 
 from collections.abc import Callable
 
@@ -23,7 +23,7 @@ class Session:
         self.timeline = Timeline(document, start)
         self.selections = Selections(self.timeline)
         self.keeper = Keeper(self.timeline, self._clock)
-        # A version of the world that a small board cropped, and its cells before that.
+        # If a small board cropped the world: the version that it made, and the world before that.
         self.uncropped: tuple[tuple[int, int], Document] | None = None
 
     @property

@@ -19,21 +19,21 @@ from sparselife.multistate import contents_under
 from sparselife.support.limits import MAX_DIGITS, brief
 
 _LAST_GENERATION = 10**MAX_DIGITS - 1
-_SECONDS_BETWEEN_SNAPSHOTS = 0.2  # of work, and so about the most that Step back does again
+_SECONDS_BETWEEN_SNAPSHOTS = 0.2  # of running, which is about the most that Step back repeats
 _WORK_PER_SNAPSHOT = 10  # snapshots that are slow to take are taken less often
 
 
 class Timeline:
     def __init__(self, document: Document, start: Document | None = None) -> None:
         self.history = History()
-        self.epoch = 0  # it changes whenever `start` does
+        self.epoch = 0  # counts the changes of `start`, the state that Reset restores
         self.world, self._state = _world_of(document), State.of(document)
         self.start = self._state if start is None else State.of(start)
         self._seconds_worked = self._snapshot_seconds = 0.0
 
     @property
     def version(self) -> tuple[int, int]:
-        """While this is the same, so is the world."""
+        """It changes whenever the cells may have."""
         return self.epoch, self.world.generation
 
     def replace(self, document: Document) -> None:

@@ -24,7 +24,7 @@ from sparselife.support.limits import brief
 _LONGEST_NAME = 60
 _MOST_WARNINGS = 3
 
-# Parsing takes many times a file's size in memory, and warnings are caught process-wide.
+# One file is read at a time: parsing takes much memory, and warnings are caught process-wide.
 _one_at_a_time = threading.Lock()
 
 

@@ -1,9 +1,9 @@
 """What a gun, puffer or rake emits, and how it moves.
 
-Seen from its source, such a pattern is the same after a period, but for its oldest output, which is
-new, and any debris from its start, which has drifted. So two generations are laid over each other,
-with a shift. If the period and the shift are right, all that fails to match is lasting objects, and
-the later generation has one period's output more of them.
+Follow the source for one period, and the picture is the same but for two things: the trail is
+longer at its far end, and any debris from the start has moved. So two generations are laid over
+each other, with a shift. If the period and the shift are right, all that fails to match is lasting
+objects, and the later generation has one period's output more of them.
 """
 
 from collections import Counter, defaultdict
@@ -26,10 +26,10 @@ from sparselife.engines.census import interacting_components
 from sparselife.geometry import Cell, Contents, bounds_of, items_of, joined
 
 _RAREST_SHAPES, _SHIFTS_TRIED = 40, 2
-# Unmatched cells are run alone to these generations before they are examined, which costs more.
+# The cells that fail to match are first run alone to these generations, as a cheap test.
 _TRIALS = tuple(32 << doublings for doublings in range(11))
 _COMPARED_AT = (32, 256, 1024)
-_MOST_SWELLING = 100  # cells beyond twice as many, since a small oscillator can more than double
+_MOST_SWELLING = 100  # they may double, and gain this many, as a small oscillator can
 
 
 class Emission(NamedTuple):
@@ -134,7 +134,7 @@ def _likely_shifts(earlier: set[Component], later: set[Component], reach: int) -
             places[shape][side].append((x, y))
     pairs = [(sorted(old), sorted(new)) for old, new in places.values() if old and new]
     pairs.sort(key=lambda pair: (len(pair[0]), pair))
-    # Copies that move together keep their order.
+    # Copies that move together keep their order, so the first and the last each suggest a shift.
     votes = Counter(
         (new[end][0] - old[end][0], new[end][1] - old[end][1])
         for old, new in pairs[:_RAREST_SHAPES]

@@ -25,14 +25,16 @@ from sparselife.geometry import Box
 CHECKED_TO = 1 << 40
 _CROSSINGS = 1 << 16  # a vast pattern is checked until light could have crossed it so many times
 _FIRST_STRIDE, _FIRST_LOOK = 16, 32  # generations between samples, and samples before a guess
-_SAMPLES_PER_STRIDE, _MOST_SAMPLES = 32, 8192  # at either, the stride doubles
-_LEAST_HORIZON = 4096  # generations
-_LONG_HORIZON = 16  # times the limit, to find the long period of what has stopped making new shapes
+# The stride doubles when there are 32 times as many samples as it has generations, or 8,192.
+_SAMPLES_PER_STRIDE, _MOST_SAMPLES = 32, 8192
+# Sampling goes on to twice the limit, and at least to generation 4,096. A pattern that has stopped
+# making new shapes may just have a long period, so it gets 16 times the limit.
+_LEAST_HORIZON, _LONG_HORIZON = 4096, 16
+_RECENT_LOOKS = 4  # guesses over which new shapes are counted, which is two doublings of the time
 _CONFIRMATIONS = 12  # the fewest samples that a law must predict to be worth checking
 _HIGHEST_DEGREE = 2
-_RECENT_LOOKS = 4  # two doublings of the time
 _MOST_VARIETY = 4  # times the kinds of 8x8 square at the start, on top of the budget's new ones
-# A doubling that needs this many times the work of all before it has met chaos.
+# A law fails if doubling the time takes 16 times all the work so far, for that means chaos.
 _MOST_SLOWDOWN, _LEAST_WORK = 16, 200
 
 
@@ -68,6 +70,8 @@ class Forecast(NamedTuple):
 
 
 class Lawless(NamedTuple):
+    """No law was found."""
+
     growing: bool
     # Whether only the states still change, as in Wireworld, so that the population says nothing.
     circuit: bool = False
@@ -114,7 +118,7 @@ def _rising(numbers: Sequence[int]) -> bool:
 
 
 def _creeping(samples: Sequence[int]) -> bool:
-    """Whether the last few are all above the first few, as they would never be in ash."""
+    """Whether it grows slowly: the last few samples are all above the first few."""
     few = len(samples) // 8
     return few >= _CONFIRMATIONS and min(samples[-few:]) > max(samples[:few])
 

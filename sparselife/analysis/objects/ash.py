@@ -1,4 +1,4 @@
-"""Running a pattern until it is nothing but objects that will never meet.
+"""Running a pattern until it is nothing but objects that will never meet, and saying from when.
 
 The population, sampled every 12 generations, only says when to look. What decides is a proof:
 every cell belongs to an object that repeats alone, and no two objects ever disturb each other.
@@ -11,21 +11,26 @@ from typing import NamedTuple
 
 from sparselife.analysis.budget import MODEST_CELL_STEPS, PATIENT, QUICK, THOROUGH, Effort
 from sparselife.analysis.objects.decomposition import decompose, decompose_by_cluster
-from sparselife.analysis.objects.encounters import first_disturbance
+from sparselife.analysis.objects.encounters import (
+    first_disturbance,
+    last_disturbance,
+    population_of,
+)
 from sparselife.analysis.objects.orbits import Placed
 from sparselife.analysis.objects.separation import codes_in
 from sparselife.analysis.objects.stamps import Stamps
 from sparselife.analysis.periods import least_period
-from sparselife.analysis.runs import Run
+from sparselife.analysis.runs import Run, advanced
 from sparselife.cells.components import Component
 from sparselife.cells.document import Document
 from sparselife.engines.census import STRIDE, interacting_components
+from sparselife.geometry import items_of
 
-_FIRST_STEADY, _LONGEST_STEADY = 4, 32  # equal samples in a row that prompt a quick look
+_FIRST_STEADY, _LONGEST_STEADY = 4, 32  # so many equal samples in a row prompt a try at a proof
 _FIRST_CYCLE_CHECK = 256  # samples after which a longer cycle is first looked for
 _SAMPLES_AT_ONCE = 256
-_PERIOD_MULTIPLE = 4  # a true period can be this many times that of the population
-_EXTRA_SAMPLES = _LONGEST_STEADY + 4  # beyond the limit, to see what settled just within it
+_PERIOD_MULTIPLE = 4  # a symmetric object's period can be this many times its population's
+_EXTRA_SAMPLES = _LONGEST_STEADY + 4  # taken past the limit, in case it settled just before
 _EFFORT_FACTOR = 8  # how much more effort each attempt at a proof gets than the last
 _MOST_NEW_CELLS_IN_LAST_TRY = 4_000
 # After so many samples, a pattern that has kept its size is tried as a stamp collection.
@@ -74,7 +79,7 @@ def run_until_settled(
             collision = first_disturbance(objects)
             if collision is None or (distant is not None and collision > distant):
                 return Settled(now.generation, objects, collision)
-            if collision >= effort.generations:  # too late to be part of a cycle within reach
+            if collision >= effort.generations:  # too far off for the two to be parts of one object
                 break
         return None
 
@@ -127,8 +132,8 @@ def _decompositions(
 ) -> Iterator[list[Placed]]:
     """Ways to group the components into objects, the cheapest first.
 
-    Part of an oscillator can take far longer to fail than the whole takes to repeat, so the two
-    methods take turns, with ever more effort.
+    Following one part of an oscillator until it fails can cost far more than following the whole.
+    So trying the parts and trying whole clusters take turns, each time with more effort.
     """
     if most == QUICK:
         if (objects := decompose(components, whole, QUICK)) is not None:
@@ -158,3 +163,43 @@ def growth_period(samples: Sequence[int]) -> int | None:
     gains = [after - before for before, after in pairwise(recent)]
     cycle = least_period(gains)
     return _PERIOD_MULTIPLE * STRIDE * cycle if cycle and sum(gains[:cycle]) > 0 else None
+
+
+def settled_at(settled: Settled, snapshots: Sequence[Document]) -> int:
+    """The first generation from which the pattern is the final objects run backwards.
+
+    A generation that matches them is followed by others that do, until they disturb each other.
+    So a match before their last disturbance is a coincidence. `snapshots` has the first
+    generation, and any later ones that may shorten the search, in order.
+    """
+    end, objects, _ = settled
+    first = _first_match(settled, snapshots, 0)
+    disturbance = last_disturbance(objects, first - end)
+    return first if disturbance is None else _first_match(settled, snapshots, end + disturbance + 1)
+
+
+def _first_match(settled: Settled, snapshots: Sequence[Document], earliest: int) -> int:
+    """Bisect for a generation from `earliest` on that matches, where the one before does not."""
+    end, objects, _ = settled
+
+    def matches(snapshot: Document) -> bool:
+        cells, time = items_of(snapshot.contents), snapshot.generation - end
+        # Undisturbed objects share no cell, so this shows equality without building their union.
+        return (
+            snapshot.generation >= earliest
+            and len(cells) == population_of(objects, time)
+            and all(items_of(placed.cells_at(time)) <= cells for placed in objects)
+        )
+
+    after = end
+    for before in reversed(snapshots):
+        if not matches(before):
+            break
+        after = before.generation
+    while after - before.generation > 1:
+        middle = advanced(before, (after - before.generation) // 2)
+        if matches(middle):
+            after = middle.generation
+        else:
+            before = middle
+    return after

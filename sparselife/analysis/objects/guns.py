@@ -33,7 +33,7 @@ from sparselife.step import candidates
 
 _SHOT_GROWTH = 8  # a shot that outgrows its gun this many times over is no spaceship
 _SQUARE = 16  # a gun's activity is mapped in squares of this side, every so many generations
-_REACH = INTERACTING + 1  # with a cell to spare, as ships pass a place between whole generations
+_REACH = INTERACTING + 1  # one more, since a ship may pass a place between two generations
 
 
 def is_gun(start: Document, period: int, limit: int) -> bool | None:
@@ -141,7 +141,7 @@ def _lanes_crossed(ship: Placed, direction: Cell) -> int:
 
 
 def _ages_across(ship: Placed, other: Placed) -> range:
-    """The ages at which a ship is near the line of another that is not parallel to it."""
+    """The ages at which a ship is near the path of another, which it crosses."""
     direction = direction_of(other.orbit.velocity)
     line = lanes_of(widened(other.box, _REACH), direction)
     motion = _lanes_crossed(ship, direction), 0, ship.orbit.velocity[2]

@@ -1,4 +1,4 @@
-"""Splitting a stamp collection into its members.
+"""Splitting a stamp collection, which is a sheet of unrelated oscillators, into its members.
 
 They lie too close to be told apart by distance, and have too many periods for the population ever
 to repeat. So all are run at once, and the cells that they ever use show which belong together.
@@ -16,10 +16,10 @@ from sparselife.cells.components import Component
 from sparselife.engines.census import interacting_components
 from sparselife.geometry import Box, Contents, bounds_of
 
-_FIRST_ENVELOPE, _ENVELOPE_FACTOR = 8, 4  # generations, and how many times more in each next one
-_GENERATIONS_PER_CELL = 8  # of growth in width or height: half the pace of an escaping glider
-_MOST_GROWTH = 64  # cells of width or height, however long the wait
-_LEAST_SHARE = 0.8  # of the first population
+_FIRST_ENVELOPE, _ENVELOPE_FACTOR = 8, 4  # generations in the first try; each has 4 times more
+# A collection keeps its size: it widens by at most a cell in 8 generations, which is half the pace
+# of an escaping glider, and by 64 cells in all. It also keeps most of its population.
+_GENERATIONS_PER_CELL, _MOST_GROWTH, _LEAST_SHARE = 8, 64, 0.8
 
 
 class Stamps:
