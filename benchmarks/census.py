@@ -7,9 +7,9 @@ from itertools import groupby
 
 import sparselife as sl
 from benchmarks.tools import print_table
-from sparselife.analysis.objects.endings import codes_of
 from sparselife.analysis.search import SOUP_CELLS, checked_search, settle_in_python
 from sparselife.engines.census import Outcome, soup_endings
+from sparselife.objects.endings import codes_of
 from sparselife.sources.soups import digest_of
 from sparselife.sources.symmetries import LAYOUTS, cells_by_bit, layout_of
 

@@ -70,7 +70,7 @@ _LAZY_NAMES = {
     "analysis.predecessor": ("predecessor",),
     "analysis.search": ("soup_search",),
     "analysis.haul": ("Haul",),
-    "views": ("draw", "animate", "populations", "history"),
+    "viewing": ("draw", "animate", "populations", "history"),
     "editor": ("edit",),
 }
 
@@ -88,7 +88,7 @@ if TYPE_CHECKING:
     from sparselife.sources.catalogue import names
     from sparselife.sources.soups import soup
     from sparselife.universe import Universe
-    from sparselife.views import animate, draw, history, populations
+    from sparselife.viewing import animate, draw, history, populations
 else:
 
     def __getattr__(name: str) -> object:

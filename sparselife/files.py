@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator
 from os import PathLike
 from typing import IO
 
+from sparselife import formats
 from sparselife.cells.document import Document
 from sparselife.errors import SparseLifeError, SparseLifeWarning
 from sparselife.pattern import Pattern, document_of, pattern_of
-from sparselife.sources import collections, resolver, storage
+from sparselife.sources import collections, resolver
 from sparselife.support.folders import File, files_at, files_in
 from sparselife.universe import Universe, world_of
 
@@ -27,7 +28,7 @@ def load(
 
     With `keep_states=False` the result is the `live()` of what was read, without marks or walls.
     """
-    return pattern_of(collections.read(path_or_file, collections.options(keep_states=keep_states)))
+    return pattern_of(collections.read(path_or_file, formats.Options(keep_states=keep_states)))
 
 
 def loads(text: str | bytes, *, keep_states: bool = True) -> Pattern:
@@ -35,7 +36,7 @@ def loads(text: str | bytes, *, keep_states: bool = True) -> Pattern:
     if not isinstance(text, str | bytes | bytearray | memoryview):
         raise TypeError(f"loads takes text or bytes, not {text!r:.60}; load() reads a file")
     data = text if isinstance(text, str) else bytes(text)
-    return pattern_of(collections.parse(data, collections.options(keep_states=keep_states)))
+    return pattern_of(collections.parse(data, formats.Options(keep_states=keep_states)))
 
 
 def load_all(path_or_file: str | PathLike[str] | IO[bytes] | IO[str]) -> Iterator[Pattern]:
@@ -75,12 +76,12 @@ def save(pattern: Pattern | Universe, path: str | PathLike[str]) -> None:
     The suffixes are `.rle`, `.cells`, `.lif` or `.life` (Life 1.06) and `.mc`, each also with
     `.gz`. RLE and macrocell keep everything; the others take only unbounded B3/S23.
     """
-    storage.write(snapshot_of(pattern), path)
+    formats.write(snapshot_of(pattern), path)
 
 
 def dumps(pattern: Pattern | Universe, format: str = "rle") -> str:
     """The text that `save` would write: `format` is "rle", "cells", "life106" or "mc"."""
-    return storage.render(snapshot_of(pattern), format)
+    return formats.render(snapshot_of(pattern), format)
 
 
 def snapshot_of(pattern: Pattern | Universe) -> Document:

@@ -1,4 +1,8 @@
-"""Pattern: an immutable set of live cells under a rule."""
+"""Pattern: an immutable set of live cells under a rule.
+
+The engines, views and analysis are imported by the methods that need them, since importing them
+takes longer than many programs run.
+"""
 
 from __future__ import annotations
 
@@ -9,14 +13,14 @@ from typing import TYPE_CHECKING, Any, cast
 import attrs
 
 from sparselife import geometry
+from sparselife.cells import matrices
+from sparselife.cells.components import interacting_groups
+from sparselife.cells.document import Document, Labels, live, unmarked
 from sparselife.cells.states import check_states, read_only, require_states
 from sparselife.errors import FormatError, RuleError
 from sparselife.geometry import Box, Cell, Cells, Contents, States
 from sparselife.multistate import contents_under, step_any
-from sparselife.rule import (
-    LIFE,
-    Rule,
-)
+from sparselife.rule import LIFE, Rule
 from sparselife.step import step
 from sparselife.support.limits import brief, check_pattern_size, integer
 
@@ -24,8 +28,7 @@ if TYPE_CHECKING:
     from numpy import uint8
     from numpy.typing import DTypeLike, NDArray
 
-    from sparselife.cells.document import Document
-    from sparselife.render.notebook import Portrait
+    from sparselife.views.notebook import Portrait
 
 _PICKLE_VERSION = 1
 
@@ -187,15 +190,14 @@ class Pattern:
         return f"<Pattern{name}: {cells}, {self.rule}, generation {brief(self.generation)}>"
 
     def __str__(self) -> str:
-        from sparselife.render.glyphs import sketch
+        from sparselife.views.glyphs import sketch
 
         return sketch(self._contents(), self.rule)
 
     def _portrait(self) -> Portrait:
-        from sparselife.engines.running import RunningWorld
-        from sparselife.render.notebook import portrait
+        from sparselife.views.notebook import portrait_of
 
-        return portrait(RunningWorld(document_of(self), "sets"))
+        return portrait_of(document_of(self))
 
     def _repr_html_(self) -> str:
         return self._portrait().html()
@@ -232,7 +234,7 @@ class Pattern:
 
         It raises unless the result advances to exactly this pattern. `generation` stops at 0.
         """
-        from sparselife.analysis.objects.rewinding import rewound
+        from sparselife.objects.rewinding import rewound
 
         n = integer(n, "the number of generations", minimum=0)
         return pattern_of(rewound(document_of(self), n))
@@ -242,15 +244,10 @@ class Pattern:
 
         Like `rewind`, `components` and `orientations`, it leaves marks out, as `live` does.
         """
-        from sparselife.analysis.objects.walls import trailless
-        from sparselife.engines.envelope import envelope
+        from sparselife.objects.envelope import envelope
 
         n = integer(n, "the number of generations", minimum=0)
-        start = trailless(document_of(self))
-        cells = envelope(start, n)
-        if start.rule.base:  # special cells stay where they are, and are never alive
-            cells -= frozenset(start.contents) - self.live().cells
-        return self._with(cells, rule=self.rule.base)
+        return self._with(envelope(document_of(self), n), rule=self.rule.base)
 
     def generations(self) -> Iterator[Pattern]:
         """This pattern and then each later generation, lazily and without end."""
@@ -312,8 +309,6 @@ class Pattern:
 
     def components(self) -> list[Pattern]:
         """The groups of cells near enough to interact now, in place, by their corners' (y, x)."""
-        from sparselife.cells.components import interacting_groups
-
         bare = self._unmarked().with_labels(generation=self.generation)
         groups = sorted(interacting_groups(bare.cells, bare.rule), key=geometry.reading_order)
         whole = bare._contents()
@@ -366,13 +361,9 @@ class Pattern:
 
         Marks and walls are dropped. Under any other rule, this is the pattern itself.
         """
-        from sparselife.cells.document import live
-
         return pattern_of(live(document_of(self))) if self.rule.base else self
 
     def _unmarked(self) -> Pattern:
-        from sparselife.cells.document import unmarked
-
         return pattern_of(unmarked(document_of(self))) if self.rule.base else self
 
     def with_rule(self, rule: Rule | str) -> Pattern:
@@ -419,11 +410,11 @@ class Pattern:
         `".O."`. With more states, a string may be digits or RLE's letters: `"0120"` or `".AB."`.
         Under B0 too, 1 is alive. All around the rows is background.
         """
-        from sparselife.cells import matrices
+        from sparselife.cells.drawn import read_rows_or_drawing
 
         empty = cls(rule=rule)
         grid = empty.rule.grid
-        cells, width, height = matrices.read_rows_or_drawing(rows, grid.corner, empty.rule.states)
+        cells, width, height = read_rows_or_drawing(rows, grid.corner, empty.rule.states)
         frame = Box(*grid.corner, width, height)
         if empty.background:
             cells = matrices.dead_cells(cells, frame)
@@ -435,14 +426,10 @@ class Pattern:
 
         Under B0 too, 1 is alive.
         """
-        from sparselife.cells import matrices
-
         return matrices.to_rows(self._contents(), self._frame(box), self.background)
 
     def to_array(self, box: Box | None = None) -> NDArray[uint8]:
         """Like `to_rows`, as a NumPy array of `uint8`."""
-        from sparselife.cells import matrices
-
         return matrices.to_array(self._contents(), self._frame(box), self.background)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
@@ -476,8 +463,6 @@ MultiStatePattern = Pattern  # the name in 0.2.0's pickles of patterns that have
 
 def document_of(pattern: Pattern) -> Document:
     """A Pattern as a Document. TypeError if a user gave something else."""
-    from sparselife.cells.document import Document, Labels
-
     labels = Labels(require_pattern(pattern).name, pattern.author, pattern.comments)
     return Document(pattern._states or pattern.cells, pattern.rule, pattern.generation, labels)
 

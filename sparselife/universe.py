@@ -6,13 +6,14 @@ from collections.abc import Callable
 from os import PathLike
 from typing import IO, TYPE_CHECKING
 
+from sparselife import formats
 from sparselife.engines.running import RunningWorld
 from sparselife.geometry import Box, require_box
 from sparselife.pattern import Pattern, document_of, pattern_of
-from sparselife.render.notebook import portrait
 from sparselife.rule import Rule
-from sparselife.sources import collections, storage
+from sparselife.sources import collections
 from sparselife.support.limits import MAX_LISTED_CELLS, brief
+from sparselife.views.notebook import portrait
 
 if TYPE_CHECKING:
     from numpy import uint8
@@ -54,7 +55,7 @@ class Universe:
 
         `keep_states` is as for `load`.
         """
-        options = collections.options(MAX_LISTED_CELLS, keep_states)
+        options = formats.Options(MAX_LISTED_CELLS, keep_states)
         document = collections.read(path, options)
         return cls._around(RunningWorld(document, engine, threads, max_memory))
 
@@ -112,7 +113,7 @@ class Universe:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the world atomically, in the format of the suffix. `.mc` takes any size."""
-        storage.write(self._world.snapshot(), path)
+        formats.write(self._world.snapshot(), path)
 
     def __repr__(self) -> str:
         return (

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sparselife as sl
-from sparselife.analysis.budget import Effort
-from sparselife.analysis.periods import may_come_back
+from sparselife.objects.budget import Effort
+from sparselife.objects.periods import may_come_back
 from sparselife.pattern import document_of
 from tests.analysis.cases import DRIFT, specimen
 from tests.engines.strategies import patterns
@@ -150,7 +150,7 @@ def test_a_glider_on_a_plane_rewinds_as_far_as_the_edge():
 @pytest.mark.parametrize("name", ["r-pentomino", "acorn", "b-heptomino", "switch-engine"])
 def test_a_refusal_does_not_follow_a_reaction_to_its_end(name, monkeypatch):
     reaction, steps = sl.named(name).advance(3, engine="tiles"), []
-    monkeypatch.setattr("sparselife.analysis.budget.check", lambda: steps.append(1))
+    monkeypatch.setattr("sparselife.objects.budget.check", lambda: steps.append(1))
     with pytest.raises(ValueError, match="cannot rewind"):
         reaction.rewind(1)
     assert 0 < len(steps) < 1_000

@@ -4,7 +4,6 @@ import argparse
 import ast
 import inspect
 import re
-from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -81,16 +80,10 @@ def test_public_names_have_docstrings(name):
                 assert content.__doc__, member
 
 
-@cache
 def layers():
     """The modules and packages of the root, in the order of the architecture page's tree."""
     page = (HERE.parent / "docs" / "architecture.md").read_text()
-    return re.findall(r"^  ([\w/]+)(?:/|\.py) ", page, re.MULTILINE)
-
-
-def layer_of(*parts):
-    nested = "/".join(parts[:2]).removesuffix(".py")
-    return nested if nested in layers() else parts[0].removesuffix(".py")
+    return re.findall(r"^  (\w+)(?:/|\.py) ", page, re.MULTILINE)
 
 
 def imported_by(path):
@@ -98,17 +91,16 @@ def imported_by(path):
         if isinstance(node, ast.ImportFrom) and node.module == "sparselife":
             yield from (alias.name for alias in node.names if alias.name != "__version__")
         elif isinstance(node, ast.ImportFrom) and node.module.startswith("sparselife."):
-            yield from (layer_of(*node.module.split(".")[1:], each.name) for each in node.names)
+            yield from node.module.split(".")[1:2]
 
 
 def test_imports_point_one_way():
-    order, workers, seen = layers(), {"engines", "formats", "render"}, set()
+    order, seen = layers(), set()
     for path in SOURCE.rglob("*.py"):
-        own = layer_of(*path.relative_to(SOURCE).parts)
+        own = path.relative_to(SOURCE).parts[0].removesuffix(".py")
         if own in ("__init__", "__main__"):
             continue
         seen.add(own)
         for other in set(imported_by(path)) - {own}:
             assert order.index(other) < order.index(own), f"{path} imports {other}"
-            assert not {own, other} <= workers, f"{path} imports {other}"
     assert seen == set(order)

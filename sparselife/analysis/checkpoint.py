@@ -12,14 +12,14 @@ from typing import Any
 
 import attrs
 
-from sparselife.analysis.budget import THOROUGH, Effort
 from sparselife.analysis.haul import LONGEST_KEPT, SAMPLES_KEPT, Search, Tally
-from sparselife.analysis.objects.codes import census_code
-from sparselife.analysis.objects.orbits import orbit_of
 from sparselife.cells.document import Document
 from sparselife.errors import FormatError, SparseLifeError
 from sparselife.formats.apgcode import decode
 from sparselife.geometry import normalized
+from sparselife.objects.budget import THOROUGH, Effort
+from sparselife.objects.codes import census_code
+from sparselife.objects.orbits import orbit_of
 from sparselife.rule import Rule
 from sparselife.sources.symmetries import ASYMMETRIC, checked_symmetry
 from sparselife.support.atomic import atomic_write, check_destination

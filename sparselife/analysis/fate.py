@@ -4,20 +4,20 @@ import sys
 from fractions import Fraction
 from math import lcm
 
-from sparselife.analysis import budget
-from sparselife.analysis.budget import Budget, Effort
 from sparselife.analysis.growth.kinds import Fate, growing_fate
 from sparselife.analysis.growth.law import Forecast, extent_of, forecast
 from sparselife.analysis.identify import Kind, identity_of, periodic_kind
-from sparselife.analysis.objects.encounters import population_of
-from sparselife.analysis.objects.walls import trailless
-from sparselife.analysis.periods import cycle_of_board, fingerprint, looks, prime_factors, speed_of
-from sparselife.analysis.runs import Run, advanced
 from sparselife.analysis.settle import final_objects
 from sparselife.cells.document import Document
 from sparselife.cells.recurrence import displacement
 from sparselife.errors import LimitError
 from sparselife.geometry import Cell, bounds_of
+from sparselife.objects import budget
+from sparselife.objects.budget import Budget, Effort
+from sparselife.objects.encounters import population_of
+from sparselife.objects.periods import cycle_of_board, fingerprint, looks, prime_factors, speed_of
+from sparselife.objects.runs import Run, advanced
+from sparselife.objects.walls import trailless
 from sparselife.pattern import Pattern, document_of
 from sparselife.support.limits import integer
 

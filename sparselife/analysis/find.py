@@ -5,10 +5,6 @@ from collections.abc import Callable, Iterator
 from itertools import islice, product
 from typing import Any, NamedTuple
 
-from sparselife.analysis import budget
-from sparselife.analysis.identify import find_repeat
-from sparselife.analysis.objects.walls import trailless
-from sparselife.analysis.runs import phases_of, require_unbounded
 from sparselife.cells.components import components_joined_by
 from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document, Labels, unmarked
@@ -26,6 +22,10 @@ from sparselife.geometry import (
     without,
 )
 from sparselife.multistate import contents_under
+from sparselife.objects import budget
+from sparselife.objects.repeats import find_repeat
+from sparselife.objects.runs import phases_of, require_unbounded
+from sparselife.objects.walls import trailless
 from sparselife.pattern import Pattern, document_of, pattern_of, require_pattern
 from sparselife.rule import Rule
 from sparselife.rules.marked import INVESTIGATOR

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from sparselife.analysis.objects.ash import commonest_first
+from sparselife.objects.ash import commonest_first
 from sparselife.rule import Rule
 
 SAMPLES_KEPT = LONGEST_KEPT = 10

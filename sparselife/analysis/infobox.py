@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sparselife.analysis.runs import phases_of
 from sparselife.cells.document import Document, live
 from sparselife.geometry import (
     FLIP_X,
@@ -18,6 +17,7 @@ from sparselife.geometry import (
     normalized,
     transformed,
 )
+from sparselife.objects.runs import phases_of
 from sparselife.rule import Rule
 from sparselife.rules.neighbourhoods import ARRANGEMENTS, turned
 from sparselife.rules.transitions import Transitions

@@ -10,12 +10,12 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import product
 
-from sparselife.analysis import budget
-from sparselife.analysis.budget import Budget
-from sparselife.analysis.objects.walls import require_two_states
 from sparselife.cells.document import Document
 from sparselife.errors import LimitError, SparseLifeError
 from sparselife.geometry import Box, Cell, bounds_of, require_box
+from sparselife.objects import budget
+from sparselife.objects.budget import Budget
+from sparselife.objects.walls import require_two_states
 from sparselife.pattern import Pattern, document_of
 from sparselife.rules.grids import Grid
 from sparselife.rules.neighbourhoods import ARRANGEMENTS, NEIGHBOURHOOD

@@ -18,14 +18,14 @@ from time import monotonic
 import attrs
 
 from sparselife import __version__
-from sparselife.analysis.budget import SOUP_CELLS, SOUP_GENERATIONS
 from sparselife.analysis.checkpoint import claim_checkpoint, load_checkpoint, save_checkpoint
 from sparselife.analysis.haul import LONGEST_KEPT, Haul, Search, Tally, longest_of
-from sparselife.analysis.objects.ash import Settled, run_until_settled, settled_at
-from sparselife.analysis.objects.endings import codes_of, proof_of
-from sparselife.analysis.runs import Run, require_unbounded
 from sparselife.engines.census import Ending, Outcome, soup_endings
 from sparselife.errors import LimitError, SparseLifeError
+from sparselife.objects.ash import Settled, run_until_settled, settled_at
+from sparselife.objects.budget import SOUP_CELLS, SOUP_GENERATIONS
+from sparselife.objects.endings import codes_of, proof_of
+from sparselife.objects.runs import Run, require_unbounded
 from sparselife.pattern import Pattern, document_of
 from sparselife.rule import LIFE, Rule
 from sparselife.sources.soups import digest_of, seed_text, soup

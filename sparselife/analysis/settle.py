@@ -8,12 +8,15 @@ from typing import Any
 
 import attrs
 
-from sparselife.analysis import budget
-from sparselife.analysis.budget import Budget
 from sparselife.analysis.growth.kinds import growing_fate
 from sparselife.analysis.growth.law import Forecast, extent_of, forecast
-from sparselife.analysis.identify import find_repeat
-from sparselife.analysis.objects.ash import (
+from sparselife.cells.document import Document, Labels
+from sparselife.engines.census import Outcome, ending_of, interacting_components
+from sparselife.engines.registry import TILES, startup_seconds
+from sparselife.errors import LimitError
+from sparselife.geometry import Box, bounds_of, corner_of
+from sparselife.objects import budget
+from sparselife.objects.ash import (
     Settled,
     commonest_first,
     growth_period,
@@ -21,18 +24,15 @@ from sparselife.analysis.objects.ash import (
     run_until_settled,
     settled_at,
 )
-from sparselife.analysis.objects.encounters import population_of, together
-from sparselife.analysis.objects.endings import proof_of
-from sparselife.analysis.objects.orbits import Placed, orbit_of
-from sparselife.analysis.objects.separation import members_of
-from sparselife.analysis.objects.stamps import Stamps
-from sparselife.analysis.objects.walls import require_two_states
-from sparselife.analysis.runs import Run, require_unbounded
-from sparselife.cells.document import Document, Labels
-from sparselife.engines.census import Outcome, ending_of, interacting_components
-from sparselife.engines.registry import TILES, startup_seconds
-from sparselife.errors import LimitError
-from sparselife.geometry import Box, bounds_of, corner_of
+from sparselife.objects.budget import Budget
+from sparselife.objects.encounters import population_of, together
+from sparselife.objects.endings import proof_of
+from sparselife.objects.orbits import Placed, orbit_of
+from sparselife.objects.repeats import find_repeat
+from sparselife.objects.runs import Run, require_unbounded
+from sparselife.objects.separation import members_of
+from sparselife.objects.stamps import Stamps
+from sparselife.objects.walls import require_two_states
 from sparselife.pattern import Pattern, document_of, pattern_of
 from sparselife.support.limits import brief, integer
 

@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 import marshal
-import re
-import textwrap
 from collections.abc import Collection, Iterable, Iterator, Mapping, Reversible
 from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sparselife.cells import marks
-from sparselife.cells.states import LETTERS
 from sparselife.errors import FormatError
 from sparselife.geometry import Box, Cell, Cells, Contents, States
 from sparselife.support.extras import require
@@ -20,8 +16,6 @@ if TYPE_CHECKING:
     from numpy import uint8
     from numpy.typing import NDArray
 
-# The states that one character can show: as a digit, or as in RLE.
-_DIGITS, _LETTERS = "0123456789", "." + LETTERS
 _OPPOSITES = bytes.maketrans(b"\0\1", b"\1\0")
 # In a marshalled list of cells: the header, the room for each cell, and where in that x and y are.
 HEADER_BYTES, CELL_BYTES, X_BYTE, Y_BYTE = 5, 15, 6, 11
@@ -49,8 +43,8 @@ def read_rows(rows: Iterable[Iterable[Any]], corner: Cell = (0, 0), states: int 
     cells: list[Cell] = []
     found: list[int] = []
     width = height = 0
-    for y, row in enumerate(_as_list(rows, "a matrix must be a sequence of rows")):
-        values = _as_list(
+    for y, row in enumerate(as_list(rows, "a matrix must be a sequence of rows")):
+        values = as_list(
             row, f"row {y} must be a sequence of {'0 and 1' if states == 2 else 'states'}"
         )
         if y and len(values) != width:
@@ -64,63 +58,9 @@ def read_rows(rows: Iterable[Iterable[Any]], corner: Cell = (0, 0), states: int 
     return Matrix(contents, width, height)
 
 
-def read_rows_or_drawing(rows: Any, corner: Cell, states: int) -> Matrix:
-    """Like `read_rows`, but the rows may be strings, or the lines of one string."""
-    if isinstance(rows, str):
-        rows = textwrap.dedent(rows.replace("\r\n", "\n")).strip("\n").split("\n")
-    if _is_array(rows) and rows.__array__().ndim == 2:
-        return read_rows(rows, corner, states)
-    listed = _as_list(rows, "a matrix must be a sequence of rows")
-    if not all(isinstance(row, str) for row in listed):
-        return read_rows(listed, corner, states)
-    if states > 2 and (alphabet := _alphabet_of(listed, states)):
-        return read_rows(_spelled_states(listed, alphabet), corner, states)
-    try:
-        digits, _ = marks.as_digits(marks.table_of([row.rstrip("\r\n") for row in listed]))
-    except marks.RowError as error:
-        raise FormatError(f"row {error.row}: {error}") from None
-    left, top = corner
-    cells = frozenset(
-        (x, y)
-        for y, row in enumerate(digits, top)
-        for x, digit in enumerate(row, left)
-        if digit == "1"
-    )
-    return Matrix(cells, max(map(len, digits), default=0), len(digits))
-
-
-def _alphabet_of(rows: list[str], states: int) -> str | None:
-    """How the rows spell their states, or None if they are a drawing in two marks."""
-    used = set().union(*rows)
-    if used & set(_DIGITS[2:]):
-        return _DIGITS
-    letters = used & set(_LETTERS[1:])
-    if letters - set(marks.SOLID):
-        return _LETTERS
-    if letters and (state := _LETTERS.index(min(letters))) < states:
-        raise FormatError(
-            f"{min(letters)!r} could be a cell in state 1 or, as in RLE, in state {state}; "
-            "write state 1 as 'A', or give the rows as lists of numbers"
-        )
-    return None
-
-
-def _spelled_states(rows: list[str], alphabet: str) -> list[list[int]]:
-    """A row may stop early, unless all is in digits, where that is more likely a slip."""
-    rows = [row.rstrip() for row in rows]
-    for y, row in enumerate(rows):
-        if stray := re.search(f"[^.{alphabet}]", row):
-            raise FormatError(
-                f"row {y}: unexpected character {stray[0]!r} in the row {row[:40]!r}; write each "
-                "cell as one digit, or else each as one of '.ABC' and so on, with nothing between"
-            )
-    width = 0 if "".join(rows).isdigit() else max(map(len, rows))
-    return [[max(alphabet.find(mark), 0) for mark in row.ljust(width, ".")] for row in rows]
-
-
 def state_array(rows: Any, states: int) -> NDArray[uint8] | None:
     """A NumPy matrix of these states, as bytes. Anything else must be read value by value."""
-    if not _is_array(rows):
+    if not is_array(rows):
         return None
     array = rows.__array__()
     if array.ndim != 2 or not array.size or array.dtype.kind not in "biuf":
@@ -131,7 +71,7 @@ def state_array(rows: Any, states: int) -> NDArray[uint8] | None:
     return whole if array.dtype.kind != "f" or (whole == array).all() else None
 
 
-def _is_array(values: Any) -> bool:
+def is_array(values: Any) -> bool:
     """Whether it is an array. A Pattern converts to one, but would lose its rule and place."""
     is_set = isinstance(values, Collection) and not hasattr(values, "__getitem__")
     return hasattr(values, "__array__") and not is_set
@@ -151,8 +91,8 @@ def _live_columns(values: list[Any], y: int, states: int) -> Iterator[int]:
         raise FormatError(f"row {y}, column {x} is {value!r:.40}; a cell must be {allowed}")
 
 
-def _as_list(values: Any, message: str) -> list[Any]:
-    if _is_array(values):  # a data frame would otherwise give its column labels
+def as_list(values: Any, message: str) -> list[Any]:
+    if is_array(values):  # a data frame would otherwise give its column labels
         values = values.__array__().tolist()
     unordered = isinstance(values, Collection) and not isinstance(values, Reversible)
     if unordered or isinstance(values, str | Mapping) or not isinstance(values, Iterable):

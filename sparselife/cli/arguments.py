@@ -200,14 +200,13 @@ def open_entries(args: argparse.Namespace) -> Iterator[Entry]:
 
 def _options(args: argparse.Namespace, texts: list[str], max_cells: int | None) -> Options:
     from sparselife.rules.files.lookup import beside
-    from sparselife.sources import collections
 
     if args.symmetry is not None and not all(map(_is_soup, texts)):
         raise SparseLifeError(f"--symmetry applies only to {SOUP_PREFIX}SEED")
     rule = None if args.rule is None else open_rule(args.rule)
     file = re.fullmatch(_RULE_FILE, args.rule or "")
     places = beside(file and file["path"])  # the pattern may name that very rule
-    return collections.options(max_cells, args.keep_states, rule, places)
+    return Options(max_cells, args.keep_states, rule, places)
 
 
 def _is_soup(text: str) -> bool:

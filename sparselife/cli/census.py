@@ -41,9 +41,9 @@ def execute(args: argparse.Namespace) -> None:
 
 
 def _answer(pattern: Pattern, args: argparse.Namespace, folder: str | None) -> Answer:
-    from sparselife.analysis.objects.walls import require_two_states
-    from sparselife.analysis.runs import require_unbounded
     from sparselife.analysis.settle import settle
+    from sparselife.objects.runs import require_unbounded
+    from sparselife.objects.walls import require_two_states
     from sparselife.pattern import document_of
     from sparselife.sources.catalogue import common_name
 

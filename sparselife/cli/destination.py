@@ -13,7 +13,7 @@ from sparselife.cells.document import Document
 from sparselife.cli.arguments import open_rule
 from sparselife.errors import FormatError, SparseLifeError
 from sparselife.rule import CONWAY, Rule
-from sparselife.sources import collections, resolver, storage
+from sparselife.sources import collections, resolver
 from sparselife.support.atomic import check_destination
 from sparselife.support.limits import MAX_LISTED_CELLS
 
@@ -60,16 +60,16 @@ class Destination:
         if self.path == STANDARD_OUTPUT:
             if isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(encoding="utf-8")  # as in a file, whatever the locale
-            print(storage.render(document, self.chosen_format), end="")
+            print(formats.render(document, self.chosen_format), end="")
         else:
-            storage.write(document, self.path, self.format)
+            formats.write(document, self.path, self.format)
 
 
 def check_input_is_kept(args: argparse.Namespace, path: str, format: str | None = None) -> None:
     """Refuse to replace PATTERN's own file, unless all that it holds survives in this format."""
     if not _is_input(args.pattern, path):
         return
-    options = collections.options(
+    options = formats.Options(
         MAX_LISTED_CELLS, args.keep_states, args.rule and open_rule(args.rule)
     )
     if lost := collections.lost_in_saving(path, format, options) if format else "its pattern":

@@ -21,9 +21,9 @@ def execute(args: argparse.Namespace) -> None:
 
 
 def _answer(pattern: Pattern, limit: int, timeout: float | None) -> Answer:
-    from sparselife.analysis.budget import Budget
     from sparselife.analysis.identify import Kind, identify
     from sparselife.analysis.infobox import Facts
+    from sparselife.objects.budget import Budget
 
     with Budget(timeout, "the pattern was not identified"):
         identity = identify(pattern, limit=limit)

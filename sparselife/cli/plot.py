@@ -39,8 +39,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> None:
-    from sparselife.render.captions import one_line
-    from sparselife.render.chart import CHART_FORMATS, chart, csv_lines
+    from sparselife.views.canvas import one_line
+    from sparselife.views.chart import CHART_FORMATS, chart, csv_lines
     from sparselife.views.picture import check_destination, save
     from sparselife.views.sampling import count_populations
 

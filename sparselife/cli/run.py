@@ -20,7 +20,7 @@ from sparselife.cli.arguments import (
 from sparselife.cli.destination import STANDARD_OUTPUT, Destination, add_format_argument
 from sparselife.cli.output import describe
 from sparselife.errors import LimitError, SparseLifeError
-from sparselife.render.captions import has_live_background
+from sparselife.views.canvas import has_live_background
 
 if TYPE_CHECKING:
     from sparselife.engines.running import RunningWorld

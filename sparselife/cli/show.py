@@ -7,15 +7,16 @@ import textwrap
 
 import attrs
 
+from sparselife import formats
 from sparselife.cells.document import Labels
 from sparselife.cli.arguments import add_view_arguments, advance, open_world
 from sparselife.cli.output import say
 from sparselife.cli.terminal.camera import PIPED, Camera, terminal_style
 from sparselife.engines.running import RunningWorld
 from sparselife.errors import LimitError, SparseLifeError
-from sparselife.render import captions
-from sparselife.render.canvas import subject
-from sparselife.sources import collections, storage
+from sparselife.sources import collections
+from sparselife.views import canvas
+from sparselife.views.canvas import subject
 
 HELP = "print a generation, fitted to the terminal"
 
@@ -57,7 +58,7 @@ def _for_pipe(world: RunningWorld, columns: int, lines: int) -> list[str]:
     picture = camera.picture(world, box) if world.grid.box or world.population() else []
     is_scaled = camera.cells_per_dot > 1
     plain = [*picture, *_caption(world, camera, columns, whole_rule=not is_scaled)]
-    is_two_state = not "".join(picture).strip(".O") and not captions.has_live_background(world)
+    is_two_state = not "".join(picture).strip(".O") and not canvas.has_live_background(world)
     if is_two_state and (is_scaled or _is_read_back("\n".join(plain), world)):
         return plain
     # In letters or on a live background, it must not pass for the pattern, which follows it.
@@ -68,7 +69,7 @@ def _for_pipe(world: RunningWorld, columns: int, lines: int) -> list[str]:
     format = "mc" if is_far or world.population() > _MOST_LISTED else "rle"
     try:
         document = attrs.evolve(world.snapshot(), labels=Labels(comments=comments))
-        return storage.render(document, format).splitlines()
+        return formats.render(document, format).splitlines()
     except LimitError as error:
         say(f"warning: this picture cannot be read back: {error}")
         return [_COMMENT + line for line in comments]
@@ -84,6 +85,6 @@ def _is_read_back(text: str, world: RunningWorld) -> bool:
 def _caption(
     world: RunningWorld, camera: Camera, columns: int, *, whole_rule: bool = False
 ) -> list[str]:
-    facts = captions.facts(world, camera.cells_per_dot, whole_rule=whole_rule)
+    facts = canvas.facts(world, camera.cells_per_dot, whole_rule=whole_rule)
     text = camera.style.separator.join(facts)
     return textwrap.wrap(text, columns, break_long_words=not whole_rule, break_on_hyphens=False)

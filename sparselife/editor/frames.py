@@ -10,9 +10,9 @@ from sparselife.editor.limits import MAX_VIEW_SIDE, MAX_ZOOM_OUT
 from sparselife.editor.messages import Header, Message, Refusal, decimal, spell_box
 from sparselife.editor.session import Session
 from sparselife.geometry import Box
-from sparselife.render.captions import has_live_background
-from sparselife.render.palette import css, live_on, palette_of
 from sparselife.rule import Rule
+from sparselife.views.canvas import has_live_background
+from sparselife.views.palette import css, live_on, palette_of
 
 _LONGEST_TITLE = 200
 _LONGEST_COMMENTS = 20_000

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 
-from sparselife.analysis.budget import Budget
 from sparselife.analysis.fate import fate
 from sparselife.analysis.identify import Kind, identify
 from sparselife.analysis.settle import settle
@@ -14,6 +13,7 @@ from sparselife.editor.selection import cells_in
 from sparselife.engines.running import RunningWorld
 from sparselife.errors import LimitError, SparseLifeError
 from sparselife.geometry import Box
+from sparselife.objects.budget import Budget
 from sparselife.pattern import Pattern, pattern_of
 from sparselife.rule import Rule
 from sparselife.rules.grids import UNBOUNDED

@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 import attrs
 
+from sparselife import formats
 from sparselife.cells.document import Document
 from sparselife.editor.limits import (
     MAX_INFLATED_UPLOAD_BYTES,
@@ -18,7 +19,7 @@ from sparselife.errors import LimitError, SparseLifeWarning
 from sparselife.geometry import Contents, normalized
 from sparselife.rule import Rule
 from sparselife.rules.grids import UNBOUNDED
-from sparselife.sources import collections, storage
+from sparselife.sources import collections
 from sparselife.support.limits import brief
 
 _LONGEST_NAME = 60
@@ -35,7 +36,7 @@ def read(data: bytes, name: str, max_cells: int = MAX_LISTED_CELLS) -> tuple[Doc
         raise LimitError(f"{name} is over the editor's limit of {MAX_UPLOAD_BYTES // MIB} MiB")
     with _one_at_a_time, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", SparseLifeWarning)
-        options = collections.options(max_cells, max_inflated=MAX_INFLATED_UPLOAD_BYTES)
+        options = formats.Options(max_cells, max_inflated=MAX_INFLATED_UPLOAD_BYTES)
         document = collections.parse(data, options, name)
     ours = [str(each.message) for each in caught if each.category is SparseLifeWarning]
     return document, ours[:_MOST_WARNINGS]
@@ -62,7 +63,7 @@ def write_as(document: Document, suffix: str) -> tuple[str, bytes]:
     stem = "-".join(words)[:_LONGEST_NAME]
     if document.generation:
         stem += "-" + brief(document.generation).replace(",", "")
-    return f"{stem}.{suffix}", storage.render(document, suffix).encode()
+    return f"{stem}.{suffix}", formats.render(document, suffix).encode()
 
 
 def clipping(cells: Contents, rule: Rule, generation: int) -> str:
@@ -71,5 +72,5 @@ def clipping(cells: Contents, rule: Rule, generation: int) -> str:
     Where the background flashes, an odd generation is kept as generation 1.
     """
     odd = generation % rule.background_period
-    text = storage.render(Document(normalized(cells), rule.with_grid(UNBOUNDED), odd), "rle")
+    text = formats.render(Document(normalized(cells), rule.with_grid(UNBOUNDED), odd), "rle")
     return text if odd else text[text.index("x = ") :]

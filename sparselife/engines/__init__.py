@@ -1,6 +1,5 @@
 """The engines. Each runs any pattern that it accepts to exactly the same cells."""
 
-from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document
 from sparselife.engines import registry
 from sparselife.engines.auto import EngineSelector, small_run
@@ -9,7 +8,7 @@ from sparselife.rule import Rule
 from sparselife.support import machine
 from sparselife.support.limits import integer
 
-__all__ = ["AUTO", "ENGINE_NAMES", "advanced", "create_engine", "settings_for", "small_run"]
+__all__ = ["AUTO", "ENGINE_NAMES", "create_engine", "settings_for", "small_run"]
 
 AUTO = "auto"
 ENGINE_NAMES = (AUTO, *registry.ENGINES)
@@ -36,17 +35,3 @@ def settings_for(rule: Rule, threads: int | None, max_memory: int | None) -> Set
     if max_memory is None:
         max_memory = machine.default_max_memory()
     return Settings(rule, threads, integer(max_memory, "max_memory", minimum=1))
-
-
-def advanced(start: Document, generations: int, name: str = AUTO) -> Document:
-    """The pattern so many generations later, with its cells listed."""
-    if (
-        name == AUTO
-        and isinstance(start.cells, CellSet)
-        and start.rule.has_table
-        and (later := small_run(start.cells.as_set(), start.rule, generations)) is not None
-    ):
-        return start.with_cells(later, generations)
-    engine = create_engine(start, name)
-    engine.run(generations)
-    return start.with_cells(engine.contents(), generations)

@@ -3,10 +3,11 @@
 import warnings
 from collections.abc import Callable
 from functools import cache
+from importlib import import_module
 from pkgutil import resolve_name
+from types import ModuleType
 from typing import NamedTuple
 
-from sparselife.cells.accelerator import Accelerator
 from sparselife.cells.strips import plane_count
 from sparselife.engines.contract import Engine
 from sparselife.errors import RuleError, SparseLifeError, SparseLifeWarning
@@ -155,16 +156,12 @@ def _link(name: str, rule: Rule, *, wait: bool) -> bool:
     return True
 
 
-def find_accelerator(seconds: float) -> Accelerator | None:
-    """Compiled code for a file that would take Python so long, if that would save time.
+def accelerator(seconds: float) -> ModuleType | None:
+    """The module `fast.files`, if it would save time on a file that takes Python so long.
 
     It is compiled with the tiles engine, so it is ready when that is, and is never waited for.
     """
-    if seconds < SHORTEST_ACCELERATED_JOB:
-        return None
-    startup = startup_seconds(TILES, CONWAY)
-    if seconds < startup or not prepare(TILES, CONWAY):
-        return None
-    from sparselife.engines.fast import files
-
-    return files
+    worthwhile = seconds >= max(SHORTEST_ACCELERATED_JOB, startup_seconds(TILES, CONWAY))
+    if worthwhile and prepare(TILES, CONWAY):
+        return import_module("sparselife.engines.fast.files")
+    return None

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from sparselife.cells import marks, strips
+from sparselife.cells import drawn, strips
 from sparselife.cells.document import Document
-from sparselife.cells.marks import Table
+from sparselife.cells.drawn import Table
 from sparselife.cells.planes import Planes
 from sparselife.formats.drawing import SIZE
 from sparselife.formats.life106 import NOT_A_PAIR
@@ -90,7 +90,7 @@ def _check_edges(source: Source, block: Block, *, has_heading: bool) -> None:
             continue
         if _LIKE_A_PAIR.search(line.text) and not re.fullmatch(SIZE, line.text):
             raise source.error(line.offset, NOT_A_PAIR.format(excerpt(line.text)))
-        names_columns = len(marks.words_of(line.text)) == 2 and not line.text.endswith(":")
+        names_columns = len(drawn.words_of(line.text)) == 2 and not line.text.endswith(":")
         if line is block.above and names_columns and not has_heading:
             message = f"not a pattern file: it is a table of {excerpt(line.text)}; {_SAY_SO}"
             raise source.error(line.offset, message)

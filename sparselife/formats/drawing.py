@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import takewhile
 
-from sparselife.cells import marks, strips
+from sparselife.cells import drawn, strips
 from sparselife.cells.document import Document, Labels
-from sparselife.cells.marks import Table
+from sparselife.cells.drawn import Table
 from sparselife.cells.planes import Planes
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Block, Line, Role, Source, excerpt
@@ -46,9 +46,9 @@ def read(
         used = {mark for mark in ".O" if mark in block.having(Role.CELLS)[0].text}
     else:
         with placed(source, offsets):
-            digits, used = marks.as_digits(table)
+            digits, used = drawn.as_digits(table)
     source.check_population(None, population := sum(row.count("1") for row in digits))
-    if rule.states > 2 and len(live := marks.live_among(used) - set("▀▄")) > 1:
+    if rule.states > 2 and len(live := drawn.live_among(used) - set("▀▄")) > 1:
         message = f"under {rule}, {min(live)!r} and {max(live)!r} could be different states"
         raise source.error(offsets[0], f"{message}; draw with one live mark, or give states as RLE")
     if caption := _caption(block):
@@ -68,7 +68,7 @@ def placed(source: Source, offsets: Sequence[int]) -> Iterator[None]:
     """Give a fault in a row the place of that row."""
     try:
         yield
-    except marks.RowError as error:
+    except drawn.RowError as error:
         raise source.error(offsets[error.row], str(error)) from None
 
 
@@ -90,7 +90,7 @@ def _check_caption(
 
 def _is_padded(digits: list[str], used: set[str]) -> bool:
     """Whether rows spell out the dead cells at their ends."""
-    is_spelled = used != marks.live_among(used) and any(row.endswith("0") for row in digits)
+    is_spelled = used != drawn.live_among(used) and any(row.endswith("0") for row in digits)
     return is_spelled or used >= {"0", "1"}
 
 
@@ -113,7 +113,7 @@ def _with_blank_lines(
     comments = list(
         takewhile(lambda line: line.role in (Role.COMMENT, Role.HEADER), reversed(above))
     )
-    if comments and used <= marks.PLAINTEXT:
+    if comments and used <= drawn.PLAINTEXT:
         lines = source.text[comments[-1].offset : offsets[0]].split("\n")[:-1]
         return [""] * sum(not line.strip() for line in lines) + digits
     return digits
@@ -154,8 +154,8 @@ def _could_be_row(line: Line, digits: list[str], used: set[str], *, touches: boo
     """Whether a line beside a drawing could be one of its rows, with a slip in it or a label."""
     widths = set(map(len, filter(None, digits))) or {1}
     is_ragged = not _is_padded(digits, used)
-    live, text = marks.live_among(used) or {"#"}, re.sub(r"\\x\w\w", "?", line.text[:4_000])
-    words = marks.words_of(text)
+    live, text = drawn.live_among(used) or {"#"}, re.sub(r"\\x\w\w", "?", line.text[:4_000])
+    words = drawn.words_of(text)
     if line.role is Role.COMMENT:
         if touches and re.fullmatch(rf"(?:#\w?+|!\w*+:?)\s*+[^+\s].*\s{MIXED}", text):
             return is_ragged or len(words[-1]) in widths  # a line break may have been lost
@@ -164,14 +164,14 @@ def _could_be_row(line: Line, digits: list[str], used: set[str], *, touches: boo
         if re.match(r"# ?[^\W_]", text):  # `# glider` could be a cell and its label
             return text[1] == " " and (widths == {1} or (touches and is_ragged and len(widths) > 1))
     shortest = 1 if is_ragged else min(widths)
-    cells = re.escape("".join(used | live) + marks.FAINT + marks.HOLLOW + marks.PUNCTUATION)
+    cells = re.escape("".join(used | live) + drawn.FAINT + drawn.HOLLOW + drawn.PUNCTUATION)
     for stretch in re.findall(rf"(?:(?<!\w)|(?!\w))[{cells}]+(?:(?<!\w)|(?!\w))", text):
         count = sum(map(stretch.count, used | live))
         is_dead_row = count in widths - {1} and (text.startswith(stretch) or stretch[0] == " ")
-        is_long = sum(map(stretch.count, marks.MARKS)) >= shortest
+        is_long = sum(map(stretch.count, drawn.MARKS)) >= shortest
         if is_dead_row or (is_long and live & set(stretch)):
             return True  # a row with a label
-    foreign = set(text) - set(marks.MARKS + marks.PUNCTUATION)
+    foreign = set(text) - set(drawn.MARKS + drawn.PUNCTUATION)
     if len(foreign) < 2 and len(text) >= shortest and not used.isdisjoint(text):
         return not re.fullmatch(SIZE, text)  # a row with a slip, unless it is a size
     if len(words) > 1:  # such as `NaN,1,0`

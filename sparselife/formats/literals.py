@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from sparselife.cells import marks
+from sparselife.cells import drawn
 from sparselife.cells.document import Document
 from sparselife.errors import RuleError
 from sparselife.formats import coordinates, drawing, typed
@@ -128,13 +128,13 @@ def read(source: Source, block: Block, rule: Rule) -> Document:
         raise source.error(offset, "expected one list of rows or of cells, and there are several")
     offsets = [offset] * len(rows)
     if all(isinstance(row, dict) and row.keys() == {"x", "y"} for row in rows):
-        table: marks.Table = [[str(row["x"]), str(row["y"])] for row in rows]
+        table: drawn.Table = [[str(row["x"]), str(row["y"])] for row in rows]
         block = attrs.evolve(block, lines=[Line(Role.CELLS, offset, "x, y")])
     elif all(isinstance(row, list | tuple) for row in rows):
         table = [list(map(str, row)) for row in rows]
     elif all(isinstance(row, str) for row in rows):
         with drawing.placed(source, offsets):
-            table = marks.table_of(rows)
+            table = drawn.table_of(rows)
     else:
         raise source.error(offset, "expected one list of rows or of cells, with nothing else in it")
     reader = coordinates.read if coordinates.are_in(block, table) else drawing.read

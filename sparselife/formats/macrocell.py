@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from sparselife.cells import quadtree
-from sparselife.cells.accelerator import FindAccelerator
 from sparselife.cells.data import CellData
 from sparselife.cells.document import Document
 from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Y_OFFSET, Node, Quadtree
+from sparselife.engines import registry
 from sparselife.errors import LimitError
 from sparselife.formats.text import embedded, rows
 from sparselife.formats.text.labels import label_lines
@@ -53,7 +53,7 @@ def read(source: Source, block: Block, rule: Rule) -> Document:
     is_empty = len(block.having(Role.HEADER)) > 1 and last.end < len(source.text)
     if nodes.endswith((".", "*")) or not (nodes or is_empty):
         raise source.error(last.end, f"{CUT_SHORT}: it stops before its last node")
-    accelerator = source.find_accelerator(len(nodes) * _SECONDS_PER_CHARACTER)
+    accelerator = registry.accelerator(len(nodes) * _SECONDS_PER_CHARACTER)
     if accelerator and rule.states == 2 and (tree := accelerator.read_nodes(nodes, _MAX_LEVEL)):
         return Document(tree, rule, generation)
     reader = _TreeReader(source, rule)
@@ -130,9 +130,9 @@ class _TreeReader:
         return Quadtree(self._nodes)
 
 
-def write(document: Document, find_accelerator: FindAccelerator) -> Iterator[str]:
+def write(document: Document) -> Iterator[str]:
     rows.check_numbers(document.generation)
-    tree = _tree_of(document, find_accelerator)
+    tree = _tree_of(document)
     if tree.level > _MAX_LEVEL:
         raise LimitError(f"cannot write this position: {_TOO_DEEP}")
     yield f"[M2] (sparselife)\n#R {document.rule}\n"
@@ -142,20 +142,20 @@ def write(document: Document, find_accelerator: FindAccelerator) -> Iterator[str
     if document.rule.states > 2:
         yield from _lines(_without_leaves(tree))
         yield from embedded.comment_lines(document.rule)
-    elif accelerator := find_accelerator(tree.node_count * _SECONDS_PER_NODE_WRITTEN):
+    elif accelerator := registry.accelerator(tree.node_count * _SECONDS_PER_NODE_WRITTEN):
         yield from accelerator.write_nodes(tree)
     else:
         yield from _lines(tree.nodes())
 
 
-def _tree_of(document: Document, find_accelerator: FindAccelerator) -> Quadtree:
+def _tree_of(document: Document) -> Quadtree:
     """A tree whose root is not a leaf, which Golly 3.3 would load as empty."""
     cells = document.cells
     if isinstance(cells, Quadtree) and cells.level > LEAF_LEVEL:
         return cells
     if document.rule.states > 2:
         return Quadtree.from_leaves(_leaves_in_reading_order(cells))
-    accelerator = find_accelerator(cells.population() * _SECONDS_PER_CELL_IN_TREE)
+    accelerator = registry.accelerator(cells.population() * _SECONDS_PER_CELL_IN_TREE)
     tree = accelerator and accelerator.build_tree(cells)
     return tree or Quadtree.from_leaves(quadtree.leaves_of(cells))
 

@@ -6,7 +6,6 @@ from itertools import chain
 
 import attrs
 
-from sparselife.cells.accelerator import FindAccelerator, no_accelerator
 from sparselife.cells.document import Document, live, placed_under
 from sparselife.formats import (
     apgcode,
@@ -58,7 +57,6 @@ class Options:
     rule: Rule | None = None  # in place of the pattern's own
     rule_places: Sequence[Place] = ()  # where to look for a rule file
     max_inflated: int | None = None  # bytes, if fewer than any file may have
-    find_accelerator: FindAccelerator = no_accelerator
 
 
 def scan(data: bytes | str, name: str, options: Options) -> tuple[Source, Iterator[Block]]:
@@ -66,8 +64,7 @@ def scan(data: bytes | str, name: str, options: Options) -> tuple[Source, Iterat
     text, rule_files = embedded.taken_out(text_of(data, name, options.max_inflated), name)
     rule = options.rule.with_grid(UNBOUNDED) if options.rule else CONWAY
     most = MAX_PATTERN_CELLS if options.max_cells is None else options.max_cells
-    places, accelerator = options.rule_places, options.find_accelerator
-    source = Source(name, text, most, accelerator, rule, rule_files, places)
+    source = Source(name, text, most, rule, rule_files, options.rule_places)
     blocks = blocks_of(source)
     if first := next(blocks, None):
         return source, chain([first], blocks)

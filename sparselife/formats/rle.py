@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice
 
-from sparselife.cells.accelerator import FindAccelerator
 from sparselife.cells.data import CellData
 from sparselife.cells.document import Document
 from sparselife.cells.states import PREFIXES
+from sparselife.engines import registry
 from sparselife.formats.text import embedded, letters, rows, runs
 from sparselife.formats.text.labels import label_lines
 from sparselife.formats.text.regex import regex
@@ -21,7 +21,7 @@ _OTHER_FIELD = r", *+(?!rule)[a-z]++ *+= *+-?[0-9]++"
 # Where a paste has lost the line break, cells follow the rule.
 _CELLS = r"(?-i:[0-9bA-Xp-y]*+[o.$!][0-9bo.$A-Xp-z]*+(?:!|\s|$))"
 HEADER = regex(
-    r"x\s*+=\s*+(?P<width>-?[0-9]++)[\s,;]*+y\s*+=\s*+(?P<height>-?[0-9]++)"
+    r"x\s*+=\s*+(-?[0-9]++)[\s,;]*+y\s*+=\s*+(-?[0-9]++)"
     rf"(?:{_OTHER_FIELD})*(?:[\s,;]*+rule\s*+[=:][ \t]*+(?P<rule>.{{0,999}}?)(?:{_OTHER_FIELD})*"
     rf"[ \t,;]*(?=$|\s#|\s(?={_CELLS}).*[$!])|[ \t]*+[,;]?)",
     re.IGNORECASE | re.MULTILINE,
@@ -47,9 +47,7 @@ def own_rule(source: Source, block: Block) -> Line | None:
 
 def read(source: Source, block: Block, rule: Rule) -> Document:
     offset, header = _header(source, block)
-    width, height = (
-        source.integer(offset, header[n]) if header else 0 for n in ("width", "height")
-    )
+    width, height = (source.integer(offset, n) for n in header.group(1, 2)) if header else (0, 0)
     corner, generation = _position(source, block)
     text, locate = runs.joined(block.having(Role.CELLS) or [Line(Role.CELLS, offset, "")])
     cells = _expand(source, locate, text.rstrip("0123456789!"), rule)
@@ -57,16 +55,12 @@ def read(source: Source, block: Block, rule: Rule) -> Document:
     if (box := cells.bounds()) and (box.x + box.width > width or box.y + box.height > height):
         _check_one_pattern(source, block, height)
     # Golly fits a pattern to its grid only at a header, and only if it has the rule by then.
-    if (
-        corner is None
-        and header
-        and rule.grid.bounded
-        and (header["rule"] or block.having(Role.HEADER)[-1].offset == offset)
-    ):
-        fits = 0 < width <= (rule.grid.width or width) and 0 < height <= (
-            rule.grid.height or height
-        )
-        corner = (-(width // 2), -(height // 2)) if fits else rule.grid.corner
+    if corner is None and header and rule.grid.bounded:
+        has_rule = header["rule"] or block.having(Role.HEADER)[-1].offset == offset
+        across, down = rule.grid.width or width, rule.grid.height or height
+        fits = 0 < width <= across and 0 < height <= down
+        if has_rule:
+            corner = (-(width // 2), -(height // 2)) if fits else rule.grid.corner
     if corner is None:
         return Document(cells, rule, generation, size=(width, height))
     return Document(cells.translated(*corner), rule, generation)
@@ -162,7 +156,7 @@ def _check_one_pattern(source: Source, block: Block, height: int) -> None:
             )
 
 
-def write(document: Document, find_accelerator: FindAccelerator) -> Iterator[str]:
+def write(document: Document) -> Iterator[str]:
     box = rows.listable_bounds(document.cells)
     rows.check_numbers(box.x, box.y, box.width, box.height, document.generation)
     # Golly heeds this line only above all others.
@@ -176,7 +170,7 @@ def write(document: Document, find_accelerator: FindAccelerator) -> Iterator[str
         yield from _lines(_items(cells, box, ".", letters.spell))
         yield embedded.after_runs(document.rule)
         return
-    accelerator = find_accelerator(cells.population() * _SECONDS_PER_CELL_WRITTEN)
+    accelerator = registry.accelerator(cells.population() * _SECONDS_PER_CELL_WRITTEN)
     lines = accelerator.write_runs(cells, box, _LINE_LENGTH) if accelerator else None
     yield from lines or _lines(_items(cells, box, "b", _spell_two_states))
 

@@ -8,18 +8,18 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from sparselife.cells import marks
+from sparselife.cells import drawn
 from sparselife.cells.document import Document
-from sparselife.cells.marks import Table
+from sparselife.cells.drawn import Table
 from sparselife.formats import coordinates, drawing, life106
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Block, Line, Role, Source, excerpt
 from sparselife.rule import Rule
 
 NAME = regex(r"! ?Name:", re.IGNORECASE)
-OTHER_THAN_HASH = regex(f"[1-9{re.escape(marks.SOLID.replace('#', ''))}]")
+OTHER_THAN_HASH = regex(f"[1-9{re.escape(drawn.SOLID.replace('#', ''))}]")
 
-_IN_A_ROW = rf"[{re.escape(marks.MARKS + marks.PUNCTUATION)}0-9…\ufe0f=~:─-╿]"
+_IN_A_ROW = rf"[{re.escape(drawn.MARKS + drawn.PUNCTUATION)}0-9…\ufe0f=~:─-╿]"
 _COMMENT = rf"#\s++(?:[^#\s,;|]{{2}}|.*{OTHER_THAN_HASH.pattern})|#.*[2-9]"  # `# ---`, `# 1`
 _ROW = regex(
     rf"(?!{_COMMENT}|{drawing.SIZE}$|[-01]*+[2-9][-0-9]*+\"?\.$|[][(){{}}\"']++[,;]?$)"
@@ -45,20 +45,20 @@ def stands_out(cells: Line, above: Sequence[Line], *, is_alone: bool, is_all: bo
     """
     text = re.sub("(?i:true)", "1", cells.text[:_SAMPLE]).replace("…", "...")
     lines = [line for line in text.split("\n") if "+" in text or not _RULER.fullmatch(line)]
-    rows = [line.strip(marks.PUNCTUATION) or line.strip()[:1] for line in lines]
+    rows = [line.strip(drawn.PUNCTUATION) or line.strip()[:1] for line in lines]
     filled = list(filter(None, rows))
     used, width = set().union(*filled), max(map(len, filled), default=0)
     if not used or (used == {"#"} and above and len(filled) == 1):
         return False
-    if is_all or (is_alone and marks.live_among(used) and used.isdisjoint("23456789")):
+    if is_all or (is_alone and drawn.live_among(used) and used.isdisjoint("23456789")):
         is_number = len(filled) == 1 and re.fullmatch(r"[-+0-9.]*[0-9]\.?", filled[0])
-        return used <= marks.PLAINTEXT or not (is_number or len(text.strip()) < 3)
+        return used <= drawn.PLAINTEXT or not (is_number or len(text.strip()) < 3)
     if any(coordinates.axes_in(x.text) for x in above[-2:]) and any(map(str.isdigit, used)):
         return True
     if all(re.search("[2-9]", row) for row in filled):  # numbers, then, but not a matrix
         return len(filled) > 2 and coordinates.is_pair(filled[1])
     is_banner = len(used) == 1 and "O" not in used and width > _WIDEST_SOLID_BOX
-    if is_banner or not (marks.live_among(used) or len(cells.text) > _SAMPLE):
+    if is_banner or not (drawn.live_among(used) or len(cells.text) > _SAMPLE):
         return False
     if any(map(all, pairwise(rows))) and max(len(line.strip()) for line in lines) > 1:
         return True
@@ -117,9 +117,9 @@ def _without_rulers(rows: _Rows) -> _Rows:
     texts = {text for _, text in rows}
     rulers = set(filter(_RULER.fullmatch, texts))
     used = set().union(*texts - rulers)
-    if not rulers or "+" in used or used.isdisjoint(marks.SOLID + marks.HOLLOW):
+    if not rulers or "+" in used or used.isdisjoint(drawn.SOLID + drawn.HOLLOW):
         return rows  # `+-+` may be a row
-    if not (bars := used & set(marks.BARS)):
+    if not (bars := used & set(drawn.BARS)):
         rulers = {text for text in rulers if not set(text) <= used}
         inner = [y for y, (_, text) in enumerate(rows) if text.strip() and text not in rulers]
         return rows[inner[0] : inner[-1] + 1]
@@ -138,13 +138,13 @@ def _without_margins(source: Source, rows: _Rows) -> Table:
 
     def cut(top: int) -> Table:
         with drawing.placed(source, [offset for offset, _ in rows[top:]]):
-            return marks.table_of([text for _, text in rows[top:]])
+            return drawn.table_of([text for _, text in rows[top:]])
 
     filled = [y for y, (_, text) in enumerate(rows[:9]) if text.strip(" ,;")] or [0]
     offset, first = rows[filled[0]]
-    names, size = marks.words_of(first), list[str]()
+    names, size = drawn.words_of(first), list[str]()
     for y, below in pairwise(filled[:3]):  # a size is one or two numbers, on one line or two
-        size += marks.words_of(rows[y][1])
+        size += drawn.words_of(rows[y][1])
         if len(size) > 2 or not all(map(str.isdecimal, size)) or set(size) <= {"0", "1"}:
             break
         if str(len(rows) - below) in size or not re.search("[0-9]", rows[below][1]):
@@ -169,9 +169,9 @@ def _without_margins(source: Source, rows: _Rows) -> Table:
     if len(table) > 1 and (inner := _without_row_numbers(table)):
         heading = source.text[source.text.rfind("\n", 0, max(offset - 1, 0)) + 1 : offset]
         used = set().union(*map("".join, inner))
-        if not any(map(str.isdigit, used)) and len(inner) > 2 and not used <= set(marks.SOLID):
+        if not any(map(str.isdigit, used)) and len(inner) > 2 and not used <= set(drawn.SOLID):
             return inner
-        names = marks.words_of(heading)
+        names = drawn.words_of(heading)
         is_named = len(names) == len(inner[0]) and (len(names) > 1 or heading[:1] != " ")
         if _starts_blank(heading) and is_named:
             return inner

@@ -10,9 +10,8 @@ from itertools import chain, islice
 import attrs
 
 from sparselife.cells.document import Document
-from sparselife.engines.registry import find_accelerator
 from sparselife.errors import FormatError, SparseLifeError, SparseLifeWarning
-from sparselife.formats import Options, read_block, render, scan
+from sparselife.formats import Options, check_format, read_block, render, scan
 from sparselife.formats.apgcode import without_false_codes
 from sparselife.formats.text.source import Block, Role, Source
 from sparselife.formats.typed import may_be_one
@@ -21,8 +20,7 @@ from sparselife.rules.files import RuleFile, lookup
 from sparselife.support.folders import File, files_in, files_of
 from sparselife.support.reading import Readable
 
-options = partial(Options, find_accelerator=find_accelerator)
-_DEFAULTS = options()
+_DEFAULTS = Options()
 
 # What collections keep beside their patterns: notes, scripts, rule files, pages and pictures.
 _OTHER_FILE = re.compile(
@@ -32,7 +30,6 @@ _OTHER_FILE = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _SUFFIX = re.compile(r"(?:\.[a-z][a-z0-9]*)?(?:\.gz)?\Z", re.IGNORECASE)
-_KEEPING_ALL = ("rle", "mc", "macrocell")
 
 
 @attrs.frozen
@@ -129,7 +126,7 @@ def lost_in_saving(path: str, format: str, options: Options) -> str | None:
     box = whole.cells.bounds()
     if block.format == "typed" and whole.size and box and tuple(box) != (0, 0, *whole.size):
         return "the dead cells around its pattern"
-    if format.lower() not in _KEEPING_ALL:
+    if check_format(format, CONWAY) not in ("rle", "mc"):
         saved = parse(render(attrs.evolve(whole, rule=CONWAY), format), Options(options.max_cells))
         if (saved.labels, saved.generation) != (whole.labels, whole.generation):
             return "its name, author, comments or generation"

@@ -11,11 +11,10 @@ from sparselife.cells.density import DensityMap
 from sparselife.engines.running import RunningWorld
 from sparselife.errors import LimitError, RuleError
 from sparselife.geometry import Box, Cell, moved, union
-from sparselife.pattern import pattern_of
-from sparselife.render.canvas import Canvas, Layout
-from sparselife.render.notebook import GIF, Picture
 from sparselife.support.extras import require
 from sparselife.support.limits import MAX_ANIMATION_PIXELS, MAX_FRAMES, brief, integer
+from sparselife.views.canvas import Canvas, Layout
+from sparselife.views.notebook import GIF, Picture
 from sparselife.views.picture import (
     Destination,
     Scale,
@@ -96,7 +95,7 @@ def animate_world(
     step = integer(step, "step", minimum=1)
     check_view(box, scale)
     check_animation(path, frames, fps)
-    from sparselife.render.raster import gif
+    from sparselife.views.raster import gif
 
     plan = _loop(world, step, box) if frames is None else _Plan(world, int(frames), step, box)
     layout = plan.layout(scale)
@@ -149,8 +148,8 @@ def _check_length(frames: int, layout: Layout) -> None:
 
 def _loop(world: RunningWorld, step: int, box: Box | None) -> _Plan:
     """One seamless loop if the world has one, and otherwise its first frames."""
-    from sparselife.analysis.identify import Kind, identify
-    from sparselife.analysis.objects.walls import trailless
+    from sparselife.objects.repeats import find_repeat
+    from sparselife.objects.walls import trailless
 
     first_frames = _Plan(world, DEFAULT_FRAMES, step, box)
     population = world.population()
@@ -165,18 +164,15 @@ def _loop(world: RunningWorld, step: int, box: Box | None) -> _Plan:
         return first_frames
     if start.rule.states > 2:
         limit = _until_grown(RunningWorld(start), limit)
-    identity = identify(pattern_of(start), limit=limit)
-    period = identity.period
-    if period is None or (world.rule.base and identity.kind == Kind.SPACESHIP):  # its trail grows
+    period, shift, fires = find_repeat(start, limit) or (0, (0, 0), False)
+    if not period or (world.rule.base and shift != (0, 0)):  # under History, a ship's trail grows
         return first_frames
     loop = _Plan(world, period // math.gcd(period, step), step, box)
-    if identity.kind == Kind.GUN or world.rule.base:
+    if fires or world.rule.base:
         return _later_loop(loop, period) or first_frames
-    if identity.displacement is None or identity.displacement == (0, 0):
-        return loop
-    if box:  # a box that the user chose stays put, and the ship flies through it
+    if box and shift != (0, 0):  # a box that the user chose stays put, and the ship flies through
         return first_frames
-    return attrs.evolve(loop, displacement=identity.displacement, period=period)
+    return attrs.evolve(loop, displacement=shift, period=period)
 
 
 def _until_grown(world: RunningWorld, limit: int) -> int:

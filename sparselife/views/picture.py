@@ -9,12 +9,12 @@ from numbers import Rational, Real
 from sparselife.engines.running import RunningWorld
 from sparselife.errors import FormatError
 from sparselife.geometry import Box, require_box
-from sparselife.render.canvas import Canvas, Layout, fit, subject, with_margin
-from sparselife.render.notebook import PNG, SVG, Picture
-from sparselife.render.svg import svg
 from sparselife.rules.grids import Grid
 from sparselife.support import atomic
 from sparselife.support.extras import installed, require
+from sparselife.views.canvas import Canvas, Layout, fit, subject, with_margin
+from sparselife.views.notebook import PNG, SVG, Picture
+from sparselife.views.svg import svg
 
 Destination = str | os.PathLike[str]
 Scale = float | Fraction
@@ -30,7 +30,7 @@ def draw_world(
     as_png = installed("PIL") if path is None else check_still_path(path) == "png"
     layout = choose_layout(None if box else world.bounds(), world.grid, _CANVAS, box, scale)
     if as_png:
-        from sparselife.render.raster import png
+        from sparselife.views.raster import png
 
         picture = Picture(png(layout.density_map(world), layout), PNG, layout.size)
     else:

@@ -3,12 +3,12 @@ import random
 import pytest
 
 import sparselife as sl
-from sparselife.analysis.budget import Effort
 from sparselife.analysis.identify import Identity, Kind
-from sparselife.analysis.objects.guns import _first_disturbed_age
-from sparselife.analysis.objects.orbits import place
 from sparselife.cells.components import Component
 from sparselife.cells.document import Document
+from sparselife.objects.budget import Effort
+from sparselife.objects.guns import _first_disturbed_age
+from sparselife.objects.orbits import place
 from tests.analysis.cases import (
     DRIFT,
     FAR,

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pysat.solvers import Glucose4
 
 import sparselife as sl
-from sparselife.analysis import budget
+from sparselife.objects import budget
 from tests.analysis.cases import DRIFT, FAR, GLIDER, from_rle
 
 # After Marijn Heule, Christiaan Hartman, Kees Kwekkeboom and Alain Noels.

@@ -121,8 +121,8 @@ class TestFate:
         assert sl.fate(sl.soup(32, 32, seed=8, rule="/2/3")) == UNKNOWN
 
     def test_a_large_circuit_is_given_up(self, monkeypatch):
-        monkeypatch.setattr("sparselife.analysis.budget.CIRCUIT_CELLS", 1_000)
-        monkeypatch.setattr("sparselife.analysis.budget.LARGEST_ASH_WITH_STATES", 50)
+        monkeypatch.setattr("sparselife.objects.budget.CIRCUIT_CELLS", 1_000)
+        monkeypatch.setattr("sparselife.objects.budget.LARGEST_ASH_WITH_STATES", 50)
         assert sl.fate(clock(100)) == UNKNOWN
 
     @pytest.mark.parametrize("distance", [9, 9_000])

@@ -5,8 +5,8 @@ from itertools import count
 import pytest
 
 import sparselife as sl
-from sparselife.analysis import budget
-from sparselife.analysis.budget import Budget
+from sparselife.objects import budget
+from sparselife.objects.budget import Budget
 from tests.analysis.cases import GLIDER
 
 CHAOS = sl.soup(16, 16, seed=1, rule="B2/S")

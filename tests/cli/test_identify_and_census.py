@@ -58,7 +58,7 @@ def test_identify_goes_on_to_the_fate(capsys):
 
 @pytest.mark.parametrize("command", ["identify", "census"])
 def test_each_pattern_has_its_own_timeout(capsys, command, monkeypatch):
-    monkeypatch.setattr("sparselife.analysis.budget.monotonic", count().__next__)
+    monkeypatch.setattr("sparselife.objects.budget.monotonic", count().__next__)
     assert main([command, "noahs-ark", "block", "--timeout", "200", "--json"]) == 1
     slow, quick = map(json.loads, capsys.readouterr().out.splitlines())
     assert "within the timeout of 200 s" in slow["error"]

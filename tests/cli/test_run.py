@@ -4,9 +4,9 @@ import re
 import pytest
 
 import sparselife as sl
+from sparselife import formats
 from sparselife.cli import main, progress
 from sparselife.engines.running import RunningWorld
-from sparselife.sources import storage
 from tests.cli.processes import at_terminal
 
 ENDLESS = ("run", "glider", "-g", "1e100", "--engine", "sets")
@@ -106,14 +106,14 @@ def test_running_out_of_memory_saves_what_was_reached(capsys):
     ],
 )
 def test_ctrl_c_while_saving(capsys, monkeypatch, tmp_path, second_attempt, ending):
-    failures, save = [second_attempt, KeyboardInterrupt()], storage.write
+    failures, save = [second_attempt, KeyboardInterrupt()], formats.write
 
     def unlucky_save(*arguments):
         if failure := failures.pop():
             raise failure
         save(*arguments)
 
-    monkeypatch.setattr(storage, "write", unlucky_save)
+    monkeypatch.setattr(formats, "write", unlucky_save)
     assert main(["run", "glider", "-g", "4", "-o", "out.rle"]) == 130
     assert capsys.readouterr().err == f"sparselife: interrupted {ending}\n"
     assert (tmp_path / "out.rle").exists() == (second_attempt is None)

@@ -229,7 +229,7 @@ def test_identify_goes_on_to_the_fate(name, title, term, value):
 
 def test_identify_gives_what_it_has_when_time_runs_out(monkeypatch):
     def settle_too_late(pattern, limit):
-        monkeypatch.setattr("sparselife.analysis.budget.monotonic", lambda: 1e300)
+        monkeypatch.setattr("sparselife.objects.budget.monotonic", lambda: 1e300)
         return sl.settle(pattern, limit=limit)
 
     monkeypatch.setattr("sparselife.editor.identification.settle", settle_too_late)

@@ -1,6 +1,7 @@
 """What a fresh process imports, compiles and caches."""
 
 import os
+import re
 import resource
 import shutil
 import subprocess
@@ -86,9 +87,9 @@ def wait_for_compiler(folder):
         time.sleep(0.1)
 
 
-def test_importing_loads_none_of_the_forms_that_only_files_and_engines_need():
-    code = "import sys, sparselife; print([m for m in sys.modules if 'sparselife.cells.' in m])"
-    assert output(python(code)) == "['sparselife.cells.states']"
+def test_importing_loads_no_engine_reader_or_view():
+    code = "import sys, sparselife; print(*sys.modules)"
+    assert not re.search(r"sparselife\.(engines|formats|views|objects)", output(python(code)))
 
 
 def test_a_small_job_imports_nothing_heavy():

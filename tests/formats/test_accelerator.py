@@ -20,8 +20,7 @@ from sparselife.engines.fast import files
 from sparselife.formats import Options
 from sparselife.formats.text import runs
 from sparselife.pattern import document_of
-from sparselife.sources import storage
-from sparselife.sources.collections import options, parse
+from sparselife.sources.collections import parse
 from sparselife.universe import world_of
 
 HERE = Path(__file__).parent
@@ -38,30 +37,36 @@ def small_jobs_in_small_pieces():
         yield
 
 
-def outcome(module, text, max_cells=MAX_CELLS):
+def in_python(function, *arguments):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(registry, "SHORTEST_ACCELERATED_JOB", float("inf"))
+        return function(*arguments)
+
+
+def outcome(text, max_cells=MAX_CELLS):
     """All that a user could see of reading a text and writing it again."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
-            document = parse(text, (options if module is storage else Options)(max_cells))
+            document = parse(text, Options(max_cells))
         except sl.SparseLifeError as error:
             return type(error), str(error)
     cells = document.cells
     facts = [str(each.message) for each in caught], cells.population(), cells.bounds()
     if cells.population() > max_cells:
-        return facts, module.render(document, "mc")
-    written = module.render(document, "rle"), module.render(document, "mc")
+        return facts, formats.render(document, "mc")
+    written = formats.render(document, "rle"), formats.render(document, "mc")
     return facts, attrs.evolve(document, cells=document.contents), written
 
 
 def is_packed(text):
     """Whether compiled code read it, which shows in the room that its cells take."""
-    compiled, plain = (parse(text, how(MAX_CELLS)).cells for how in (options, Options))
+    compiled, plain = parse(text).cells, in_python(parse, text).cells
     return compiled.memory() != plain.memory()
 
 
 def check_reading(text, max_cells=MAX_CELLS):
-    assert outcome(storage, text, max_cells) == outcome(formats, text, max_cells)
+    assert outcome(text, max_cells) == in_python(outcome, text, max_cells)
 
 
 counts = st.one_of(st.just(""), st.integers(1, 9), st.integers(28, 70), st.integers(99, 300))
@@ -183,8 +188,8 @@ def test_writing_from_every_engine(pattern, engine):
     except sl.LimitError:  # too far out for tiles
         document = document_of(pattern)
     for format in ("rle", "mc"):
-        written = storage.render(document, format)
-        assert written == formats.render(document, format)
+        written = formats.render(document, format)
+        assert written == in_python(formats.render, document, format)
         assert parse(written, Options(10**6)).contents == pattern.cells
 
 
@@ -193,7 +198,7 @@ def test_strips_that_lie_among_each_other():
         Planes.from_strips([(3, 0, 0b10101 << 20), (0, 0, 1 | 1 << 24), (24, 0, 0b100)]),
         sl.Rule.parse("Life"),
     )
-    assert storage.render(document, "rle").endswith("\no22b5o!\n")
+    assert formats.render(document, "rle").endswith("\no22b5o!\n")
 
 
 @given(patterns(), st.sampled_from(["rle", "mc"]), st.sampled_from(["auto", "hashlife"]))

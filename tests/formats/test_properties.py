@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import sparselife as sl
 from sparselife.cells.density import density_map_of
-from sparselife.render import glyphs
+from sparselife.views import glyphs
 from tests.formats.test_typed import MARKS, drawn
 from tests.formats.test_writing import everything, texts
 

@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 import sparselife as sl
 from sparselife.cells.document import Document, live
 from sparselife.cells.planes import Planes
+from sparselife.formats import Options
 from sparselife.pattern import document_of, pattern_of
-from sparselife.sources.collections import options, parse
+from sparselife.sources.collections import parse
 
 CASES = json.loads(Path(__file__).with_name("marked.json").read_text())
 FAMILIES = {"History": 7, "Super": 26, "Investigator": 21}
@@ -66,12 +67,12 @@ def test_the_live_cells_of_every_form(family, size, draws):
     expected = sl.Pattern(cell for cell in states if states[cell] in alive)
     assert (pattern.live(), pattern.live().name, pattern.live().generation) == (expected, "a", 3)
     assert expected.live() is expected
-    tree = parse(sl.dumps(pattern, "mc").encode(), options(10**8)).cells
+    tree = parse(sl.dumps(pattern, "mc").encode(), Options(10**8)).cells
     for cells in (tree, Planes.of(document_of(pattern).cells)):
         assert pattern_of(live(Document(cells, pattern.rule))) == expected
 
 
 def test_the_live_cells_of_a_vast_tree_are_not_listed():
     nodes = "".join(f"{n + 1} {n} {n} {n} {n}\n" for n in range(1, 40))
-    document = parse(f"[M2]\n#R LifeSuper\n1 1 2 9 0\n{nodes}".encode(), options(10**8))
+    document = parse(f"[M2]\n#R LifeSuper\n1 1 2 9 0\n{nodes}".encode(), Options(10**8))
     assert live(document).cells.population() == 2 * 4**39

@@ -13,17 +13,17 @@ from functools import cache
 from math import gcd
 from typing import NamedTuple
 
-from sparselife.analysis import budget
 from sparselife.analysis.growth.law import Forecast
-from sparselife.analysis.objects.decomposition import decompose
-from sparselife.analysis.objects.orbits import Motion, Placed, place
-from sparselife.analysis.objects.separation import codes_in
-from sparselife.analysis.periods import prime_factors
-from sparselife.analysis.runs import Run
 from sparselife.cells.components import Component
 from sparselife.cells.document import Document
 from sparselife.engines.census import interacting_components
 from sparselife.geometry import Cell, Contents, bounds_of, items_of, joined
+from sparselife.objects import budget
+from sparselife.objects.decomposition import decompose
+from sparselife.objects.orbits import Motion, Placed, place
+from sparselife.objects.periods import prime_factors
+from sparselife.objects.runs import Run
+from sparselife.objects.separation import codes_in
 
 _RAREST_SHAPES, _SHIFTS_TRIED = 40, 2
 # The cells that fail to match are first run alone to these generations, as a cheap test.

@@ -4,15 +4,15 @@ from fractions import Fraction
 
 import attrs
 
-from sparselife.analysis import budget
 from sparselife.analysis.growth.emission import Comparison, Emission
 from sparselife.analysis.growth.law import Forecast, Law
 from sparselife.analysis.identify import Kind
-from sparselife.analysis.objects.ash import commonest_first
-from sparselife.analysis.objects.guns import is_gun
-from sparselife.analysis.periods import regular_from, speed_of
-from sparselife.analysis.runs import Run
 from sparselife.cells.document import Document
+from sparselife.objects import budget
+from sparselife.objects.ash import commonest_first
+from sparselife.objects.guns import is_gun
+from sparselife.objects.periods import regular_from, speed_of
+from sparselife.objects.runs import Run
 
 _AGES = (1 << 9, 1 << 11, 1 << 13)  # generations after the start at which to look for the output
 _HIDDEN_FACTORS = (1, 2, 4)  # a symmetric source's period may be so many of the population's

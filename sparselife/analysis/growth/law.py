@@ -13,14 +13,14 @@ from collections.abc import Iterator, Sequence
 from math import comb
 from typing import NamedTuple
 
-from sparselife.analysis import budget
-from sparselife.analysis.periods import difference, regular_from
-from sparselife.analysis.runs import Run
 from sparselife.cells.data import CellData
 from sparselife.cells.document import Document
 from sparselife.cells.quadtree import Quadtree
 from sparselife.errors import LimitError
 from sparselife.geometry import Box
+from sparselife.objects import budget
+from sparselife.objects.periods import difference, regular_from
+from sparselife.objects.runs import Run
 
 CHECKED_TO = 1 << 40
 _CROSSINGS = 1 << 16  # a vast pattern is checked until light could have crossed it so many times

@@ -7,11 +7,11 @@ import sys
 
 import attrs
 
+from sparselife.engines.running import RunningWorld
 from sparselife.geometry import Box, encloses
-from sparselife.render import glyphs
-from sparselife.render.canvas import Drawable
-from sparselife.render.glyphs import Glyphs
 from sparselife.rule import Rule
+from sparselife.views import glyphs
+from sparselife.views.glyphs import Glyphs
 
 _PAN_SHARE = 6  # a key press moves the view by a sixth of its size
 
@@ -95,12 +95,12 @@ class Camera:
         )
         return attrs.evolve(self, x=self.x + across * dx, y=self.y + down * dy)
 
-    def picture(self, world: Drawable, box: Box) -> list[str]:
+    def picture(self, world: RunningWorld, box: Box) -> list[str]:
         """The lines that show a box at this zoom."""
         density = world.density_map(box, self.cells_per_dot)
         return self.glyphs.lines(density, colour=self.style.colour)
 
-    def board_picture(self, world: Drawable, board: Box) -> list[str]:
+    def board_picture(self, world: RunningWorld, board: Box) -> list[str]:
         """A whole board in its border, which takes a character more on every side."""
         horizontal, vertical, *corners = tuple(self.style.border)
         edge = horizontal * self.columns_for(board)

@@ -13,9 +13,9 @@ from sparselife.cli.terminal.camera import Camera, Style
 from sparselife.cli.terminal.screen import Screen
 from sparselife.engines.running import RunningWorld
 from sparselife.geometry import Box
-from sparselife.render import captions
-from sparselife.render.canvas import subject
 from sparselife.support.limits import brief
+from sparselife.views import canvas
+from sparselife.views.canvas import subject
 
 _HELP = (
     ("space", "pause"),
@@ -203,8 +203,8 @@ class Player:
     def _facts(self, columns: int) -> str:
         world, camera = self._world, self._camera
         state = "paused" if self._paused else str(SPEEDS[self._speed])
-        facts = captions.facts(world, camera.cells_per_dot, named=False)
-        parts = [f" {state}", *facts, captions.one_line(world.labels.name or "")]
+        facts = canvas.facts(world, camera.cells_per_dot, named=False)
+        parts = [f" {state}", *facts, canvas.one_line(world.labels.name or "")]
         # Half a number or half a rule would mislead, so a part that does not fit is left out.
         while len(line := camera.style.separator.join(filter(None, parts))) > columns:
             parts.pop()

@@ -20,7 +20,7 @@ from sparselife.support.extras import install_hint
 
 # Packages that compiled code may not import. An edit to any other source makes new code.
 NOT_COMPILED = frozenset(
-    {"analysis", "cli", "editor", "formats", "render", "sources", "views", "web"}
+    {"analysis", "cli", "editor", "formats", "objects", "sources", "views", "web"}
 )
 
 _CHECKSUM_BYTES = 32

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from sparselife.cells import strips
 from sparselife.cells.planes import Planes
 from sparselife.cells.strips import STRIP_WIDTH, Strip
+from sparselife.engines import registry
 from sparselife.errors import LimitError
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import NUMBER_TOO_LONG, Line, Source
@@ -47,9 +48,9 @@ def expand(source: Source, locate: Locate, runs: str, *, checked: bool = False) 
     `runs` holds only `b`, `o` and `$`, each perhaps after a count. `checked` skips the limits,
     for a later bit plane of a pattern: the first, which holds every cell, has passed them.
     """
-    if accelerator := source.find_accelerator(len(runs) * _SECONDS_PER_CHARACTER):
+    if accelerator := registry.accelerator(len(runs) * _SECONDS_PER_CHARACTER):
         free = len(runs) if checked else _FREE_SLOW_RUNS
-        packed = accelerator.read_runs(runs, source.max_cells, free, _SLOW_RUNS_PER_CELL)
+        packed: Planes = accelerator.read_runs(runs, source.max_cells, free, _SLOW_RUNS_PER_CELL)
         if packed is not None:
             return packed
     if not checked:

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from sparselife.cells.accelerator import FindAccelerator
 from sparselife.errors import Advice, FormatError, LimitError, RuleError, SparseLifeError, placed
 from sparselife.formats.text.regex import regex
 from sparselife.rule import Rule
@@ -69,7 +68,6 @@ class Source:
     name: str
     text: str
     max_cells: int
-    find_accelerator: FindAccelerator
     assumed_rule: Rule  # for a pattern that states none
     rule_files: Sequence[RuleFile]  # those that were in the text
     rule_places: Sequence[Place]  # where one is looked for next

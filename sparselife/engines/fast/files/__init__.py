@@ -1,4 +1,7 @@
-"""The `Accelerator`: compiled reading and writing of big RLE and macrocell files.
+"""Compiled reading and writing of big RLE and macrocell files.
+
+The readers and writers in `formats/` define each format. These do only the plain case, with the
+same result to the byte, and return None for anything else. So every error comes from Python.
 
 Text goes to and from arrays of strips and nodes, with no Python object for any of them. Compiled
 code sees a block of text, or a slice of an array, at a time. `arrays` lays out the memory that is
@@ -37,6 +40,7 @@ _FARTHEST = 1 << arrays.FARTHEST_LEVEL
 def read_runs(
     runs: str, max_cells: int, free_slow_runs: int, slow_runs_per_cell: int
 ) -> Planes | None:
+    """The cells of `b`, `o` and `$` runs, if they are clearly within these limits."""
     native, starts = library.loaded["tiles"], range(0, len(runs), BLOCK)
     totals, most_strips = arrays.RunTotals(slow_runs_per_cell=slow_runs_per_cell), 0
     for start in starts:
@@ -67,6 +71,7 @@ def _words_of(cells: CellData) -> "array[int]":
 
 
 def write_runs(cells: CellData, box: Box, line_length: int) -> Iterator[str] | None:
+    """The lines of RLE, through the closing `!`, for cells whose bounds are `box`."""
     if not box.width or not _is_near(box):
         return None
     words = _words_of_tree(cells) if isinstance(cells, Quadtree) else _words_of(cells)

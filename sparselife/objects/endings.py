@@ -3,17 +3,17 @@
 from functools import lru_cache, reduce
 from operator import or_
 
-from sparselife.analysis.budget import Effort
-from sparselife.analysis.objects.ash import Settled
-from sparselife.analysis.objects.orbits import Orbit, Placed, orbit_of
-from sparselife.analysis.objects.separation import codes_in
-from sparselife.analysis.runs import advanced
 from sparselife.cells.document import Document
 from sparselife.cells.strips import lowest_bit, to_cells
 from sparselife.engines import AUTO
 from sparselife.engines.census import STRIDE, Ending, Rows
 from sparselife.engines.pyhashlife.bitwise import stepper
 from sparselife.engines.registry import TILES
+from sparselife.objects.ash import Settled
+from sparselife.objects.budget import Effort
+from sparselife.objects.orbits import Orbit, Placed, orbit_of
+from sparselife.objects.runs import advanced
+from sparselife.objects.separation import codes_in
 from sparselife.rule import Rule
 
 _ENOUGH = Effort(generations=1 << 16, cell_steps=1 << 32)  # for anything that it proves

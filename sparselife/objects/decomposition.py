@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import reduce
 
-from sparselife.analysis import budget
-from sparselife.analysis.budget import QUICK, Effort
-from sparselife.analysis.objects.encounters import lasting_neighbours
-from sparselife.analysis.objects.orbits import Placed, orbit_of, place
-from sparselife.analysis.objects.spatial import SpatialIndex
 from sparselife.cells.components import TOUCHING, Component, components_of, linked_groups
 from sparselife.cells.document import Document
 from sparselife.geometry import Cell, joined, overlap, union
+from sparselife.objects import budget
+from sparselife.objects.budget import QUICK, Effort
+from sparselife.objects.encounters import lasting_neighbours
+from sparselife.objects.orbits import Placed, orbit_of, place
+from sparselife.objects.spatial import SpatialIndex
 
 _REACHES = (3, 5, 8, 12, 16, 24)  # how far around a component to look for the rest of its object
 

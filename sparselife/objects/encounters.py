@@ -17,17 +17,6 @@ from math import inf, lcm
 from operator import itemgetter
 from typing import NamedTuple
 
-from sparselife.analysis import budget
-from sparselife.analysis.objects.orbits import Motion, Orbit, Placed
-from sparselife.analysis.objects.spatial import (
-    SpatialIndex,
-    box_around,
-    close_pairs,
-    direction_of,
-    lane_of,
-    lanes_of,
-    times_near,
-)
 from sparselife.cells.components import INTERACTING
 from sparselife.geometry import (
     Box,
@@ -42,6 +31,17 @@ from sparselife.geometry import (
     widened,
 )
 from sparselife.multistate import step_any
+from sparselife.objects import budget
+from sparselife.objects.orbits import Motion, Orbit, Placed
+from sparselife.objects.spatial import (
+    SpatialIndex,
+    box_around,
+    close_pairs,
+    direction_of,
+    lane_of,
+    lanes_of,
+    times_near,
+)
 
 _WITHIN_REACH = list(product(range(-INTERACTING, INTERACTING + 1), repeat=2))
 

@@ -8,6 +8,12 @@ import csv
 import re
 import textwrap
 from collections.abc import Sequence
+from typing import Any
+
+from sparselife.cells.matrices import Matrix, as_list, is_array, read_rows
+from sparselife.cells.states import LETTERS
+from sparselife.errors import FormatError
+from sparselife.geometry import Cell
 
 FAINT = ".·∙⋅-_\N{EN DASH}"
 HOLLOW = "0○◯◦□▢▫◻◽☐░⬜⚪"
@@ -26,6 +32,8 @@ _SPELLED_OUT = re.compile(r"(?i)(true)|false|([01])(?:[.,]0*+)?(?:e\+?0++)?")  #
 _UNEVEN = re.compile(rf"^ ++[{SOLID}]|[^\s,;|]  ++[^\s,;|]")  # indented, or with a wide gap
 _AS_TYPED = str.maketrans({"…": "...", "\ufe0f": None, "'": '"'})
 _HALVES = str.maketrans("█▀▄ ", "1100"), str.maketrans("█▀▄ ", "1010")
+# The states that one character can show: as a digit, or as in RLE.
+_DIGITS, _LETTERS = "0123456789", "." + LETTERS
 
 # The fields of each row. Where nothing parts the cells, a row is a string, and so has one in each
 # character.
@@ -190,3 +198,60 @@ def _meanings(rows: list[str]) -> dict[int, str]:
 def _unexpected(rows: list[str], strays: set[str], advice: str) -> RowError:
     y, mark = next((y, mark) for y, row in enumerate(rows) for mark in row if mark in strays)
     return RowError(y, f"unexpected character {mark!r} in the row {rows[y][:40]!r}; {advice}")
+
+
+# Rows given to `Pattern.from_rows`
+
+
+def read_rows_or_drawing(rows: Any, corner: Cell, states: int) -> Matrix:
+    """Like `read_rows`, but the rows may be strings, or the lines of one string."""
+    if isinstance(rows, str):
+        rows = textwrap.dedent(rows.replace("\r\n", "\n")).strip("\n").split("\n")
+    if is_array(rows) and rows.__array__().ndim == 2:
+        return read_rows(rows, corner, states)
+    listed = as_list(rows, "a matrix must be a sequence of rows")
+    if not all(isinstance(row, str) for row in listed):
+        return read_rows(listed, corner, states)
+    if states > 2 and (alphabet := _alphabet_of(listed, states)):
+        return read_rows(_spelled_states(listed, alphabet), corner, states)
+    try:
+        digits, _ = as_digits(table_of([row.rstrip("\r\n") for row in listed]))
+    except RowError as error:
+        raise FormatError(f"row {error.row}: {error}") from None
+    left, top = corner
+    cells = frozenset(
+        (x, y)
+        for y, row in enumerate(digits, top)
+        for x, digit in enumerate(row, left)
+        if digit == "1"
+    )
+    return Matrix(cells, max(map(len, digits), default=0), len(digits))
+
+
+def _alphabet_of(rows: list[str], states: int) -> str | None:
+    """How the rows spell their states, or None if they are a drawing in two marks."""
+    used = set().union(*rows)
+    if used & set(_DIGITS[2:]):
+        return _DIGITS
+    letters = used & set(_LETTERS[1:])
+    if letters - set(SOLID):
+        return _LETTERS
+    if letters and (state := _LETTERS.index(min(letters))) < states:
+        raise FormatError(
+            f"{min(letters)!r} could be a cell in state 1 or, as in RLE, in state {state}; "
+            "write state 1 as 'A', or give the rows as lists of numbers"
+        )
+    return None
+
+
+def _spelled_states(rows: list[str], alphabet: str) -> list[list[int]]:
+    """A row may stop early, unless all is in digits, where that is more likely a slip."""
+    rows = [row.rstrip() for row in rows]
+    for y, row in enumerate(rows):
+        if stray := re.search(f"[^.{alphabet}]", row):
+            raise FormatError(
+                f"row {y}: unexpected character {stray[0]!r} in the row {row[:40]!r}; write each "
+                "cell as one digit, or else each as one of '.ABC' and so on, with nothing between"
+            )
+    width = 0 if "".join(rows).isdigit() else max(map(len, rows))
+    return [[max(alphabet.find(mark), 0) for mark in row.ljust(width, ".")] for row in rows]

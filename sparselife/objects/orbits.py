@@ -8,16 +8,16 @@ from itertools import count, pairwise
 from math import gcd
 from typing import NamedTuple
 
-from sparselife.analysis import budget
-from sparselife.analysis.budget import MODEST_CELL_STEPS, PATIENT, Effort
-from sparselife.analysis.objects.bitboards import Bitboard, generations_after
-from sparselife.analysis.periods import may_come_back
 from sparselife.cells.components import Component
 from sparselife.cells.document import Document
 from sparselife.cells.recurrence import phases_until_return
 from sparselife.engines.registry import TILES, startup_seconds
 from sparselife.geometry import Box, Cell, Cells, Contents, box_between, moved, translated
 from sparselife.multistate import step_any
+from sparselife.objects import budget
+from sparselife.objects.bitboards import Bitboard, generations_after
+from sparselife.objects.budget import MODEST_CELL_STEPS, PATIENT, Effort
+from sparselife.objects.periods import may_come_back
 from sparselife.rule import Rule
 from sparselife.step import candidates
 

@@ -6,15 +6,15 @@ to repeat. So all are run at once, and the cells that they ever use show which b
 
 from itertools import islice, takewhile
 
-from sparselife.analysis.budget import Effort
-from sparselife.analysis.objects.bitboards import Bitboard, envelope_of, generations_after
-from sparselife.analysis.objects.decomposition import complete, without_outer_ships
-from sparselife.analysis.objects.encounters import first_disturbance
-from sparselife.analysis.objects.orbits import Orbit, Placed, orbit_of
-from sparselife.analysis.runs import Run
 from sparselife.cells.components import Component
 from sparselife.engines.census import interacting_components
 from sparselife.geometry import Box, Contents, bounds_of
+from sparselife.objects.bitboards import Bitboard, envelope_of, generations_after
+from sparselife.objects.budget import Effort
+from sparselife.objects.decomposition import complete, without_outer_ships
+from sparselife.objects.encounters import first_disturbance
+from sparselife.objects.orbits import Orbit, Placed, orbit_of
+from sparselife.objects.runs import Run
 
 _FIRST_ENVELOPE, _ENVELOPE_FACTOR = 8, 4  # generations in the first try; each has 4 times more
 # A collection keeps its size: it widens by at most a cell in 8 generations, which is half the pace

@@ -6,8 +6,8 @@ from io import BytesIO
 from PIL import GifImagePlugin, Image, ImageChops
 
 from sparselife.cells.density import DensityMap
-from sparselife.render.canvas import Layout
-from sparselife.render.palette import Palette, indexed
+from sparselife.views.canvas import Layout
+from sparselife.views.palette import Palette, indexed
 
 _MOST_COLOURS = 256
 _WHERE_ZERO = [255] + [0] * 255

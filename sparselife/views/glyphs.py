@@ -11,11 +11,11 @@ from sparselife.cells.density import DensityMap, density_map_of
 from sparselife.cells.matrices import unpack
 from sparselife.cells.states import SYMBOLS
 from sparselife.geometry import Contents, bounds_of
-from sparselife.render.canvas import cells_per_dot_to_fit, rows
-from sparselife.render.palette import palette_of, tone_table
 from sparselife.rule import Rule
 from sparselife.rules.transitions import Colour
 from sparselife.support.limits import brief
+from sparselife.views.canvas import cells_per_dot_to_fit, rows
+from sparselife.views.palette import palette_of, tone_table
 
 _SKETCH_SIZE = (120, 100)
 

@@ -13,22 +13,22 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from math import gcd, lcm
 
-from sparselife.analysis import budget
-from sparselife.analysis.objects.decomposition import decompose
-from sparselife.analysis.objects.orbits import Placed
-from sparselife.analysis.objects.spatial import (
+from sparselife.cells.components import INTERACTING, components_of
+from sparselife.cells.data import CellSet
+from sparselife.cells.document import Document
+from sparselife.geometry import Box, Cell, Contents, bounds_of, joined, widened, without
+from sparselife.multistate import outcomes_of, state_candidates
+from sparselife.objects import budget
+from sparselife.objects.decomposition import decompose
+from sparselife.objects.orbits import Placed
+from sparselife.objects.runs import Run
+from sparselife.objects.spatial import (
     SpatialIndex,
     direction_of,
     lane_of,
     lanes_of,
     times_near,
 )
-from sparselife.analysis.runs import Run
-from sparselife.cells.components import INTERACTING, components_of
-from sparselife.cells.data import CellSet
-from sparselife.cells.document import Document
-from sparselife.geometry import Box, Cell, Contents, bounds_of, joined, widened, without
-from sparselife.multistate import outcomes_of, state_candidates
 from sparselife.step import candidates
 
 _SHOT_GROWTH = 8  # a shot that outgrows its gun this many times over is no spaceship

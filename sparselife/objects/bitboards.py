@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Self
 
-from sparselife.analysis import budget
 from sparselife.cells.recurrence import displacement
 from sparselife.engines.pyhashlife.bitwise import stepper
 from sparselife.geometry import Box, Cell, Cells, bounds_of, widened
+from sparselife.objects import budget
 from sparselife.rule import Rule
 
 _MOST_AREA_PER_CELL = 1_000  # cells that lie more thinly are stepped sooner as a set

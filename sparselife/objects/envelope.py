@@ -1,16 +1,18 @@
 """The envelope: every cell that is alive at some time in a run."""
 
 from sparselife.cells.data import CellSet
-from sparselife.cells.document import Document
+from sparselife.cells.document import Document, live
 from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import create_engine
 from sparselife.errors import LimitError
 from sparselife.geometry import Cells, bounds_of, union
+from sparselife.objects.walls import trailless
 from sparselife.support.limits import MAX_PATTERN_CELLS, brief
 
 
-def envelope(start: Document, generations: int) -> Cells:
+def envelope(document: Document, generations: int) -> Cells:
     """It looks at each generation, until the last or until one repeats in place."""
+    start = trailless(document)
     cells, rule = start.contents, start.rule
     if generations > MAX_PATTERN_CELLS and not rule.grid.bounded:
         _look_ahead(start, generations)
@@ -24,6 +26,8 @@ def envelope(start: Document, generations: int) -> Cells:
         now = engine.contents()
         seen.update(now)
         _check_size(len(seen), generation + 1)
+    if rule.base:  # special cells stay where they are, and are never alive
+        seen -= frozenset(cells) - live(start).cells.as_set()
     return frozenset(seen)
 
 

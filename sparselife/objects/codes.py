@@ -9,8 +9,6 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import compress, zip_longest
 
-from sparselife.analysis import budget
-from sparselife.analysis.objects.orbits import Orbit
 from sparselife.formats.apgcode import (
     BAND_HEIGHT,
     LONGEST_GAP,
@@ -20,6 +18,8 @@ from sparselife.formats.apgcode import (
     spelled_gap,
 )
 from sparselife.geometry import Cell, Contents, Symmetry, images_of
+from sparselife.objects import budget
+from sparselife.objects.orbits import Orbit
 from sparselife.rule import Rule
 from sparselife.support.limits import MAX_APGCODE_LENGTH
 

@@ -14,12 +14,12 @@ from itertools import accumulate, pairwise, takewhile
 from operator import xor
 from typing import NamedTuple
 
-from sparselife.analysis import budget
-from sparselife.analysis.objects.codes import census_code
-from sparselife.analysis.objects.orbits import Orbit, Placed, place
 from sparselife.cells.components import Component, linked_groups
 from sparselife.cells.document import Document
 from sparselife.geometry import Cell, Cells, corner_of, translated
+from sparselife.objects import budget
+from sparselife.objects.codes import census_code
+from sparselife.objects.orbits import Orbit, Placed, place
 from sparselife.rule import Rule
 from sparselife.rules.neighbourhoods import NEIGHBOURHOOD
 from sparselife.step import candidates

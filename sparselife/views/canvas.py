@@ -1,40 +1,21 @@
-"""What a picture shows, and how large. All in integers, as a box may be 10**400 cells wide.
+"""What a picture shows, how large, and with what caption.
 
 A picture is a grid of dots. A dot is one byte of a DensityMap: it stands for a square of cells,
-and is drawn as a square of pixels.
+and is drawn as a square of pixels. All is in integers, as a box may be 10**400 cells wide.
 """
-
-from typing import Protocol
 
 import attrs
 
 from sparselife.cells.density import DensityMap, pixel_size
-from sparselife.cells.document import Labels
+from sparselife.engines.running import RunningWorld
 from sparselife.geometry import Box
-from sparselife.rule import Rule
 from sparselife.rules.grids import Grid
-from sparselife.support.limits import check_picture_size
+from sparselife.support.limits import brief, check_picture_size
 
 MARGIN = 2  # dots of empty space around a pattern
 _EMPTY_VIEW = Box(-4, -2, 8, 4)
 _SMALLEST_RULED_CELL = 6  # pixels; below this, grid lines would crowd out the cells
-
-
-class Drawable(Protocol):
-    """What pictures need of a RunningWorld, which this layer may not import."""
-
-    rule: Rule
-    grid: Grid
-    labels: Labels
-
-    @property
-    def generation(self) -> int: ...
-
-    def population(self) -> int: ...
-
-    def bounds(self) -> Box | None: ...
-
-    def density_map(self, box: Box, cells_per_pixel: int) -> DensityMap: ...
+_LONGEST_TEXT = 40  # characters of a name or rule in a caption
 
 
 @attrs.frozen
@@ -69,7 +50,7 @@ class Layout:
         """Whether the last row and column of each cell's pixels are a grid line."""
         return self.cells_per_dot == 1 and self.pixels_per_dot >= _SMALLEST_RULED_CELL
 
-    def density_map(self, world: Drawable) -> DensityMap:
+    def density_map(self, world: RunningWorld) -> DensityMap:
         return world.density_map(self.box, self.cells_per_dot)
 
 
@@ -116,3 +97,38 @@ def with_margin(box: Box, grid: Grid, cells_per_dot: int = 1) -> Box:
 
 def rows(dots: bytes, width: int) -> list[bytes]:
     return [dots[start : start + width] for start in range(0, len(dots), width)]
+
+
+# Captions
+
+
+def one_line(text: str) -> str:
+    """A name or rule cut short, and without line breaks or control characters."""
+    visible = "".join(c if c.isprintable() else " " for c in text[: 4 * _LONGEST_TEXT])
+    line = " ".join(visible.split())
+    return line if len(line) <= _LONGEST_TEXT else line[: _LONGEST_TEXT - 3] + "..."
+
+
+def facts(
+    world: RunningWorld, cells_per_dot: int, *, named: bool = True, whole_rule: bool = False
+) -> list[str]:
+    population = world.population()
+    parts = [
+        one_line(world.labels.name or "") if named else "",
+        f"generation {brief(world.generation)}",
+        "1 cell" if population == 1 else f"{brief(population)} cells",
+        f"scale 1:{_power(cells_per_dot)}" if cells_per_dot > 1 else "",
+        str(world.rule) if whole_rule else one_line(str(world.rule)),
+        "background alive" if has_live_background(world) else "",
+    ]
+    return [part for part in parts if part]
+
+
+def has_live_background(world: RunningWorld) -> bool:
+    """If so, the cells that are drawn and counted are the dead ones."""
+    return world.rule.background_at(world.generation) == 1
+
+
+def _power(number: int) -> str:
+    is_long_power = number > 4096 and number.bit_count() == 1
+    return f"2^{number.bit_length() - 1}" if is_long_power else brief(number)

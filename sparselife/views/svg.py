@@ -5,8 +5,8 @@ from collections import defaultdict
 from html import escape
 
 from sparselife.cells.density import DensityMap
-from sparselife.render.canvas import Layout, rows
-from sparselife.render.palette import CAPTION, Palette, css, indexed
+from sparselife.views.canvas import Layout, rows
+from sparselife.views.palette import CAPTION, Palette, css, indexed
 
 _RUN = re.compile(rb"([^\0])\1*+", re.DOTALL)
 _FONT_SIZE = 12

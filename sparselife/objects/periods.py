@@ -10,14 +10,14 @@ from functools import cache
 from itertools import chain, repeat
 from math import gcd, inf, isqrt
 
-from sparselife.analysis import budget
-from sparselife.analysis.budget import Effort
-from sparselife.analysis.runs import Run, advanced
 from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document
 from sparselife.cells.recurrence import Cycle, Recurrence, displacement
 from sparselife.engines.census import STRIDE
 from sparselife.geometry import Cell
+from sparselife.objects import budget
+from sparselife.objects.budget import Effort
+from sparselife.objects.runs import Run, advanced
 
 _MOST_AREA_PER_CELL = 100  # beyond which a list of the cells is smaller than their matrix
 

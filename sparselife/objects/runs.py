@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Self
 
-from sparselife.analysis import budget
 from sparselife.cells.document import Document
 from sparselife.engines import AUTO, create_engine, registry, small_run
 from sparselife.errors import RuleError
 from sparselife.geometry import Contents
+from sparselife.objects import budget
 from sparselife.rule import Rule
 
 

@@ -5,12 +5,12 @@ from math import inf
 
 import attrs
 
-from sparselife.analysis.runs import phases_of
 from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document, live, unmarked
 from sparselife.errors import Advice, RuleError
 from sparselife.geometry import Cell, Cells, States
 from sparselife.multistate import step_any
+from sparselife.objects.runs import phases_of
 from sparselife.rule import Rule
 from sparselife.rules.marked import INVESTIGATOR, SUPER
 from sparselife.rules.notation import of_marked

@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from math import gcd
 from typing import Generic, TypeVar
 
-from sparselife.analysis.objects.orbits import Motion, Placed
 from sparselife.cells.components import INTERACTING
 from sparselife.geometry import Box, Cell, box_between, overlap, widened
+from sparselife.objects.orbits import Motion, Placed
 
 Item = TypeVar("Item", bound=Hashable)
 

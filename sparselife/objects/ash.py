@@ -9,22 +9,22 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from sparselife.analysis.budget import MODEST_CELL_STEPS, PATIENT, QUICK, THOROUGH, Effort
-from sparselife.analysis.objects.decomposition import decompose, decompose_by_cluster
-from sparselife.analysis.objects.encounters import (
-    first_disturbance,
-    last_disturbance,
-    population_of,
-)
-from sparselife.analysis.objects.orbits import Placed
-from sparselife.analysis.objects.separation import codes_in
-from sparselife.analysis.objects.stamps import Stamps
-from sparselife.analysis.periods import least_period
-from sparselife.analysis.runs import Run, advanced
 from sparselife.cells.components import Component
 from sparselife.cells.document import Document
 from sparselife.engines.census import STRIDE, interacting_components
 from sparselife.geometry import items_of
+from sparselife.objects.budget import MODEST_CELL_STEPS, PATIENT, QUICK, THOROUGH, Effort
+from sparselife.objects.decomposition import decompose, decompose_by_cluster
+from sparselife.objects.encounters import (
+    first_disturbance,
+    last_disturbance,
+    population_of,
+)
+from sparselife.objects.orbits import Placed
+from sparselife.objects.periods import least_period
+from sparselife.objects.runs import Run, advanced
+from sparselife.objects.separation import codes_in
+from sparselife.objects.stamps import Stamps
 
 _FIRST_STEADY, _LONGEST_STEADY = 4, 32  # so many equal samples in a row prompt a try at a proof
 _FIRST_CYCLE_CHECK = 256  # samples after which a longer cycle is first looked for

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
-from sparselife.analysis import budget
-from sparselife.analysis.budget import QUICK, Effort
-from sparselife.analysis.objects.decomposition import decompose, decompose_by_cluster
-from sparselife.analysis.objects.encounters import first_disturbance, last_disturbance, together
-from sparselife.analysis.objects.orbits import Placed, place
-from sparselife.analysis.objects.walls import require_two_states
-from sparselife.analysis.periods import cycle_of_board
-from sparselife.analysis.runs import advanced
 from sparselife.cells.components import INTERACTING, TOUCHING, components_of, interacting_groups
 from sparselife.cells.document import Document
 from sparselife.engines import registry
 from sparselife.errors import SparseLifeError
 from sparselife.geometry import Contents, joined, moved, widened
+from sparselife.objects import budget
+from sparselife.objects.budget import QUICK, Effort
+from sparselife.objects.decomposition import decompose, decompose_by_cluster
+from sparselife.objects.encounters import first_disturbance, last_disturbance, together
+from sparselife.objects.orbits import Placed, place
+from sparselife.objects.periods import cycle_of_board
+from sparselife.objects.runs import advanced
+from sparselife.objects.walls import require_two_states
 from sparselife.rule import Rule
 from sparselife.rules.grids import UNBOUNDED
 from sparselife.support.limits import brief

@@ -1,0 +1,1 @@
+"""Finding periods and objects among bare cells, for Pattern's methods and for analysis."""

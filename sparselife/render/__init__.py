@@ -1,1 +1,0 @@
-"""Pictures as text, SVG, PNG and GIF, each drawn from a DensityMap, and population charts."""
