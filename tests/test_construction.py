@@ -162,7 +162,7 @@ def test_a_long_period_is_not_ruled_out_by_leaps(name):
     assert later.rewind(7) == specimen(name)
     period = sl.identify(later).period
     assert may_come_back(document_of(later), Effort(period, 10**9))
-    assert not may_come_back(document_of(later), Effort(period // 8, 10**9))
+    assert not may_come_back(document_of(later | GLIDER.translate(500, 500)), Effort(period, 10**9))
 
 
 def test_rewind_says_where_the_trouble_is():

@@ -50,8 +50,8 @@ def claim_checkpoint(path: str | os.PathLike[str]) -> Iterator[None]:
     with try_lock(os.path.join(folder, lock)) as held:
         if not held:
             raise SparseLifeError(
-                f"{os.fspath(path)}: another search is using this checkpoint; "
-                "wait for it to end, or choose another file"
+                "another search is using this checkpoint; let it end, or choose another file",
+                place=str(path),
             )
         yield
 
@@ -66,8 +66,8 @@ def load_checkpoint(path: str | os.PathLike[str], search: Search) -> Tally:
     stored, tally = read_checkpoint(path) or (search, Tally())
     if stored != search:
         raise FormatError(
-            f"{os.fspath(path)}: this checkpoint is of a search with {stored}, not {search}; "
-            "choose another file"
+            f"this checkpoint is of a search with {stored}, not {search}; choose another file",
+            place=str(path),
         )
     return _recoded(tally, search) if search.rule.is_hexagonal else tally
 
@@ -99,7 +99,7 @@ def _canonical(code: str, rule: Rule) -> str:
 
 def _refuse_stream(path: str | os.PathLike[str]) -> None:
     if os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path)):
-        raise FormatError(f"{os.fspath(path)}: a checkpoint must be a file, not a pipe or device")
+        raise FormatError("a checkpoint must be a file, not a pipe or device", place=str(path))
 
 
 def read_checkpoint(path: str | os.PathLike[str]) -> tuple[Search, Tally] | None:
@@ -114,7 +114,7 @@ def read_checkpoint(path: str | os.PathLike[str]) -> tuple[Search, Tally] | None
     try:
         return _parse(json.loads(content))
     except (ValueError, RecursionError) as error:
-        raise FormatError(f"{os.fspath(path)}: not a usable search checkpoint: {error}") from None
+        raise FormatError(f"not a usable search checkpoint: {error}", place=str(path)) from None
 
 
 def _parse(data: Any) -> tuple[Search, Tally]:

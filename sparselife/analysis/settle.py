@@ -112,9 +112,9 @@ def settle(pattern: Pattern, *, limit: int = 100_000, timeout: float | None = No
     Raises LimitError if its lifespan is not found to be within `limit` generations, and after
     `timeout` seconds without an answer.
     """
-    start = require_two_states(document_of(pattern), "settle()")
+    start = require_two_states(document_of(pattern), "a census")
     limit = integer(limit, "limit", minimum=0)
-    require_unbounded(start.rule, "settle()")
+    require_unbounded(start.rule, "a census")
     with Budget(timeout, "the pattern was not seen to settle"):
         lifespan, objects, time = final_objects(start, limit)
         members = {orbit: members_of(orbit) for orbit in {placed.orbit for placed in objects}}

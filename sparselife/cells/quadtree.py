@@ -55,8 +55,6 @@ class Quadtree(CellData):
     """With no nodes, it is the empty pattern."""
 
     _nodes: list[Node] | array[int]  # compiled code gives an array, and only for one plane
-    # This orders the lines of a multi-state file: if true, every 4x4 square comes before any 8x8.
-    by_level: bool = attrs.field(default=False, eq=False)
 
     @classmethod
     def of(cls, cells: CellData) -> Quadtree:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from sparselife.cli.progress import progress_bar
+from sparselife.cli.output import progress_bar
 from sparselife.errors import SparseLifeError
 from sparselife.geometry import Box
 from sparselife.rule import LIFE, Rule
@@ -199,6 +199,7 @@ def open_entries(args: argparse.Namespace) -> Iterator[Entry]:
 
 
 def _options(args: argparse.Namespace, texts: list[str], max_cells: int | None) -> Options:
+    from sparselife.formats import Options
     from sparselife.rules.files.lookup import beside
 
     if args.symmetry is not None and not all(map(_is_soup, texts)):

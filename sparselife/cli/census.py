@@ -42,13 +42,8 @@ def execute(args: argparse.Namespace) -> None:
 
 def _answer(pattern: Pattern, args: argparse.Namespace, folder: str | None) -> Answer:
     from sparselife.analysis.settle import settle
-    from sparselife.objects.runs import require_unbounded
-    from sparselife.objects.walls import require_two_states
-    from sparselife.pattern import document_of
     from sparselife.sources.catalogue import common_name
 
-    # As `settle` would, but in a command's words.
-    require_unbounded(require_two_states(document_of(pattern), "a census").rule, "a census")
     if folder is not None:
         _make_empty_folder(folder)  # now, rather than fail after a long run
     ash = settle(pattern, limit=args.limit, timeout=args.timeout)

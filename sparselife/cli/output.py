@@ -1,11 +1,13 @@
-"""Text that is safe to print: one-line messages for stderr, and columns for stdout."""
+"""Text that is safe to print: messages and progress for stderr, and columns for stdout."""
 
 import os
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from sparselife.errors import Advice, SparseLifeError, worded
+from sparselife.support.limits import brief
 
 PROGRAM = "sparselife"
 ERASE_LINE = "\r\x1b[K"
@@ -62,3 +64,49 @@ def in_columns(heading: Sequence[str], rows: Sequence[Sequence[str]], *, numbers
         ).rstrip()
         for line in lines
     )
+
+
+# Progress
+
+
+QUIET_SECONDS = 0.5
+REDRAW_SECONDS = 0.1
+_BAR_WIDTH = 16
+_WRAP_OFF, _WRAP_ON = "\x1b[?7l", "\x1b[?7h"  # a line that wrapped could not be erased
+
+
+@contextmanager
+def progress_bar(total: int, unit: str, start: int = 0) -> Iterator[Callable[[int], None]]:
+    """Yield a callback that takes a count from `start` to `start + total`, of the plural `unit`.
+
+    The bar erases itself at the end. Counts may be of any size.
+    """
+    if not at_terminal():
+        yield lambda reached: None
+        return
+    started = time.monotonic()
+    due, drawn = started + QUIET_SECONDS, False
+
+    def report(reached: int) -> None:
+        nonlocal due, drawn
+        now = time.monotonic()
+        if now < due:
+            return
+        due, drawn = now + REDRAW_SECONDS, True
+        done = reached - start
+        percent = 100 * done // total if done < total else 100
+        bar = ("#" * (_BAR_WIDTH * percent // 100)).ljust(_BAR_WIDTH, "-")
+        minutes, seconds = divmod(int(now - started), 60)
+        caption = f"{brief(done)} of {brief(total)} {unit}, {minutes}:{seconds:02}"
+        _replace_line(f"{_WRAP_OFF}[{bar}] {percent:3}% {caption} {_WRAP_ON}")
+
+    try:
+        yield report
+    finally:
+        if drawn:
+            _replace_line("")
+
+
+def _replace_line(text: str) -> None:
+    with suppress(OSError):
+        print(ERASE_LINE + text, end="", file=sys.stderr, flush=True)

@@ -11,7 +11,7 @@ from sparselife.cli.arguments import (
     positive_count,
 )
 from sparselife.cli.destination import check_input_is_kept
-from sparselife.cli.progress import progress_bar
+from sparselife.cli.output import progress_bar
 from sparselife.support.extras import require
 
 HELP = "chart population against time, or list it as CSV"

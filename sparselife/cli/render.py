@@ -12,7 +12,7 @@ from sparselife.cli.arguments import (
     positive_count,
 )
 from sparselife.cli.destination import check_input_is_kept
-from sparselife.cli.progress import progress_bar
+from sparselife.cli.output import progress_bar
 
 HELP = "write a picture as PNG or SVG, or an animation as GIF"
 

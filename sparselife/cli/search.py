@@ -11,8 +11,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
 from sparselife.cli.arguments import SOUP_PREFIX, count, open_rule, positive_count
-from sparselife.cli.output import in_columns, printable
-from sparselife.cli.progress import progress_bar
+from sparselife.cli.output import in_columns, printable, progress_bar
 from sparselife.rule import CONWAY, LIFE, Rule
 
 if TYPE_CHECKING:

@@ -4,9 +4,7 @@ After the underscore come bands five rows tall, separated by `z`, with a charact
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterable
-from functools import lru_cache, partial
+from functools import partial
 
 import attrs
 
@@ -15,7 +13,7 @@ from sparselife.cells.recurrence import phases_until_return
 from sparselife.errors import LimitError
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Block, Role, Source, excerpt
-from sparselife.geometry import Cell, Cells, corner_of, normalized, transformed
+from sparselife.geometry import Cells, normalized, transformed
 from sparselife.rule import Rule
 from sparselife.rules.grids import UNBOUNDED
 from sparselife.step import step
@@ -23,8 +21,7 @@ from sparselife.support.limits import MAX_APGCODE_LENGTH
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 BAND_HEIGHT = 5
-_SHORT_GAPS = ("", "0", "w", "x")  # by how many empty columns each stands for
-LONGEST_GAP = len(_SHORT_GAPS) + len(DIGITS) - 1
+SHORT_GAPS = ("", "0", "w", "x")  # by how many empty columns each stands for
 _CODE = regex(r"x([spq])([0-9]{1,18})_((?:y[0-9a-z]|[0-9a-xz])+)")
 _COMMENT = regex(rf"\s*+apgcode:\s*+{_CODE.pattern}\s*+", re.IGNORECASE)
 _MAX_CELLS_STEPPED = 250_000  # over all phases, so that checking a code never holds up a save
@@ -61,49 +58,15 @@ def decode(columns: str) -> Cells:
     for symbol in re.findall(r"y?.", columns):
         if symbol == "z":
             x, y = 0, y + BAND_HEIGHT
-        elif symbol in _SHORT_GAPS:
-            x += _SHORT_GAPS.index(symbol)
+        elif symbol in SHORT_GAPS:
+            x += SHORT_GAPS.index(symbol)
         elif symbol.startswith("y"):
-            x += len(_SHORT_GAPS) + DIGITS.index(symbol[1])
+            x += len(SHORT_GAPS) + DIGITS.index(symbol[1])
         else:
             column = DIGITS.index(symbol)
             cells |= {(x, y + row) for row in range(BAND_HEIGHT) if column >> row & 1}
             x += 1
     return frozenset(cells)
-
-
-def encode(cells: Collection[Cell]) -> str | None:
-    """What follows the underscore, for this one orientation; None if it would be too long."""
-    if len(cells) > MAX_APGCODE_LENGTH * BAND_HEIGHT:
-        return None
-    left, top = corner_of(cells)
-    bands: dict[int, dict[int, int]] = defaultdict(dict)
-    for x, y in cells:
-        columns = bands[(y - top) // BAND_HEIGHT]
-        columns[x - left] = columns.get(x - left, 0) | 1 << (y - top) % BAND_HEIGHT
-    code, at_band = "", 0
-    for band, columns in sorted(bands.items()):
-        if len(code) + band - at_band + max(columns) // LONGEST_GAP > MAX_APGCODE_LENGTH:
-            return None
-        code += "z" * (band - at_band) + spelled_band(sorted(columns.items()))
-        at_band = band
-    return (code or "0") if len(code) <= MAX_APGCODE_LENGTH else None
-
-
-def spelled_band(columns: Iterable[tuple[int, int]]) -> str:
-    """From the x and the bits of each column that has a cell, from left to right."""
-    code, at_x = "", 0
-    for x, column in columns:
-        code += spelled_gap(x - at_x) + DIGITS[column]
-        at_x = x + 1
-    return code
-
-
-@lru_cache(maxsize=1024)
-def spelled_gap(width: int) -> str:
-    longest, rest = divmod(width, LONGEST_GAP)
-    extra = rest - len(_SHORT_GAPS)
-    return "yz" * longest + (_SHORT_GAPS[rest] if extra < 0 else "y" + DIGITS[extra])
 
 
 def class_of(period: int, population: int, moves: bool) -> str:

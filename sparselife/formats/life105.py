@@ -27,40 +27,36 @@ def read(source: Source, block: Block, rule: Rule) -> Document:
     if first and not has_blocks and not re.match(r"[0-9]*+[.*Oo]", first[1]):
         return life106.read(source, block, rule)  # coordinates, under the wrong version
     life106.check_headers(source, block)
-    found: list[Strip] = []
-    x = y = cell_count = 0
-    used: set[str] = set()
-    line = "#P"
+    rows, x, y, line = [], 0, 0, "#P"
     for offset, line in block.stripped(Role.HEADER, Role.CELLS):
         if line.startswith("#P") and line[2:]:  # as in Golly, a bare #P goes on below the last
             x, y = life106.read_pair(source, offset, line[2:].strip())
         elif not line.startswith("#"):
-            row = list(_read_row(source, offset, line, x, y))
-            used.update(line)
-            source.check_population(offset, cell_count := cell_count + population(row))
-            found += row
+            rows.append((offset, line, x, y))
             y += 1
-    if not used or line.startswith("#P"):
-        raise source.error(block.lines[-1].offset, f"{CUT_SHORT}: there are no cells below this")
+    used = set().union(*(row[1] for row in rows))
+    cells = _cells(source, block, [] if line.startswith("#P") else rows)
     if "." not in used and len(used & set("O*o")) > 1:
         message = "there are two kinds of cell mark and no dead cells; write dead cells as '.'"
         raise source.error(block.lines[0].offset, message)
-    cells = Planes.from_strips((x, y, bits) for (y, x), bits in blocks(found).items())
     return Document(cells, rule, size=None if has_blocks else (0, 0))
 
 
 def read_dblife(source: Source, block: Block, rule: Rule) -> Document:
     """As in Golly, the line of moves is not used. As in plaintext, a blank line is a dead row."""
-    found: list[Strip] = []
-    y, cell_count, previous = -1, 0, None
-    for offset, line in block.stripped(Role.CELLS):
-        y += 1 if previous is None else source.text.count("\n", previous, offset)
-        row, previous = list(_read_row(source, offset, line, 0, y)), offset
-        source.check_population(offset, cell_count := cell_count + population(row))
-        found += row
-    if previous is None:
+    rows = [(at, line, 0, source.line_at(at)) for at, line in block.stripped(Role.CELLS)]
+    return Document(_cells(source, block, rows).translated(0, -rows[0][3]), rule, size=(0, 0))
+
+
+def _cells(source: Source, block: Block, rows: list[tuple[int, str, int, int]]) -> Planes:
+    """From the offset, text, x and y of each row. They may overlap."""
+    if not rows:
         raise source.error(block.lines[-1].offset, f"{CUT_SHORT}: there are no cells below this")
-    return Document(Planes.from_strips(found), rule, size=(0, 0))
+    found, cell_count = list[Strip](), 0
+    for row in rows:
+        found += (strips := list(_read_row(source, *row)))
+        source.check_population(row[0], cell_count := cell_count + population(strips))
+    return Planes.from_strips((x, y, bits) for (y, x), bits in blocks(found).items())
 
 
 def _read_row(source: Source, offset: int, line: str, x: int, y: int) -> Iterable[Strip]:

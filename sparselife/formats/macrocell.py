@@ -175,11 +175,7 @@ def _leaves_in_reading_order(cells: CellData) -> dict[Cell, int]:
 def _without_leaves(tree: Quadtree) -> Iterable[Node]:
     """The nodes of a multi-state file, which go down to level 1, whose quadrants are states."""
     builder = quadtree.Builder()
-    node_of = quadtree.leaf_folder(builder.join)
-    for leaf in tree.leaves() if tree.by_level else ():
-        for square in quadtree.quartered(LEAF_LEVEL, leaf):
-            node_of(square, LEAF_LEVEL - 1)
-    tree.fold(node_of, builder.join)
+    tree.fold(quadtree.leaf_folder(builder.join), builder.join)
     return builder
 
 

@@ -1,7 +1,7 @@
 """Run-length encoded patterns: https://conwaylife.com/wiki/Run_Length_Encoded"""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import islice
 
@@ -28,6 +28,8 @@ HEADER = regex(
 )
 _LINE_LENGTH = 70
 _WRAPPED_LINE = regex(rf".{{0,{_LINE_LENGTH - 1}}}[bo$!.A-X]|[0-9]+[p-y]?[bo$.A-X]")
+_TWO_STATES = str.maketrans(".A", "bo")
+_spell_remembered = lru_cache(maxsize=1024)(letters.spell)
 _ITEMS_PER_BATCH = 1_000
 _SECONDS_PER_CELL_WRITTEN = 400e-9
 
@@ -165,14 +167,12 @@ def write(document: Document) -> Iterator[str]:
         yield f"#CXRLE Pos={box.x},{box.y}{generation}\n"
     yield embedded.built_in_line(document.rule) + label_lines(document)
     yield f"x = {box.width}, y = {box.height}, rule = {document.rule}\n"
-    cells = document.cells
-    if document.rule.states > 2:
-        yield from _lines(_items(cells, box, ".", letters.spell))
-        yield embedded.after_runs(document.rule)
-        return
-    accelerator = registry.accelerator(cells.population() * _SECONDS_PER_CELL_WRITTEN)
-    lines = accelerator.write_runs(cells, box, _LINE_LENGTH) if accelerator else None
-    yield from lines or _lines(_items(cells, box, "b", _spell_two_states))
+    cells, lines = document.cells, None
+    two_states, seconds = document.rule.states == 2, cells.population() * _SECONDS_PER_CELL_WRITTEN
+    if two_states and (accelerator := registry.accelerator(seconds)):
+        lines = accelerator.write_runs(cells, box, _LINE_LENGTH)
+    yield from lines or _lines(_items(cells, box, _TWO_STATES if two_states else {}))
+    yield embedded.after_runs(document.rule)
 
 
 def _lines(items: Iterator[str]) -> Iterator[str]:
@@ -186,23 +186,15 @@ def _lines(items: Iterator[str]) -> Iterator[str]:
     yield "\n".join(_WRAPPED_LINE.findall("".join(batch) + "!")) + "\n"
 
 
-def _items(cells: CellData, box: Box, dead: str, spell: Callable[[bytes], str]) -> Iterator[str]:
+def _items(cells: CellData, box: Box, tags: Mapping[int, int]) -> Iterator[str]:
     """The RLE of each row segment, with the row ends and dead cells that lead up to it."""
     at_x, at_y = box.x, box.y
     for x, y, states in rows.segments(cells):
-        yield _run(y - at_y, "$") + _run(x - (at_x if y == at_y else box.x), dead) + spell(states)
+        gap = _run(y - at_y, "$") + _run(x - (at_x if y == at_y else box.x), ".")
+        spell = _spell_remembered if len(states) < _LINE_LENGTH else letters.spell
+        yield (gap + spell(states)).translate(tags)
         at_x, at_y = x + len(states), y
-
-
-def _spell_two_states(states: bytes) -> str:
-    alike = states.replace(b"\0\1", b"\0 \1").replace(b"\1\0", b"\1 \0").split()
-    return "".join(map(_run_of, alike))
 
 
 def _run(count: int, tag: str) -> str:
     return f"{count}{tag}" if count > 1 else tag * count
-
-
-@lru_cache(maxsize=1024)
-def _run_of(states: bytes) -> str:
-    return _run(len(states), "bo"[states[0]])

@@ -55,6 +55,7 @@ _HEADER_IN_LINE = regex(r"(?<![A-Za-z_])x *+= *+[0-9]", re.IGNORECASE)
 _ROWS = regex(r"[.O*\n]++|[0-9][-0-9,\t \n]*+")  # as programs write them, so they come in bulk
 _COUNTED_ROW = regex(r"(?m)^[ \t]*+(?=.*[O*])[.O*]*+[1-9][0-9.O*]*+(?<![0-9])[ \t]*+$")  # `10.2O`
 _NEXT_FILE = regex(r"[.O*]++(?=! ?\w|#[NC] )")  # `cat` joins a last row to the next comment
+_OTHER_CELLS = regex(r"(?m)[.O*]++[ \t]*+$|[xy]\s*+=|[0-9bo$]++!")  # under `!Name:` or `#CXRLE`
 _MARGIN = regex(r"(?m)(?:^\t++\n)*[^\n]*+\Z")
 _EMPTY_FIELDS = regex(r"[ \t]*+(?:\n\t++$)*", re.MULTILINE)
 _NEAR = 100  # lines above some rows that are asked what the rows are
@@ -181,8 +182,9 @@ class Scanner:
         bulk = _TAGGED_CELLS.get(format)
         if bulk and (run := bulk.match(self.text, start, self.end)):
             return Line(Role.CELLS, start, run[0])
-        if sign and sign["comment"] == "#":
-            if format != "rle" and line.text.startswith("#CXRLE"):
+        if sign and sign["comment"] and (format != "rle" or sign["comment"] == "#"):
+            heads_next = format != "rle" and line.text.startswith(("!", "#CXRLE"))
+            if heads_next and _OTHER_CELLS.match(self.text, self._after_comments(start), self.end):
                 return None
             return line._replace(role=Role.COMMENT)
         if format != "rle":
@@ -273,9 +275,7 @@ class Scanner:
             return Block("life105", self._body("life105", start))
         elif is_plaintext and _COUNTED_ROW.search(lines[0].text):
             return Block("dblife", lines)
-        if end > self.comments_end:
-            self.comments_end = self._past_comments(end)[1]
-        alone = not (self.last or self.has_prose) and self.comments_end == self.end
+        alone = not (self.last or self.has_prose) and self._after_comments(end) == self.end
         is_plaintext |= not self.has_prose and bool(typed.NAME.match(self.text, self._content(end)))
         if is_plaintext or typed.stands_out(
             lines[0],
@@ -329,6 +329,11 @@ class Scanner:
             comments.append(self._line(Role.COMMENT, at))
             at = comments[-1].end
         return comments, at
+
+    def _after_comments(self, at: int) -> int:
+        if at > self.comments_end:
+            self.comments_end = self._past_comments(at)[1]
+        return self.comments_end
 
     def _content(self, at: int) -> int:
         """The next character that is not white space, or the end."""

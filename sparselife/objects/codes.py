@@ -5,19 +5,12 @@ cell, which a few operations on rows of bits will show. Only the shortest are th
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import compress, zip_longest
 
-from sparselife.formats.apgcode import (
-    BAND_HEIGHT,
-    LONGEST_GAP,
-    class_of,
-    encode,
-    spelled_band,
-    spelled_gap,
-)
-from sparselife.geometry import Cell, Contents, Symmetry, images_of
+from sparselife.formats.apgcode import BAND_HEIGHT, DIGITS, SHORT_GAPS, class_of
+from sparselife.geometry import Cell, Contents, Symmetry, corner_of, images_of
 from sparselife.objects import budget
 from sparselife.objects.orbits import Orbit
 from sparselife.rule import Rule
@@ -25,6 +18,7 @@ from sparselife.support.limits import MAX_APGCODE_LENGTH
 
 Band = tuple[int, ...]  # its rows from the top, each with a bit for each column from the left
 
+_LONGEST_GAP = len(SHORT_GAPS) + len(DIGITS) - 1  # that one symbol stands for
 _MOST_AREA_PER_CELL = 1_000  # cells that lie more thinly are encoded sooner than measured
 _WIDEST_REMEMBERED = 500  # columns
 
@@ -105,9 +99,43 @@ def _lengths(bands: list[Band], width: int) -> tuple[int, int]:
 def _lengths_of_band(columns: int, width: int) -> tuple[int, int]:
     before, after = (columns & -columns).bit_length() - 1, width - columns.bit_length()
     # A longest gap takes two characters. What is left of a gap takes one, or two if it is over 3.
-    digits = f"{columns >> before:b}".replace("0" * LONGEST_GAP, "11")
+    digits = f"{columns >> before:b}".replace("0" * _LONGEST_GAP, "11")
     inner = digits.count("1") + digits.count("10") + digits.count("10000")
-    return inner + len(spelled_gap(before)), inner + len(spelled_gap(after))
+    return inner + len(_spelled_gap(before)), inner + len(_spelled_gap(after))
+
+
+def encode(cells: Collection[Cell]) -> str | None:
+    """What follows the underscore, for this one orientation; None if it would be too long."""
+    if len(cells) > MAX_APGCODE_LENGTH * BAND_HEIGHT:
+        return None
+    left, top = corner_of(cells)
+    bands: dict[int, dict[int, int]] = defaultdict(dict)
+    for x, y in cells:
+        columns = bands[(y - top) // BAND_HEIGHT]
+        columns[x - left] = columns.get(x - left, 0) | 1 << (y - top) % BAND_HEIGHT
+    code, at_band = "", 0
+    for band, columns in sorted(bands.items()):
+        if len(code) + band - at_band + max(columns) // _LONGEST_GAP > MAX_APGCODE_LENGTH:
+            return None
+        code += "z" * (band - at_band) + _spelled_columns(sorted(columns.items()))
+        at_band = band
+    return (code or "0") if len(code) <= MAX_APGCODE_LENGTH else None
+
+
+def _spelled_columns(columns: Iterable[tuple[int, int]]) -> str:
+    """From the x and the bits of each column that has a cell, from left to right."""
+    code, at_x = "", 0
+    for x, column in columns:
+        code += _spelled_gap(x - at_x) + DIGITS[column]
+        at_x = x + 1
+    return code
+
+
+@lru_cache(maxsize=1024)
+def _spelled_gap(width: int) -> str:
+    longest, rest = divmod(width, _LONGEST_GAP)
+    extra = rest - len(SHORT_GAPS)
+    return "yz" * longest + (SHORT_GAPS[rest] if extra < 0 else "y" + DIGITS[extra])
 
 
 def _spelled(bands: list[Band], width: int, from_right: bool) -> str:
@@ -119,7 +147,7 @@ def _spelled_band(band: Band, width: int, from_right: bool) -> str:
     # Read as hexadecimal, binary digits with a 0 between each two give each column a byte.
     bits = sum(int("0".join(f"{row:b}"), 16) << y for y, row in enumerate(band))
     columns = bits.to_bytes(width, "big" if from_right else "little")
-    return spelled_band(compress(enumerate(columns), columns))
+    return _spelled_columns(compress(enumerate(columns), columns))
 
 
 _remembered_lengths = lru_cache(maxsize=4096)(_lengths_of_band)

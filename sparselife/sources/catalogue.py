@@ -19,7 +19,7 @@ from typing import NamedTuple
 import attrs
 
 from sparselife.errors import SparseLifeError
-from sparselife.formats.apgcode import decode, encode
+from sparselife.formats.apgcode import decode
 from sparselife.geometry import transformed
 from sparselife.pattern import Pattern, pattern_of
 from sparselife.rule import CONWAY, Rule
@@ -180,6 +180,8 @@ def _objects_by_class() -> dict[str, list[_Object]]:
 
 @cache
 def _encodings(entry: _Object, period: int) -> set[str | None]:
+    from sparselife.objects.codes import encode
+
     pattern = Pattern(decode(entry.apgcode.partition("_")[2]), entry.rule)
     return {
         encode(transformed(phase.cells, symmetry))

@@ -9,8 +9,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import sparselife as sl
-from sparselife.formats.apgcode import encode
 from sparselife.geometry import transformed
+from sparselife.objects.codes import encode
 from tests.analysis.cases import DRIFT, FAR, GLIDER, specimen
 
 BLOCK = sl.named("block")

@@ -212,7 +212,7 @@ class TestFind:
 @pytest.mark.parametrize(
     ("feature", "call"),
     [
-        ("settle", sl.settle),
+        ("a census", sl.settle),
         ("predecessor", sl.predecessor),
         ("rewind", lambda pattern: pattern.rewind(0)),
         ("soup search", lambda pattern: sl.soup_search(0, seed="", rule=pattern.rule)),

@@ -5,7 +5,7 @@ import pytest
 
 import sparselife as sl
 from sparselife import formats
-from sparselife.cli import main, progress
+from sparselife.cli import main, output
 from sparselife.engines.running import RunningWorld
 from tests.cli.processes import at_terminal
 
@@ -23,7 +23,7 @@ def run_json(capsys, arguments):
 
 
 def test_the_report_and_no_progress_away_from_a_terminal(capsys, monkeypatch):
-    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(output, "QUIET_SECONDS", 0)
     assert main(["run", "glider", "-g", "4_000", "--engine", "sets"]) == 0
     assert capsys.readouterr() == (
         "generation  4000\npopulation  5\nbounds      3 x 3 at (1000, 1000)\nrule        B3/S23\n",
@@ -132,16 +132,16 @@ def test_progress_at_a_terminal_and_then_ctrl_c_saves():
 
 
 def test_a_run_within_the_quiet_time_shows_no_bar(capsys, monkeypatch):
-    monkeypatch.setattr(progress, "at_terminal", lambda: True)
-    monkeypatch.setattr(progress, "QUIET_SECONDS", 1000)
+    monkeypatch.setattr(output, "at_terminal", lambda: True)
+    monkeypatch.setattr(output, "QUIET_SECONDS", 1000)
     assert main(["run", "glider", "-g", "8"]) == 0
     assert capsys.readouterr().err == ""
 
 
 def test_the_bar_takes_any_total_and_erases_itself(capsys, monkeypatch):
-    monkeypatch.setattr(progress, "at_terminal", lambda: True)
-    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
-    with progress.progress_bar(10**999, "generations") as show:
+    monkeypatch.setattr(output, "at_terminal", lambda: True)
+    monkeypatch.setattr(output, "QUIET_SECONDS", 0)
+    with output.progress_bar(10**999, "generations") as show:
         show(25 * 10**997)
     _, line, last = capsys.readouterr().err.split("\r\x1b[K")
     assert line.startswith("\x1b[?7l[####------------]  25% 2.50e+998 of 1.00e+999 generations")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import sparselife as sl
 from sparselife.cli import main
-from sparselife.formats.apgcode import encode
+from sparselife.objects.codes import encode
 
 GLIDER, BLOCK = sl.named("glider"), sl.named("block")
 

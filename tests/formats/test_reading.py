@@ -454,3 +454,17 @@ def test_second_pattern_after_the_end_gets_a_warning(second, line):
 )
 def test_blank_lines_under_plaintext_comments_are_dead_rows(text, top):
     assert sl.loads(text).bounds.y == top
+
+
+@pytest.mark.parametrize("comment", ["!note", "#CXRLE", "! Name: a\n#C b"])
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ("#Life 1.06\n", "5 5\n6 6\n7 8\n"),
+        ("#Life 1.06\n1 0\n", "5 5\n"),
+        ("#MCell 4\n#L A\n", "#L 2A\n"),
+        ("[M2]\n*$\n", "4 1 0 0 1\n"),
+    ],
+)
+def test_a_comment_of_another_format_ends_no_pattern(above, comment, below):
+    assert sl.loads(f"{above}{comment}\n{below}") == sl.loads(above + below)

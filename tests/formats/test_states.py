@@ -15,10 +15,11 @@ from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document
 from sparselife.cells.planes import Planes
 from sparselife.cells.quadtree import Quadtree
+from sparselife.engines import registry
 from sparselife.formats import Options
 from sparselife.formats.text import runs
 from sparselife.geometry import States
-from sparselife.sources.collections import options, parse
+from sparselife.sources.collections import parse
 from tests.formats.test_reading import RESAVINGS
 from tests.formats.test_writing import SAVED, anywhere, blobs, everything
 
@@ -241,9 +242,12 @@ def test_rle_counts_runs_of_any_length(length):
     assert text.endswith(f"\n{count}yO{count}.{count}X{count}pX!\n")
 
 
-def test_compiled_code_reads_the_same_states():
+def test_compiled_code_reads_the_same_states(monkeypatch):
     text = "x = 0, y = 0, rule = /2/60\n" + "2A.3qB120.B$" * 4000 + "!"
-    plain, compiled = (parse(text, how(24_000)) for how in (Options, options))
+    monkeypatch.setattr(registry, "SHORTEST_ACCELERATED_JOB", 0)
+    compiled = parse(text)
+    monkeypatch.setattr(registry, "SHORTEST_ACCELERATED_JOB", float("inf"))
+    plain = parse(text)
     assert plain.cells.as_states() == compiled.cells.as_states()
     assert plain.cells.as_states()[3, 3999] == 50
 

@@ -193,7 +193,7 @@ class Reader:
         for level, nodes in enumerate(reversed(levels), LEAF_LEVEL + 1):
             for node in nodes:
                 new[node] = builder.join(level, *map(new.__getitem__, self._quadrants(node)))
-        return Quadtree(list(builder), by_level=True)
+        return Quadtree(list(builder))
 
     def _packed(self) -> Quadtree:
         nodes, levels = [self._tree.root], []
