@@ -3,12 +3,19 @@
 from sparselife.cells import strips as plain
 from sparselife.cells.matrices import CELL_BYTES, HEADER_BYTES, X_BYTE, Y_BYTE
 from sparselife.engines.fast.batches import BITS, STRIP_BITS, STRIP_WORDS, Conversion, X, Y
+from sparselife.engines.fast.kernel.layout import BANDS, LANES, VECTOR_LANES
 from sparselife.engines.fast.window import COUNT, LIST, UNPACK, Window
 from sparselife.engines.jit.dialect import compiled, exported
 from sparselife.engines.jit.intrinsics import BYTES_AT_ONCE, add_to_bytes, lowest_bit, popcount
 from sparselife.engines.jit.struct import Longs
 
 weight = compiled(plain.weight)
+
+
+@compiled
+def word_of(row: int) -> int:
+    """Where in a square a row is kept."""
+    return row % 2 * VECTOR_LANES + row // 2 % 2 * LANES + row // BANDS
 
 
 @compiled

@@ -57,6 +57,10 @@ def _compile_function(function: Callable[..., int]) -> Any:
             symbol.name = function.__name__
         elif not symbol.is_declaration:
             symbol.linkage = "internal"
+    # Numba could inline too, but it would do so again for each caller of each caller.
+    for symbol in module.functions:
+        if symbol.linkage.name == "internal" and b"noinline" not in b"".join(symbol.attributes):
+            symbol.add_function_attribute("alwaysinline")
     return module
 
 

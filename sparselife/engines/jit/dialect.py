@@ -35,7 +35,7 @@ entry_points: list[Callable[..., int]] = []
 
 def compiled(function: Function) -> Function:
     """Mark a function that compiled code calls. It is always inlined."""
-    return cast(Function, register_jitable(forceinline=True, error_model="numpy")(function))
+    return cast(Function, register_jitable(error_model="numpy")(function))
 
 
 def exported(function: Function) -> Function:
@@ -78,11 +78,19 @@ class _Fields(AttributeTemplate):
         return struct.field_type(name)
 
 
+def _in(place: str, access: Any) -> Any:
+    """Tell LLVM that a load or store is of a "field" or an "element", which never overlap."""
+    node = access.module.add_metadata
+    kind = node([place, node(["sparselife"]), INT(0)])
+    access.set_metadata("tbaa", node([kind, kind, INT(0)]))
+    return access
+
+
 @lower_getattr_generic(StructType)
 def _get_field(context: Any, builder: Any, struct: StructType, words: Any, name: str) -> Any:
     word, element = struct.layout[name]
     field = builder.gep(words, [INT(word)])
-    return field if element else builder.load(field)
+    return field if element else _in("field", builder.load(field))
 
 
 @lower_setattr_generic(StructType)
@@ -90,7 +98,7 @@ def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str)
     word, element = signature.args[0].layout[name]
     assert element is None, "only Python may replace an array"
     value = context.cast(builder, args[1], signature.args[1], types.int64)
-    builder.store(value, builder.gep(args[0], [INT(word)]))
+    _in("field", builder.store(value, builder.gep(args[0], [INT(word)])))
 
 
 def element_pointer(
@@ -123,7 +131,7 @@ def _type_set_item(_: Any) -> Any:
 @lower_builtin(operator.getitem, SpanType, types.Integer)
 def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     span = signature.args[0]
-    value = builder.load(element_pointer(context, builder, span, *args))
+    value = _in("element", builder.load(element_pointer(context, builder, span, *args)))
     return context.cast(builder, value, span.element, span.loaded)
 
 
@@ -131,5 +139,5 @@ def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     span = signature.args[0]
     value = context.cast(builder, args[2], signature.args[2], span.element)
-    builder.store(value, element_pointer(context, builder, span, *args[:2]))
+    _in("element", builder.store(value, element_pointer(context, builder, span, *args[:2])))
     return context.get_dummy_value()

@@ -127,10 +127,20 @@ def atomic_add(builder: Any, pointer: Any, amount: Any) -> Any:
 
 @_on_element()
 def atomic_load(builder: Any, pointer: Any) -> Any:
-    return builder.load_atomic(pointer, "acquire", align=8)
+    item = pointer.type.pointee
+    return builder.zext(builder.load_atomic(pointer, "acquire", align=item.width // 8), INT)
 
 
 @_on_element()
 def atomic_store(builder: Any, pointer: Any, value: Any) -> Any:
-    builder.store_atomic(value, pointer, "release", align=8)
+    item = pointer.type.pointee
+    builder.store_atomic(builder.trunc(value, item), pointer, "release", align=item.width // 8)
     return INT(0)
+
+
+@_on_element()
+def compare_and_swap(builder: Any, pointer: Any, expected: Any, value: Any) -> Any:
+    """Store the value only in place of the expected one, and return what was there."""
+    expected, value = (builder.trunc(word, pointer.type.pointee) for word in (expected, value))
+    outcome = builder.cmpxchg(pointer, expected, value, "acq_rel", "acquire")
+    return builder.zext(builder.extract_value(outcome, 0), INT)

@@ -9,7 +9,7 @@ import mmap
 import os
 import struct
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any, ClassVar, Final
+from typing import Annotated, Any, ClassVar, Final, Self
 
 BYTE: Final = "B"
 WORD: Final = "I"
@@ -96,14 +96,18 @@ class Struct:
         for name, value in fields.items():
             setattr(self, name, value)
 
-    def update(self, **fields: Any) -> None:
-        """Set several fields at once: if an exception interrupts this, none of them is set."""
+    def copy(self, **fields: Any) -> Self:
+        """With these fields changed. The other arrays are shared."""
         changed = type(self)()
         changed._arrays.update(self._arrays)
         ctypes.memmove(changed._words, self._words, ctypes.sizeof(self._words))
         for name, value in fields.items():
             setattr(changed, name, value)
-        self.__dict__ = changed.__dict__
+        return changed
+
+    def update(self, **fields: Any) -> None:
+        """Set several fields at once: if an exception interrupts this, none of them is set."""
+        self.__dict__ = self.copy(**fields).__dict__
 
 
 def _declared_fields(cls: type) -> Iterator[tuple[str, str | None]]:

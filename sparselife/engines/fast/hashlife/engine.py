@@ -12,13 +12,12 @@ from sparselife.engines.fast.batches import Batch
 from sparselife.engines.fast.engine import CompiledEngine
 from sparselife.engines.fast.hashlife import loading
 from sparselife.engines.fast.hashlife.queries import Reader
+from sparselife.engines.fast.hashlife.streams import StreamWatch
 from sparselife.engines.fast.hashlife.tree import (
     DONE,
     FULL,
     IDLE,
     KEEP_THIRD,
-    LEAF4_LEVEL,
-    LEAF16_LEVEL,
     ROW_BYTES,
     Store,
 )
@@ -27,6 +26,8 @@ from sparselife.geometry import Box, Contents
 
 _FIRST_SLICE, _TURNS_PER_SLICE = 2_000, 20_000  # about 1 ms and 10 ms
 _FIRST_STEP = 4
+_DOUBLINGS = 6  # of the number of threads
+_LONGEST_SLICE = 4  # times _TURNS_PER_SLICE
 # Shares of a table that can grow no more.
 _ROOM_TO_JUMP = 1 / 3  # a garbage collection must free this much for any jump to go on
 _ROOM_FOR_LONG_JUMPS = 1 / 2  # and this much for a long one
@@ -48,13 +49,16 @@ class _JumpStart(NamedTuple):
 class HashLifeEngine(CompiledEngine):
     def __init__(self, cells: CellData | Iterator[Batch], settings: Settings) -> None:
         super().__init__(cells, settings)
-        self._store = Store(self.max_memory, LEAF16_LEVEL if self._planes == 1 else LEAF4_LEVEL)
+        self._store = Store(self.max_memory, self._planes, settings.threads)
         self._flashes, self._phase = settings.rule.flashes, phase_of(settings.rule)
         self._slice = _FIRST_SLICE
-        self._store.tree.step_leaves = self._kernel.step_leaves
+        tree = self._store.tree
+        tree.step_leaves, tree.step_square = self._kernel.step_leaves, self._kernel.step_square
         self._start = _JumpStart(0, 0, 0)
         self._longest_step = _FIRST_STEP
         self._collecting = False
+        self._slices = 0  # that the jump under way has lasted
+        self._streams = StreamWatch(self._store)
         self._strained = False  # whether a collection in this jump had to drop recent results
         loading.load(self._store, cells)
 
@@ -80,11 +84,13 @@ class HashLifeEngine(CompiledEngine):
         store = self._store
         store.max_memory = self.max_memory
         if store.tree.stage != IDLE:
-            if store.native.collect_some(store.tree) == IDLE and self._collecting:
+            store.collect_some()
+            if store.tree.stage == IDLE and self._collecting:
                 self._judge_collection()
         elif not store.tree.root:
             self._start = _JumpStart(target, store.tree.jumps, 0)
         elif self._jump(target - self.generation, turns) == FULL:
+            self._streams.review(self.generation, target - self.generation)
             self._collecting = not store.can_grow
             if self._collecting:
                 store.begin_collecting()
@@ -105,11 +111,13 @@ class HashLifeEngine(CompiledEngine):
                 remaining = 1 if tree.phase else max(remaining - remaining % 2, 1)
             tree.step = min(lowest_bit(remaining), self._longest_step)
             self._start = _JumpStart(self.generation, tree.jumps, tree.step)
-            self._strained = False
+            self._strained, self._slices = False, 0
             self._store.allow_levels(max(tree.level, tree.step) + 3)
-            if native.begin_jump(tree, tree.step) == FULL:
+            if not self._can_start():
                 return FULL
-        outcome = native.advance(tree, turns)
+        # Starting threads takes time, so more of them come, for longer, as a jump goes on.
+        threads, self._slices = 1 << min(self._slices, _DOUBLINGS), self._slices + 1
+        outcome = self._store.share(native.advance, threads, turns * min(threads, _LONGEST_SLICE))
         if outcome == DONE:
             if not self._strained:
                 self._longest_step = max(self._longest_step, tree.step + 1)
@@ -132,7 +140,8 @@ class HashLifeEngine(CompiledEngine):
 
     def _can_start(self) -> bool:
         tree = self._store.tree
-        return self._store.native.begin_jump(tree, tree.step) != FULL
+        as_pair = self._streams.suit(tree.step)
+        return self._store.native.begin_jump(tree, tree.step, as_pair) != FULL
 
     def _reader(self) -> Reader:
         self._store.finish()

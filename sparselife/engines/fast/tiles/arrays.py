@@ -1,6 +1,7 @@
 """The arrays and counters of the tiles engine, and moving its tiles into bigger ones."""
 
 from sparselife.engines.fast.kernel.layout import DIRECTIONS, TILE_WORDS
+from sparselife.engines.fast.threads import LINE
 from sparselife.engines.jit import library
 from sparselife.engines.jit.struct import (
     BYTE,
@@ -21,9 +22,8 @@ CHUNK = 128  # tiles that a thread claims at a time; the capacity is a multiple 
 VISITS_AT_ONCE = 2 * CHUNK
 SLOTS_PER_TILE = 2
 
-# Counters that threads share, each on a cache line of its own: these, then one for each stripe.
-LINE = 8
-REQUESTS, CHUNKS_DONE, VISITS, DISMISSED, STRIPES = range(0, 5 * LINE, LINE)
+# Counters that threads share, after DISMISSED: these, then one for each stripe.
+REQUESTS, CHUNKS_DONE, VISITS, STRIPES = range(LINE, 5 * LINE, LINE)
 
 PAUSED, FULL, ASLEEP, DONE = range(4)  # why compiled code returned
 

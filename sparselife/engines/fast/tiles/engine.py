@@ -1,11 +1,7 @@
 """The Python side of the tiles engine: loading, growing, threads and queries."""
 
-import ctypes
-import sys
-import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cache
+from functools import partial
 from typing import Self
 
 from sparselife.cells.data import CellData
@@ -17,13 +13,12 @@ from sparselife.engines.fast.batches import REACH, REACH_LEVEL, STRIP_WORDS, Bat
 from sparselife.engines.fast.engine import CompiledEngine
 from sparselife.engines.fast.kernel import phase_of
 from sparselife.engines.fast.kernel.layout import DIRECTIONS, REPORT_WORDS, SIDE, TILE_SIDE
+from sparselife.engines.fast.threads import DISMISSED, LINE, MOST_THREADS, helping, yield_processor
 from sparselife.engines.fast.tiles import arrays
 from sparselife.engines.fast.tiles.arrays import (
     ASLEEP,
     CHUNK,
-    DISMISSED,
     FULL,
-    LINE,
     STRIPES,
     VISITS_AT_ONCE,
     Edit,
@@ -43,7 +38,6 @@ _SHARED_SLICES = 8  # with threads, so many slices run as one, since starting th
 _VISITS_PER_THREAD = 250  # in a step; with fewer, threads mostly wait for each other
 _VISITS_TO_START_THREADS = 30_000
 _TILES_PER_BATCH = 1 << 7
-_MOST_THREADS = 64
 _FARTHEST = 2 * REACH  # no run is long enough to carry a cell from within REACH to here
 
 
@@ -52,7 +46,7 @@ class TilesEngine(CompiledEngine):
         rule, threads, max_memory = settings
         super().__init__(cells, settings)
         self._native, self._tile_bytes = library.loaded["tiles"], arrays.tile_bytes(self._planes)
-        self._threads = min(threads, _MOST_THREADS)
+        self._threads = min(threads, MOST_THREADS)
         self._slice, self._visit_cost = _FIRST_SLICE, kernel_cost(rule)
         if isinstance(cells, Quadtree):
             cells = self._listed(cells, settings)
@@ -68,7 +62,7 @@ class TilesEngine(CompiledEngine):
         tiles.shift_x, tiles.shift_y = grid.shift_x, grid.shift_y
         tiles.twist_x, tiles.twist_y = grid.twist_x, grid.twist_y
         tiles.step_tiles, tiles.step_square = self._kernel.step_tiles, self._kernel.step_square
-        tiles.yield_processor = _yield_processor()
+        tiles.yield_processor = yield_processor()
         tiles.shared = zeros(STRIPES + self._threads * LINE, LONG)
         tiles.visiting = zeros(self._threads * VISITS_AT_ONCE, WORD)
         tiles.reports = zeros(self._threads * VISITS_AT_ONCE * REPORT_WORDS, WORD)
@@ -147,7 +141,9 @@ class TilesEngine(CompiledEngine):
         threads = min(self._threads, tiles.last_visits // _VISITS_PER_THREAD)
         expected_visits = min(visits, tiles.remaining * tiles.last_visits // 2)
         if threads > 1 and expected_visits * cost >= _VISITS_TO_START_THREADS:
-            with self._helpers(threads):
+            tiles.threads, tiles.shared[DISMISSED] = threads, 0
+            help_out = partial(self._native.help_until_dismissed, tiles)
+            with helping([partial(help_out, n) for n in range(1, threads)], tiles.shared):
                 outcome = self._native.advance(tiles, visits * _SHARED_SLICES, True)
         else:
             outcome = self._native.advance(tiles, visits, False)
@@ -155,25 +151,6 @@ class TilesEngine(CompiledEngine):
             self._slept += (target - self.generation) // 2 * 2
         elif outcome == FULL and self.generation < target:
             self.make_room()
-
-    @contextmanager
-    def _helpers(self, threads: int) -> Iterator[None]:
-        """Threads last for one slice of work, so none is left running to trouble a fork."""
-        tiles, helpers = self.tiles, []
-        tiles.threads, tiles.shared[DISMISSED] = threads, 0
-        try:
-            with suppress(RuntimeError):  # the leader does the share of one that cannot start
-                for thread in range(1, threads):
-                    helper = threading.Thread(
-                        target=self._native.help_until_dismissed, args=(tiles, thread), daemon=True
-                    )
-                    helper.start()
-                    helpers.append(helper)
-            yield
-        finally:
-            tiles.shared[DISMISSED] = 1
-            for helper in helpers:
-                helper.join()
 
     def make_room(self) -> None:
         room = self._native.give_back_idle_tiles(self.tiles)
@@ -259,12 +236,3 @@ def _window_on(box: Box | None) -> Window:
     edges = (box.x, box.y, box.x + box.width, box.y + box.height)
     left, top, right, bottom = (max(-_FARTHEST, min(edge, _FARTHEST)) for edge in edges)
     return Window(left=left, top=top, right=right, bottom=bottom)
-
-
-@cache
-def _yield_processor() -> int:
-    if sys.platform == "win32":
-        function = ctypes.windll.kernel32.SwitchToThread
-    else:
-        function = ctypes.CDLL(None).sched_yield
-    return ctypes.cast(function, ctypes.c_void_p).value or 0

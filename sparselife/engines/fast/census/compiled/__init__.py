@@ -16,6 +16,7 @@ from sparselife.engines.fast.census.arrays import (
 )
 from sparselife.engines.fast.census.compiled.flood_fill import clear, toggle
 from sparselife.engines.fast.census.compiled.proof import prove
+from sparselife.engines.fast.compiled import word_of
 from sparselife.engines.fast.kernel.layout import HALO, SIDE, TILE_SIDE
 from sparselife.engines.fast.tiles.arrays import DONE, FULL, PAUSED, Tiles
 from sparselife.engines.fast.tiles.compiled import (
@@ -25,7 +26,7 @@ from sparselife.engines.fast.tiles.compiled import (
     empty_tiles,
 )
 from sparselife.engines.fast.tiles.compiled.lookup import give_back_idle_tiles
-from sparselife.engines.fast.tiles.compiled.places import square_of, word_of
+from sparselife.engines.fast.tiles.compiled.places import square_of
 from sparselife.engines.fast.tiles.compiled.stepping import advance
 from sparselife.engines.jit.dialect import compiled, exported
 

@@ -1,7 +1,8 @@
 """The inner loops of hashlife. Those here walk down the tree, to measure it or to show it."""
 
-from sparselife.engines.fast.compiled import overlaps, show, weight
+from sparselife.engines.fast.compiled import overlaps, show
 from sparselife.engines.fast.hashlife.compiled import builder, collection, jumps
+from sparselife.engines.fast.hashlife.compiled.leaves import in_plane, leaf_row
 from sparselife.engines.fast.hashlife.compiled.nodes import bands
 from sparselife.engines.fast.hashlife.tree import (
     DENSITY,
@@ -12,7 +13,7 @@ from sparselife.engines.fast.hashlife.tree import (
     Coarse,
     Tree,
 )
-from sparselife.engines.fast.kernel.layout import BANDS, LEAF4_SIDE, LEAF16_SIDE
+from sparselife.engines.fast.kernel.layout import LEAF4_SIDE, LEAF16_SIDE
 from sparselife.engines.fast.window import Window
 from sparselife.engines.jit.dialect import compiled, exported
 from sparselife.engines.jit.intrinsics import popcount
@@ -29,7 +30,7 @@ def _density(tree: Tree, node: int, level: int) -> float:
         return float(tree.floats[node * ROW_LONGS + DENSITY])
     a, b, c, d = bands(tree, node)
     if level == LEAF4_LEVEL:
-        return (popcount(_in_plane(a, 0)) + popcount(_in_plane(b, 0))) / (LEAF4_SIDE * LEAF4_SIDE)
+        return (popcount(in_plane(a, 0)) + popcount(in_plane(b, 0))) / (LEAF4_SIDE * LEAF4_SIDE)
     return (popcount(a) + popcount(b) + popcount(c) + popcount(d)) / (LEAF16_SIDE * LEAF16_SIDE)
 
 
@@ -66,10 +67,9 @@ def show_node(tree: Tree, window: Window, coarse: Coarse, root: int, root_level:
         node, level, x, y = stack[top], stack[top + 1], stack[top + 2], stack[top + 3]
         if level == unit:
             _paint_node(window, coarse, x, y, _density(tree, node, level))
-        elif level == LEAF4_LEVEL:
-            _show_states(tree, window, node, x, y)
         elif level == tree.leaf_level:
-            _show_leaf(tree, window, node, x, y)
+            for row in range(1 << level):
+                show(window, x, y + row, leaf_row(tree, node, row, window.plane))
         else:
             half = 1 << level - 1 - unit
             for quadrant in range(4):
@@ -80,30 +80,6 @@ def show_node(tree: Tree, window: Window, coarse: Coarse, root: int, root_level:
                     stack[top + 2], stack[top + 3] = left, upper
                     top += _ENTRY
     return window.total
-
-
-@compiled
-def _show_leaf(tree: Tree, window: Window, leaf: int, x: int, y: int) -> None:
-    for row in range(LEAF16_SIDE):
-        band = tree.longs[leaf * ROW_LONGS + row % BANDS]
-        show(window, x, y + row, band >> row // BANDS * LEAF16_SIDE & (1 << LEAF16_SIDE) - 1)
-
-
-@compiled
-def _show_states(tree: Tree, window: Window, leaf: int, x: int, y: int) -> None:
-    for row in range(LEAF4_SIDE):
-        bits = _in_plane(tree.longs[leaf * ROW_LONGS + row // 2], window.plane)
-        show(window, x, y + row, bits >> row % 2 * LEAF4_SIDE & (1 << LEAF4_SIDE) - 1)
-
-
-@compiled
-def _in_plane(states: int, plane: int) -> int:
-    """A bit for each of the eight states of a long that is in a plane."""
-    bits = 0
-    for cell in range(8):
-        state = states >> 8 * cell & 0xFF
-        bits |= ((state != 0) & ((plane == 0) | (state - 1 & weight(plane) != 0))) << cell
-    return bits
 
 
 @compiled

@@ -3,12 +3,15 @@
 Its progress is kept in the Tree and not in Python, so whatever interrupts it, it can be resumed.
 """
 
+from sparselife.engines.fast.hashlife.compiled.claims import begin_sharing, end_sharing
 from sparselife.engines.fast.hashlife.compiled.nodes import enter_rows
 from sparselife.engines.fast.hashlife.tree import (
+    CLAIMED,
     CLEAR_SLOTS,
     COUNT,
     END,
     FILL_SLOTS,
+    FIRST_RESULT,
     FRAME_WORDS,
     IDLE,
     KEEP_NOTHING,
@@ -21,6 +24,7 @@ from sparselife.engines.fast.hashlife.tree import (
     MARKED,
     NONE,
     OWNERS,
+    PAIR,
     RENUMBER,
     RESULT,
     ROW_LONGS,
@@ -28,22 +32,26 @@ from sparselife.engines.fast.hashlife.tree import (
     SIZE,
     SLIDE,
     SLOTS_PER_ROW,
+    TAKEN,
     UNMARK,
-    WAITING,
+    UNUSED,
     Tree,
 )
 from sparselife.engines.jit.dialect import compiled, exported
+from sparselife.engines.jit.intrinsics import atomic_add
 
 _ROWS_AT_ONCE = 1 << 19
+_HUGE_PAGE_SLOTS, _ROWS_IN_A_PIECE = 1 << 19, 1 << 13  # what a thread takes at a time
 _MOST_KEPT_PERCENT = 65  # of the table; if more is marked, marking starts again and keeps less
 
 
 @exported
-def collect_some(tree: Tree) -> int:
-    """Do the next part of the collection under way."""
+def collect_some(tree: Tree, threads: int) -> int:
+    """Do the next part of the collection under way. Threads share the passes over the slots."""
     stage, first = tree.stage, tree.cursor
     total = tree.capacity * SLOTS_PER_ROW if stage == CLEAR_SLOTS else tree.count
-    tree.cursor = last = min(first + _ROWS_AT_ONCE, total)
+    at_once = 4 * _HUGE_PAGE_SLOTS if stage == CLEAR_SLOTS else _ROWS_AT_ONCE
+    tree.cursor = last = min(first + threads * at_once, total)
     if stage == UNMARK:
         for number in range(first, last):
             tree.kinds[number] &= ~MARKED
@@ -58,14 +66,28 @@ def collect_some(tree: Tree) -> int:
         _renumber(tree, first, last)
     elif stage == SLIDE:
         _slide_down(tree, first, last)
-    elif stage == CLEAR_SLOTS:
-        for slot in range(first, last):
-            tree.slots[slot] = 0
     else:
-        enter_rows(tree, max(first, 1), last)
-    if last == total:
+        if begin_sharing(tree, threads):
+            _make_slots(tree, first, last)
+        end_sharing(tree)
+    if last == total and not tree.thread:
         tree.stage, tree.cursor = _finish_pass(tree), 0
     return tree.stage
+
+
+@compiled
+def _make_slots(tree: Tree, first: int, last: int) -> None:
+    piece = _HUGE_PAGE_SLOTS if tree.stage == CLEAR_SLOTS else _ROWS_IN_A_PIECE
+    start = first - piece
+    while True:
+        start = first + atomic_add(tree.shared, TAKEN, piece) if tree.threads > 1 else start + piece
+        if start >= last:
+            return
+        if tree.stage == CLEAR_SLOTS:
+            for slot in range(start, min(start + piece, last)):
+                tree.slots[slot] = 0
+        else:
+            enter_rows(tree, max(start, 1), min(start + piece, last))
 
 
 @compiled
@@ -91,9 +113,7 @@ def _finish_pass(tree: Tree) -> int:
 def _in_use(tree: Tree, place: int) -> bool:
     """Whether a place in the stack holds the number of a row that is still needed."""
     frame, field = place - place % FRAME_WORDS, place % FRAME_WORDS
-    if field < tree.frames[frame + END]:
-        return tree.frames[place] < WAITING
-    return OWNERS <= field < OWNERS + tree.frames[frame + SIZE]
+    return field < tree.frames[frame + END] or 0 <= field - OWNERS < tree.frames[frame + SIZE]
 
 
 @compiled
@@ -116,14 +136,36 @@ def _mark_below(tree: Tree, first: int, last: int) -> None:
         used_since = tree.count - tree.count // (3 if tree.keeping == KEEP_THIRD else 10)
     for number in range(last - 1, first - 1, -1):
         row, kind = number * ROW_WORDS, tree.kinds[number] & ~MARKED
-        if kind == LEAF:
+        if kind in (LEAF, UNUSED):
             continue
         if tree.kinds[number] & MARKED or tree.words[row + LAST_USED] >= used_since:
             tree.kinds[number] |= MARKED
-            for child in range(kind):
-                tree.kinds[tree.words[row + child]] |= MARKED
-            if with_results and tree.words[row + RESULT] != NONE:
-                tree.kinds[tree.words[row + RESULT]] |= MARKED
+            _mark_children(tree, number)
+            if with_results:
+                for word in _results(tree, number, kind):
+                    tree.kinds[tree.words[word]] |= MARKED
+
+
+@compiled
+def _mark_children(tree: Tree, parent: int) -> None:
+    """With threads a child may lie above its parent, where the sweep has been. Follow it now."""
+    tree.stack[0], top = parent, 1
+    while top:
+        top -= 1
+        number = tree.stack[top]
+        for word in range(number * ROW_WORDS, number * ROW_WORDS + (tree.kinds[number] & ~MARKED)):
+            child = tree.words[word]
+            if child > parent and not tree.kinds[child] & MARKED:
+                tree.stack[top], top = child, top + 1
+            tree.kinds[child] |= MARKED
+
+
+@compiled
+def _results(tree: Tree, number: int, kind: int) -> range:
+    """The words that hold a row's results, if it has them."""
+    first = number * ROW_WORDS + (FIRST_RESULT if kind == PAIR else RESULT)
+    known = tree.words[number * ROW_WORDS + RESULT] < CLAIMED
+    return range(first, first + known * (2 if kind == PAIR else 1))
 
 
 @compiled
@@ -151,8 +193,10 @@ def _slide_down(tree: Tree, first: int, last: int) -> None:
             tree.words[row + child] = tree.slots[tree.words[row + child]]
         if kind != LEAF:
             tree.words[row + LAST_USED] = 0
-            if tree.words[row + RESULT] != NONE:
-                tree.words[row + RESULT] = tree.slots[tree.words[row + RESULT]]
+            for word in _results(tree, new, kind):
+                tree.words[word] = tree.slots[tree.words[word]]
+                if tree.words[word] == NONE:
+                    tree.words[row + RESULT] = NONE
 
 
 @compiled

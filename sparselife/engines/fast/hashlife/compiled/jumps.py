@@ -4,90 +4,142 @@ A large table spends its time waiting for memory, and one node's lookups each de
 So a frame works on many nodes of one level at once, and each stage fetches what all of them need.
 """
 
+from sparselife.engines.fast.hashlife.compiled.claims import (
+    begin_sharing,
+    claim_some,
+    end_sharing,
+    publish,
+    restate_claims,
+    settle,
+)
+from sparselife.engines.fast.hashlife.compiled.leaves import (
+    advance_leaves,
+    fresh_leaf,
+    middle_of,
+    overlaid,
+)
 from sparselife.engines.fast.hashlife.compiled.nodes import (
     Quadrants,
-    expect_leaf,
     expect_row,
     find_leaf,
     find_memo,
     find_node,
     find_wanted_nodes,
+    has_room,
     quadrants,
     want_node,
 )
+from sparselife.engines.fast.hashlife.compiled.streams import advance_together, passing
 from sparselife.engines.fast.hashlife.tree import (
     DONE,
     END,
-    FIRST_WAITING,
     FRAME_WORDS,
     FULL,
-    HEADROOM,
-    LEAF4_LEVEL,
     NEXT,
     NONE,
+    OF_PAIR,
     OWNERS,
+    PAIRED,
     PAUSED,
-    RESULT,
-    ROW_LONGS,
+    PENDING,
+    PENDING_COUNT,
+    ROUND,
     ROW_WORDS,
     SIZE,
-    WAITING,
-    WIDTH,
+    SQUARE_LEVEL,
     Tree,
 )
+from sparselife.engines.fast.threads import DISMISSED
 from sparselife.engines.jit.dialect import compiled, exported
-from sparselife.engines.jit.intrinsics import address_of, call
+from sparselife.engines.jit.intrinsics import atomic_load, prefetch
 
-_ROWS_PER_NODE_IN_A_FRAME = 16 * HEADROOM  # a small table gets narrow frames, which need less room
-_WEST_HALVES = 0x00FF00FF00FF00FF  # of the four rows in a leaf's band
-_WEST_STATES = 0x0000FFFF0000FFFF  # likewise, of two rows of states
-_NORTH_HALF = 0xFFFFFFFF
+_NO_LIMIT = 1 << 62  # a helper goes on until it is dismissed
+_EFFORT = 20_000  # nodes whose lanes may be worked out in one turn
 
 
 @exported
-def begin_jump(tree: Tree, step: int) -> int:
+def begin_jump(tree: Tree, step: int, as_pair: int) -> int:
     """Pad the root until its result holds all that 2**step generations can reach."""
     top, level, padding = tree.root, tree.level, 2
     while padding > 0 or level < step + 3:
-        if not _has_room(tree, 2):
+        if not has_room(tree, 2):
             return FULL
         top, level, padding = _padded(tree, top), level + 1, padding - 1
-    tree.step, tree.top_level, tree.depth = step, level, 1
-    tree.frames[OWNERS] = _result_row(tree, top, level)
-    tree.frames[SIZE], tree.frames[END] = 1, 0
+    tree.step, tree.merging = step, 0
+    _begin(tree, top, 0, level, as_pair)
     return PAUSED
 
 
+@compiled
+def _begin(tree: Tree, first: int, second: int, level: int, paired: int) -> None:
+    frames = tree.frames
+    if paired:
+        find_wanted_nodes(tree, _want_pair(tree, 0, first, second, level, OWNERS))
+    else:
+        frames[OWNERS] = _result_row(tree, first, level)
+    frames[OWNERS + 1], frames[SIZE], frames[PAIRED] = frames[OWNERS], 1 + paired, paired
+    frames[END] = frames[PENDING_COUNT] = 0
+    tree.top_level, tree.depth = level, 1
+
+
 @exported
-def advance(tree: Tree, budget: int) -> int:
-    """Carry on with the jump, pausing after about `budget` results."""
-    width = max(1, min(tree.capacity // _ROWS_PER_NODE_IN_A_FRAME, WIDTH))
-    while budget > 0:
-        if not _has_room(tree, width):
+def advance(tree: Tree, threads: int, budget: int) -> int:
+    """Carry on with the jump, pausing after about `budget` results. Every thread calls this."""
+    outcome = PAUSED
+    if begin_sharing(tree, threads):
+        if threads > 1 and not tree.thread:
+            restate_claims(tree, tree.ticket)
+        outcome = _take_turns(tree, _NO_LIMIT if tree.thread else budget)
+        if tree.thread:
+            restate_claims(tree, NONE)
+    end_sharing(tree)
+    if outcome != DONE or tree.thread:
+        return outcome
+    first, second = tree.frames[0], tree.frames[1] * tree.frames[PAIRED]
+    level = tree.top_level - 1 + tree.merging
+    if first and second:
+        tree.merging = 1
+        _begin(tree, first, second, level, 1)
+        return PAUSED
+    tree.root, tree.level, tree.jumps = first | second, level, tree.jumps + 1
+    return DONE
+
+
+@compiled
+def _take_turns(tree: Tree, budget: int) -> int:
+    frames = tree.frames
+    while budget > 0 and not (tree.thread and atomic_load(tree.shared, DISMISSED)):
+        if not has_room(tree, max(tree.width, 1 + frames[PAIRED])):
             return FULL
         frame, level = (tree.depth - 1) * FRAME_WORDS, tree.top_level - tree.depth + 1
-        size, end = tree.frames[frame + SIZE], tree.frames[frame + END]
-        if level == tree.leaf_level + 1:
-            _run_kernel(tree, frame, size, level)
-        elif end and tree.frames[frame + NEXT] < end:
-            _resolve_or_push(tree, frame, level - 1, width)
-            continue
+        size, end = frames[frame + SIZE], frames[frame + END]
+        if frames[frame + PENDING_COUNT]:
+            if frames[frame + NEXT] < frames[frame + PENDING_COUNT]:
+                _push(tree, frame, level - 1)
+                continue
+            frames[frame + ROUND] += 1
+            if settle(tree, frame):
+                continue
+        if level == _lowest_level(tree, frame):
+            _work_out(tree, frame, size, level)
         else:
             lookups = _regroup(tree, frame, size, end) if end else _divide(tree, frame, size, level)
             find_wanted_nodes(tree, lookups)
-            if tree.frames[frame + END] > size:  # there is more than one square for each node
+            if frames[frame + END] > size:  # there is more than one square for each node
+                if end or tree.merging or _at_full_speed(tree, level):
+                    budget -= _ask(tree, frame, level - 1)
                 continue
-        _pop(tree, frame, size)
+        publish(tree, frame)
+        tree.depth, budget = tree.depth - 1, budget - size
         if not tree.depth:
             return DONE
-        budget -= size
     return PAUSED
 
 
 @exported
 def widen_root(tree: Tree) -> int:
     """Give the root an empty margin, if there is room, and return whether there was."""
-    if not _has_room(tree, 1):
+    if not has_room(tree, 1):
         return 0
     tree.root, tree.level = _padded(tree, tree.root), tree.level + 1
     return 1
@@ -104,7 +156,7 @@ def _padded(tree: Tree, node: int) -> int:
 @exported
 def trim_root(tree: Tree) -> int:
     """Drop the root's empty margins."""
-    while tree.level > tree.leaf_level + 1 and _has_room(tree, 1):
+    while tree.level > tree.leaf_level + 1 and has_room(tree, 1):
         nw, ne, sw, se = quadrants(tree, tree.root)
         a, b, c, d = (
             quadrants(tree, nw),
@@ -120,11 +172,6 @@ def trim_root(tree: Tree) -> int:
 
 
 @compiled
-def _has_room(tree: Tree, turns: int) -> bool:
-    return tree.count + turns * HEADROOM <= tree.capacity
-
-
-@compiled
 def _at_full_speed(tree: Tree, level: int) -> bool:
     return tree.step >= level - 2
 
@@ -136,16 +183,40 @@ def _result_row(tree: Tree, node: int, level: int) -> int:
 
 
 @compiled
-def _node_of(tree: Tree, result_row: int, level: int) -> int:
-    return result_row if _at_full_speed(tree, level) else int(tree.words[result_row * ROW_WORDS])
+def _want_pair(tree: Tree, count: int, first: int, second: int, level: int, place: int) -> int:
+    """As `want_node`, for the row that keeps a pair's results for this jump, or its merged node."""
+    jump = 0 if tree.merging else min(tree.step, level - 2)
+    return want_node(tree, count, (first, second, jump, NONE), place)
+
+
+@compiled
+def _node_of(tree: Tree, frame: int, index: int, level: int) -> int:
+    row, paired = tree.frames[frame + OWNERS + index], tree.frames[frame + PAIRED]
+    if not paired and _at_full_speed(tree, level):
+        return int(row)
+    return int(tree.words[row * ROW_WORDS + (index & paired)])
+
+
+@compiled
+def _lowest_level(tree: Tree, frame: int) -> int:
+    if not tree.frames[frame + PAIRED]:
+        return tree.leaf_level + 1
+    return tree.leaf_level if tree.merging else SQUARE_LEVEL
 
 
 @compiled
 def _divide(tree: Tree, frame: int, size: int, level: int) -> int:
-    """Cut each node of a new frame into nine squares, and return how many are to be looked up."""
+    """Cut each node of a new frame into nine squares, and return how many are to be looked up.
+
+    To be merged, a node is cut into its four quadrants.
+    """
     lookups, full_speed = 0, _at_full_speed(tree, level)
     for index in range(size):
-        corners = quadrants(tree, _node_of(tree, tree.frames[frame + OWNERS + index], level))
+        corners = quadrants(tree, _node_of(tree, frame, index, level))
+        if tree.merging:
+            for quadrant in range(4):
+                tree.frames[frame + 4 * index + quadrant] = corners[quadrant]
+            continue
         a, b = quadrants(tree, corners[0]), quadrants(tree, corners[1])
         c, d = quadrants(tree, corners[2]), quadrants(tree, corners[3])
         north, south = (a[1], b[0], a[3], b[2]), (c[1], d[0], c[3], d[2])
@@ -161,48 +232,10 @@ def _divide(tree: Tree, frame: int, size: int, level: int) -> int:
             lookups = want_node(tree, lookups, south, place + 7)
         else:  # in a shorter jump the nine do not advance, so their results are their middles
             for square in (a, north, b, west, middle, east, c, south, d):
-                tree.frames[place] = _middle(tree, square, level - 1)
+                tree.frames[place] = middle_of(tree, square, level - 1)
                 place += 1
-    tree.frames[frame + END], tree.frames[frame + NEXT] = 9 * size, 0 if full_speed else 9 * size
+    tree.frames[frame + END] = (4 if tree.merging else 9) * size
     return lookups
-
-
-@compiled
-def _middle(tree: Tree, square: Quadrants, level: int) -> int:
-    """The middle half of a square, as it stands."""
-    if level == LEAF4_LEVEL + 1:
-        north, south = (
-            _middle_rows(tree, square[0], square[1], 1),
-            _middle_rows(tree, square[2], square[3], 0),
-        )
-        return find_leaf(tree, (north, south, 0, 0))
-    if level == tree.leaf_level + 1:
-        leaf = (
-            _middle_band(tree, square, 0),
-            _middle_band(tree, square, 1),
-            _middle_band(tree, square, 2),
-            _middle_band(tree, square, 3),
-        )
-        return find_leaf(tree, leaf)
-    nw, ne = quadrants(tree, square[0]), quadrants(tree, square[1])
-    sw, se = quadrants(tree, square[2]), quadrants(tree, square[3])
-    return find_node(tree, (nw[3], ne[2], sw[1], se[0]))
-
-
-@compiled
-def _middle_band(tree: Tree, leaves: Quadrants, band: int) -> int:
-    nw, ne = tree.longs[leaves[0] * ROW_LONGS + band], tree.longs[leaves[1] * ROW_LONGS + band]
-    sw, se = tree.longs[leaves[2] * ROW_LONGS + band], tree.longs[leaves[3] * ROW_LONGS + band]
-    north = nw >> 8 & _WEST_HALVES | (ne & _WEST_HALVES) << 8
-    south = sw >> 8 & _WEST_HALVES | (se & _WEST_HALVES) << 8
-    return int(north >> 32 & _NORTH_HALF | south << 32)
-
-
-@compiled
-def _middle_rows(tree: Tree, west: int, east: int, long: int) -> int:
-    """The inner halves of two rows of states, in leaves that lie side by side."""
-    left, right = tree.longs[west * ROW_LONGS + long], tree.longs[east * ROW_LONGS + long]
-    return int(left >> 16 & _WEST_STATES | (right & _WEST_STATES) << 16)
 
 
 @compiled
@@ -227,73 +260,78 @@ def _regroup(tree: Tree, frame: int, size: int, end: int) -> int:
         lookups = want_node(tree, lookups, ne, place + 1)
         lookups = want_node(tree, lookups, sw, place + 2)
         lookups = want_node(tree, lookups, se, place + 3)
-    tree.frames[frame + END], tree.frames[frame + NEXT] = size if end == 4 * size else 4 * size, 0
+    tree.frames[frame + END] = size if end == 4 * size else 4 * size
     return lookups
 
 
 @compiled
-def _resolve_or_push(tree: Tree, frame: int, level: int, width: int) -> None:
-    """Replace squares by their known results, and give the first few others a new frame."""
-    place, end = tree.frames[frame + NEXT], tree.frames[frame + END]
-    tree.frames[frame + FIRST_WAITING], pushed, size = place, frame + FRAME_WORDS, 0
-    while place < end and size < width:
-        row = _result_row(tree, tree.frames[frame + place], level)
-        if tree.words[row * ROW_WORDS + RESULT] == NONE:
-            # Marked for the moment, so that a square which comes again is not taken twice.
-            tree.words[row * ROW_WORDS + RESULT] = WAITING + size
-            tree.frames[pushed + OWNERS + size] = row
-            size += 1
-        tree.frames[frame + place] = tree.words[row * ROW_WORDS + RESULT]
-        place += 1
-    tree.frames[frame + NEXT] = place
-    for index in range(size):
-        row = tree.frames[pushed + OWNERS + index]
-        tree.words[row * ROW_WORDS + RESULT] = NONE
-        for quadrant in quadrants(tree, _node_of(tree, row, level)):
+def _ask(tree: Tree, frame: int, level: int) -> int:
+    """Replace a frame's squares by their results, or else by the rows that will keep those.
+
+    Return the effort that went on lanes.
+    """
+    frames, count = tree.frames, tree.frames[frame + END]
+    tree.effort = _EFFORT
+    if frames[frame + PAIRED]:
+        count = _ask_for_pairs(tree, frame, level)
+    else:
+        for place in range(count):
+            frames[frame + PENDING + place] = place
+        for place in range(frame, frame if _at_full_speed(tree, level) else frame + count):
+            frames[place] = _result_row(tree, frames[place], level)
+    frames[frame + PENDING_COUNT], frames[frame + ROUND] = count, 0
+    settle(tree, frame)
+    return _EFFORT - tree.effort
+
+
+@compiled
+def _ask_for_pairs(tree: Tree, frame: int, level: int) -> int:
+    frames, end, count, lookups = tree.frames, tree.frames[frame + END], 0, 0
+    each = end // frames[frame + SIZE]
+    for place in range(end):
+        prefetch(tree.lanes, frames[frame + place])
+    for start in range(0, end, 2 * each):
+        for place in range(start, start + each):
+            at, pending = frame + place, frame + PENDING + count
+            first, second = frames[at], frames[at + each]
+            if not first | second or (tree.merging and not (first and second)):
+                frames[at], frames[at + each] = first | second, 0
+                continue
+            order = 0 if tree.merging else passing(tree, first, second, level)
+            if not order:
+                lookups = _want_pair(tree, lookups, first, second, level, at)
+                frames[pending], count = place + OF_PAIR, count + 1
+                continue
+            tree.passes += first != 0 and second != 0
+            for side in range(2):
+                node = first if (side == 0) == (order > 0) else second
+                frames[at + side * each] = _result_row(tree, node, level)
+                frames[pending + side], count = place + side * each, count + 1
+    find_wanted_nodes(tree, lookups)
+    return count
+
+
+@compiled
+def _push(tree: Tree, frame: int, level: int) -> None:
+    size, pushed = claim_some(tree, frame), frame + FRAME_WORDS
+    for index in range(size if level > tree.leaf_level else 0):
+        for quadrant in quadrants(tree, _node_of(tree, pushed, index, level)):
             expect_row(tree, quadrant)
-    tree.frames[pushed + SIZE], tree.frames[pushed + END] = size, 0
     tree.depth += size > 0
 
 
 @compiled
-def _run_kernel(tree: Tree, frame: int, size: int, level: int) -> None:
-    """Compute all the leaves before looking any up, so that their slots can be prefetched."""
-    for index in range(size):
-        node = _node_of(tree, tree.frames[frame + OWNERS + index], level)
-        nw, ne, sw, se = quadrants(tree, node)
-        call(
-            tree.step_leaves,
-            address_of(tree.words, nw * ROW_WORDS),
-            address_of(tree.words, ne * ROW_WORDS),
-            address_of(tree.words, sw * ROW_WORDS),
-            address_of(tree.words, se * ROW_WORDS),
-            address_of(tree.fresh_leaves, index * ROW_LONGS),
-            1 << min(tree.step, level - 2),
-            tree.phase,
-        )
-        expect_leaf(tree, _fresh_leaf(tree, index))
-    for index in range(size):
-        tree.frames[frame + index] = find_leaf(tree, _fresh_leaf(tree, index))
-
-
-@compiled
-def _fresh_leaf(tree: Tree, index: int) -> Quadrants:
-    row, longs = index * ROW_LONGS, tree.fresh_leaves
-    return longs[row], longs[row + 1], longs[row + 2], longs[row + 3]
-
-
-@compiled
-def _pop(tree: Tree, frame: int, size: int) -> None:
-    """Hand the results, now in a frame's first places, to their owners and to the frame before."""
-    for index in range(size):
-        owner = tree.frames[frame + OWNERS + index]
-        tree.words[owner * ROW_WORDS + RESULT] = tree.frames[frame + index]
-    tree.depth -= 1
-    if not tree.depth:
-        tree.root, tree.level, tree.jumps = tree.frames[frame], tree.top_level - 1, tree.jumps + 1
+def _work_out(tree: Tree, frame: int, size: int, level: int) -> None:
+    """Find the results of a frame of the lowest level from its cells."""
+    frames = tree.frames
+    if frames[frame + PAIRED]:
+        for index in range(0, size, 2):
+            a, b = _node_of(tree, frame, index, level), _node_of(tree, frame, index + 1, level)
+            results = (overlaid(tree, a, b), 0) if tree.merging else advance_together(tree, a, b)
+            frames[frame + index], frames[frame + index + 1] = results
         return
-    caller = frame - FRAME_WORDS
-    for place in range(tree.frames[caller + FIRST_WAITING], tree.frames[caller + NEXT]):
-        result = tree.frames[caller + place]
-        waited = tree.frames[frame + max(result - WAITING, 0)]
-        tree.frames[caller + place] = waited if result >= WAITING else result
+    for index in range(size):  # all of them before any lookup, so that their slots are prefetched
+        node = _node_of(tree, frame, index, level)
+        advance_leaves(tree, node, index, 1 << min(tree.step, level - 2))
+    for index in range(size):
+        frames[frame + index] = find_leaf(tree, fresh_leaf(tree, index))

@@ -1,7 +1,14 @@
 """The inner loops of tiles. Those here put cells in, toggle them, and read them back."""
 
 from sparselife.engines.fast.batches import REACH
-from sparselife.engines.fast.compiled import low_bits, overlaps, show, strip_at, unpack_strip
+from sparselife.engines.fast.compiled import (
+    low_bits,
+    overlaps,
+    show,
+    strip_at,
+    unpack_strip,
+    word_of,
+)
 from sparselife.engines.fast.kernel.layout import HALO, SIDE, TILE_SIDE, TILE_WORDS
 from sparselife.engines.fast.tiles.arrays import ASLEEP, FULL, REQUESTS, SLOTS_PER_TILE, Edit, Tiles
 from sparselife.engines.fast.tiles.compiled import relocation
@@ -17,7 +24,6 @@ from sparselife.engines.fast.tiles.compiled.places import (
     square_of,
     tile_start,
     tile_words,
-    word_of,
 )
 from sparselife.engines.fast.tiles.compiled.stepping import advance
 from sparselife.engines.fast.tiles.compiled.waking import copy_squares

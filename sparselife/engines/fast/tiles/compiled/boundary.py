@@ -1,5 +1,6 @@
 """Visiting a tile on the boundary of a bounded grid, where tiles vary in size."""
 
+from sparselife.engines.fast.compiled import word_of
 from sparselife.engines.fast.kernel import layout
 from sparselife.engines.fast.kernel.layout import ALL_DIRECTIONS, DIRECTIONS, HALO, SIDE, TILE_WORDS
 from sparselife.engines.fast.tiles.arrays import Tiles
@@ -8,7 +9,6 @@ from sparselife.engines.fast.tiles.compiled.places import (
     square_of,
     tile_count,
     tile_span,
-    word_of,
     wrapped,
 )
 from sparselife.engines.fast.tiles.compiled.seams import fill_halo

@@ -1,13 +1,10 @@
 """Where tiles lie along one axis of a grid, `size` cells long or 0 for infinite."""
 
 from sparselife.engines.fast.kernel.layout import (
-    BANDS,
     HALO,
-    LANES,
     SIDE,
     TILE_SIDE,
     TILE_WORDS,
-    VECTOR_LANES,
     E,
 )
 from sparselife.engines.fast.tiles.arrays import Tiles
@@ -71,9 +68,3 @@ def tile_words(tiles: Tiles) -> int:
 def earlier_square(tiles: Tiles) -> int:
     """Which square a step's result is compared with, to tell whether a tile may sleep."""
     return tiles.current ^ tiles.seams
-
-
-@compiled
-def word_of(row: int) -> int:
-    """Where in a square a row is kept."""
-    return row % 2 * VECTOR_LANES + row // 2 % 2 * LANES + row // BANDS

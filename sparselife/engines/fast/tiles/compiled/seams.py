@@ -1,5 +1,6 @@
 """Reading and waking across a seam, a cell at a time, by the same joins as `Grid`."""
 
+from sparselife.engines.fast.compiled import word_of
 from sparselife.engines.fast.kernel.layout import DIRECTIONS, HALO, SIDE, TILE_WORDS
 from sparselife.engines.fast.tiles.arrays import AWAKE, Tiles
 from sparselife.engines.fast.tiles.compiled.lookup import beside, find, tile_at
@@ -9,7 +10,6 @@ from sparselife.engines.fast.tiles.compiled.places import (
     square_of,
     tile_span,
     tile_start,
-    word_of,
 )
 from sparselife.engines.jit.dialect import compiled
 

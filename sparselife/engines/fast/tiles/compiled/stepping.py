@@ -6,15 +6,14 @@ for the helpers, so a helper that is late or descheduled holds nothing up.
 """
 
 from sparselife.engines.fast.kernel.layout import ALL_DIRECTIONS, DIRECTIONS, REPORT_WORDS, SIDE
+from sparselife.engines.fast.threads import DISMISSED, LINE
 from sparselife.engines.fast.tiles.arrays import (
     ASLEEP,
     AWAKE,
     BOUNDARY,
     CHUNK,
     CHUNKS_DONE,
-    DISMISSED,
     FULL,
-    LINE,
     PAUSED,
     REQUESTS,
     STRIPES,

@@ -1,5 +1,6 @@
 """Waking tiles, other than by the kernel's reports."""
 
+from sparselife.engines.fast.compiled import word_of
 from sparselife.engines.fast.kernel import layout
 from sparselife.engines.fast.kernel.layout import (
     ALL_DIRECTIONS,
@@ -11,7 +12,7 @@ from sparselife.engines.fast.kernel.layout import (
 )
 from sparselife.engines.fast.tiles.arrays import AWAKE, BOUNDARY, REQUESTS, Tiles
 from sparselife.engines.fast.tiles.compiled.lookup import beside, columns_used, room, tile_at
-from sparselife.engines.fast.tiles.compiled.places import square_of, word_of
+from sparselife.engines.fast.tiles.compiled.places import square_of
 from sparselife.engines.fast.tiles.compiled.seams import wake_across
 from sparselife.engines.jit.dialect import compiled
 from sparselife.engines.jit.intrinsics import atomic_add, lowest_bit
