@@ -2,7 +2,8 @@
 
 Set NUMBA_BOUNDSCHECK=1 to have compiled code check every index. Each trial takes a random rule,
 grid, memory cap and thread count, and advances by random steps, some of them cut short by a
-signal. Small trials are judged by the set step, large ones by each other.
+signal. Small trials are judged by the set step, large ones by each other. Streams of spaceships
+run on HashLife with threads and streams forced on, and are judged by one plain thread.
 """
 
 import base64
@@ -11,17 +12,30 @@ import signal
 import sys
 import time
 from collections import Counter
+from contextlib import contextmanager, suppress
 from itertools import accumulate
+from unittest.mock import patch
 
 import sparselife as sl
 from benchmarks.conformance import GRIDS
 from sparselife.analysis.search import checked_search, settle_in_python
+from sparselife.engines.fast.hashlife import engine, streams, tree
 from sparselife.sources.symmetries import LAYOUTS
 
 SIDES = (1, 2, 3, 27, 28, 29, 30, 57, 85, 200, 701, 2_000_000_000)
 CAPS = (None, None, 60_000, 300_000, 3_000_000)
 GENTLE_RULES = ("B3/S23", "B36/S23", "B3/S2-i34q", "B2-a/S12", "B3678/S34678", "B2/S34H", "B37/S23")
 STATE_RULES = ("/2/3", "345/2/4", "23/3/21", "B013568/S01", "AntiLife", "WireWorld", "LifeHistory")
+# A spaceship of each kind of rule, whose period divides 8.
+SHIPS = {
+    "bo$2bo$3o!": ("B3/S23", "B36/S23", "B3/S2-i34q", "B0123478/S01234678"),
+    "bo2bo$o$o3bo$4o!": ("B3/S23",),
+    "2bo$2o!": ("B013568/S01",),
+    "bobo$o!": ("B026/S1",),
+    "B$A$.2B$.2A!": ("/2/3",),
+    ".ABA$2.B$BA!": ("/2/3",),
+    "C$B$A2C$.2B$.2A!": ("345/2/4",),
+}
 
 
 def random_rule(chance):
@@ -72,10 +86,10 @@ def trial(chance, counts):
     steps = [chance.randint(0, 15 if small else 400) for _ in range(3)]
     judge = "sets" if small else "auto"
     expected = list(accumulate(steps, lambda p, n: p.advance(n, engine=judge), initial=pattern))
-    for engine in ("tiles", "hashlife", "auto", *["pyhashlife"] * small):
+    for name in ("tiles", "hashlife", "auto", *["pyhashlife"] * small):
         settings = {"threads": chance.randint(1, 4), "max_memory": chance.choice(CAPS)}
         try:
-            universe = sl.Universe(expected[0], engine=engine, **settings)
+            universe = sl.Universe(expected[0], engine=name, **settings)
         except (sl.LimitError, sl.RuleError):
             continue
         for wanted in expected[1:]:
@@ -86,9 +100,65 @@ def trial(chance, counts):
                 wanted = expected[0].advance(universe.generation, engine=judge)
             seen = (universe.pattern(), universe.population, universe.bounds)
             if seen != (wanted, wanted.population, wanted.bounds):
-                sys.exit(f"MISMATCH on {engine} with {settings}, in trial {counts['trials']}")
+                sys.exit(f"MISMATCH on {name} with {settings}, in trial {counts['trials']}")
             counts["comparisons"] += 1
     counts["trials"] += 1
+
+
+def random_streams(chance):
+    """Streams that pass, nearly touch or collide, perhaps near debris; and their velocity."""
+    runs = chance.choice(list(SHIPS))
+    ship = sl.loads(f"x = 0, y = 0, rule = {chance.choice(SHIPS[runs])}\n{runs}")
+    ship = chance.choice(ship.orientations())
+    (x, y, _, _), (later_x, later_y, _, _) = ship.bounds, ship.advance(8, engine="sets").bounds
+    dx, dy = later_x - x, later_y - y
+    pace, scene, lane = max(abs(dx), abs(dy)), sl.Pattern(rule=ship.rule), chance.randint(-99, 99)
+    for turns in (0, 2, *chance.choices((0, 0, 1, 2, 2, 3), k=chance.randint(0, 2))):
+        lane += chance.randint(*chance.choice([(6, 14), (14, 50), (50, 150)]))
+        along = chance.randint(-300, -100)
+        for _ in range(chance.randint(1, 12)):
+            along += chance.randint(14, 60)
+            turned = ship.advance(chance.randrange(0, 8, 2), engine="sets").rotate(turns)
+            x, y = along * dx // pace, along * dy // pace
+            x, y = (y, -x) if turns % 2 else (x, y)
+            scene |= turned.translate(x + lane * bool(dy), y + lane * (not dy))
+    if chance.random() < 0.3:
+        soup = sl.soup(5, 5, seed=chance.getrandbits(32), rule=ship.rule)
+        scene |= soup.translate(chance.randint(-99, 99), chance.randint(-99, 99))
+    return scene, (dx, dy)
+
+
+@contextmanager
+def eager_hashlife():
+    """Let threads and streams, which wait for a large run, take part in a small one."""
+    with (
+        patch.object(tree, "_ROWS_PER_THREAD", 1),
+        patch.object(streams, "_SHORTEST_STEP", tree.STREAM_STEP + 2),
+        patch.object(engine, "_FIRST_SLICE", 50),
+        patch.object(engine, "_TURNS_PER_SLICE", 400),
+    ):
+        yield
+
+
+def following_streams(pattern, line, **settings):
+    universe = sl.Universe(pattern, engine="hashlife", **settings)
+    universe._world._engine._store.follow_streams(*line)  # noqa: SLF001
+    return universe
+
+
+def streams_trial(chance, counts):
+    scene, line = random_streams(chance)
+    settings = {"threads": chance.randint(1, 3), "max_memory": chance.choice(CAPS)}
+    plain = sl.Universe(scene, engine="hashlife", threads=1)
+    with eager_hashlife(), suppress(sl.LimitError):
+        universe = following_streams(scene, line, **settings)
+        for _ in range(3):
+            target = universe.generation + chance.choice((64, 128, 200, 256))
+            advance_with_interruptions(universe, target, chance, counts)
+            plain.advance(target - plain.generation)
+            if universe.pattern() != plain.pattern():
+                sys.exit(f"MISMATCH of streams with {settings}, in trial {counts['trials']}")
+            counts["comparisons of streams"] += 1
 
 
 def search_trial(chance):
@@ -104,12 +174,13 @@ def search_trial(chance):
 
 def main(seconds=60, seed=0):
     signal.signal(signal.SIGALRM, signal.default_int_handler)
-    for engine in ("tiles", "hashlife"):
-        sl.Universe(sl.Pattern(), engine=engine)
+    for name in ("tiles", "hashlife"):
+        sl.Universe(sl.Pattern(), engine=name)
     counts, deadline = Counter(), time.monotonic() + seconds
     while time.monotonic() < deadline:
         chance = random.Random(f"{seed}:{counts['trials']}")
         trial(chance, counts)
+        streams_trial(chance, counts)
         search_trial(chance)
     print(", ".join(f"{count} {name}" for name, count in counts.items()), "and no mismatch")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Collection, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
 from typing import Any, TypeVar
 
 import attrs
@@ -174,6 +174,21 @@ def joined(parts: Sequence[SomeContents]) -> SomeContents:
     if parts and isinstance(parts[0], States):
         return States([item for part in parts for item in items_of(part)])
     return frozenset().union(*parts)  # type: ignore[return-value]
+
+
+def combined(
+    left: Contents,
+    right: Contents,
+    operation: Callable[[Any, Any], Any],
+    laid: Callable[[int, int], int] | None = None,
+) -> Contents:
+    """By an operation on sets. A shared cell has the left's state, or the one that `laid` gives."""
+    if not (isinstance(left, States) and isinstance(right, States)):
+        return frozenset(operation(left, right))
+    both = States({**right, **left})
+    if laid:
+        both |= {cell: laid(left[cell], right[cell]) for cell in left.keys() & right.keys()}
+    return kept(both, operation(left.keys(), right.keys()))
 
 
 def without(cells: SomeContents, others: SomeContents) -> SomeContents:

@@ -15,7 +15,7 @@ import attrs
 from sparselife import geometry
 from sparselife.cells import matrices
 from sparselife.cells.components import interacting_groups
-from sparselife.cells.document import Document, Labels, live, unmarked
+from sparselife.cells.document import Document, Labels, live, rule_of_both, unmarked
 from sparselife.cells.states import check_states, read_only, require_states
 from sparselife.errors import FormatError, RuleError
 from sparselife.geometry import Box, Cell, Cells, Contents, States
@@ -138,12 +138,7 @@ class Pattern:
         return (_PICKLE_VERSION, *fields, *([dict(self._states)] if self._states else []))
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        version, *values = state
-        if version != _PICKLE_VERSION:
-            raise FormatError(
-                f"this Pattern was pickled in version {version!r:.20} of the format, and this "
-                f"sparselife reads version {_PICKLE_VERSION}; upgrade sparselife"
-            )
+        values = after_version(state, _PICKLE_VERSION, "Pattern")
         if len(values) == len(attrs.fields(Pattern)):  # the states come last, if there are any
             values[0] = States(values.pop())
         self._fill(*values)
@@ -261,28 +256,13 @@ class Pattern:
     def _combine(self, other: Pattern, operation: Callable[[Cells, Cells], Cells]) -> Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented
-        rule = self._rule_with(other, "combine")
-        cells = operation(self.cells, other.cells)
+        rule = rule_of_both(self, other, "combine")
         if rule.states == 2:
-            return self._with(cells)
-        left, right = self.states, other.states
-        both = States({**right, **left})  # the left's states win
-        if (marked := rule.transitions.marked) and operation is operator.or_:
-            both |= {at: marked.family.laid(left[at], right[at]) for at in self.cells & other.cells}
-        return self._with(geometry.kept(both, cells), rule=rule)
-
-    def _rule_with(self, other: Pattern, verb: str) -> Rule:
-        if not (rule := self.rule.shared_with(other.rule)):
-            raise RuleError(
-                f"cannot {verb} patterns under different rules, {self.rule} and {other.rule}; "
-                "change one with with_rule()"
-            )
-        if self.rule.flashes and other.background != self.background:
-            raise RuleError(
-                f"cannot {verb} an even generation of {self.rule} with an odd one, "
-                "for their backgrounds differ"
-            )
-        return rule
+            return self._with(operation(self.cells, other.cells))
+        marked = rule.transitions.marked
+        laid = marked.family.laid if marked and operation is operator.or_ else None
+        left, right = (side._states or contents_under(rule, side.cells) for side in (self, other))
+        return self._with(geometry.combined(left, right, operation, laid), rule=rule)
 
     def __or__(self, other: Pattern) -> Pattern:
         return self._combine(other, operator.or_)
@@ -299,7 +279,7 @@ class Pattern:
     def __le__(self, other: Pattern) -> bool:
         if not isinstance(other, Pattern):
             return NotImplemented
-        self._rule_with(other, "compare")
+        rule_of_both(self, other, "compare")
         if self.rule.states == 2:
             return self.cells <= other.live().cells
         return self.states.items() <= other.states.items()
@@ -433,16 +413,7 @@ class Pattern:
         return matrices.to_array(self._contents(), self._frame(box), self.background)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        """`to_array()`, for NumPy. In an array of objects a Pattern is one object, not a matrix."""
-        import numpy as np
-
-        if dtype is not None and np.dtype(dtype) == object:
-            holder = np.empty((), object)
-            holder[()] = self
-            return holder
-        if copy is False:
-            raise ValueError("a Pattern holds a set of cells, so an array of it is always a copy")
-        return np.asarray(self.to_array(), dtype)
+        return matrices.for_numpy(self, dtype, copy)
 
     def _frame(self, box: Box | None) -> Box:
         if box is not None:
@@ -482,3 +453,14 @@ def require_pattern(value: object) -> Pattern:
             "each give one"
         )
     return value
+
+
+def after_version(state: tuple[Any, ...], known: int, name: str) -> list[Any]:
+    """The rest of a pickled state, which starts with the version of its format."""
+    version, *values = state
+    if version != known:
+        raise FormatError(
+            f"this {name} was pickled in version {version!r:.20} of the format, and this "
+            f"sparselife reads version {known}; upgrade sparselife"
+        )
+    return values

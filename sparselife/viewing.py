@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from sparselife.engines.running import RunningWorld
 from sparselife.geometry import Box
-from sparselife.pattern import Pattern, document_of
-from sparselife.universe import Universe, world_of
+from sparselife.pattern import Pattern
+from sparselife.universe import Universe, snapshot_of, world_of
 from sparselife.views.animation import animate_world
 from sparselife.views.notebook import Picture
 from sparselife.views.picture import draw_world
@@ -86,9 +86,4 @@ def _running(world: Pattern | Universe, engine: str = "auto") -> RunningWorld:
     """A Universe's own running world, or a new one for a Pattern."""
     if isinstance(world, Universe):
         return world_of(world)
-    if isinstance(world, Pattern):
-        return RunningWorld(document_of(world), engine)
-    raise TypeError(
-        f"expected a Pattern or a Universe, not {world!r:.60}; load() reads a file, "
-        "and named() the catalogue"
-    )
+    return RunningWorld(snapshot_of(world), engine)

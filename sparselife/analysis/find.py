@@ -1,11 +1,9 @@
 """Finding the copies of one pattern in another, and replacing them."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice, product
 from typing import Any, NamedTuple
 
-from sparselife.cells.components import components_joined_by
 from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document, Labels, unmarked
 from sparselife.errors import RuleError
@@ -23,14 +21,15 @@ from sparselife.geometry import (
 )
 from sparselife.multistate import contents_under
 from sparselife.objects import budget
+from sparselife.objects.matching import Matcher
 from sparselife.objects.repeats import find_repeat
 from sparselife.objects.runs import phases_of, require_unbounded
 from sparselife.objects.walls import trailless
-from sparselife.pattern import Pattern, document_of, pattern_of, require_pattern
+from sparselife.pattern import Pattern, document_of, pattern_of
 from sparselife.rule import Rule
 from sparselife.rules.marked import INVESTIGATOR
-from sparselife.rules.neighbourhoods import HEXAGONAL, MOORE, NEIGHBOURHOOD
 from sparselife.support.limits import check_pattern_size, integer
+from sparselife.universe import Universe, snapshot_of
 
 
 class _Copy(NamedTuple):
@@ -42,7 +41,9 @@ class _Copy(NamedTuple):
     shift: Cell
 
 
-def find(pattern: Pattern, target: Pattern, *, margin: int = 1) -> list[Pattern]:
+def find(
+    pattern: Pattern | Universe, target: Pattern | Universe, *, margin: int = 1
+) -> list[Pattern]:
     """Every copy of `target` with no other live cell within `margin`, by the (y, x) of its corner.
 
     A copy may be in any orientation that the rule allows and, if the target repeats within 1,000
@@ -50,14 +51,13 @@ def find(pattern: Pattern, target: Pattern, *, margin: int = 1) -> list[Pattern]
     that the copy's cells are alive. States must match, and so must a background that flashes.
     Marks make no difference, and a wall counts as a cell.
     """
-    rule = _shared_rule("find()", pattern, target=target)
-    copies = _copies(
-        document_of(pattern), document_of(target), rule, integer(margin, "margin", minimum=0)
-    )
+    whole, part = snapshot_of(pattern), snapshot_of(target)
+    rule = _shared_rule("find()", whole, target=part)
+    copies = _copies(whole, part, rule, integer(margin, "margin", minimum=0))
     found = sorted((copy.cells for copy in copies), key=reading_order)
-    labels = Labels(name=target.name)
+    labels = Labels(name=part.labels.name)
     return [
-        pattern_of(unmarked(Document(cells, rule, pattern.generation, labels))) for cells in found
+        pattern_of(unmarked(Document(cells, rule, whole.generation, labels))) for cells in found
     ]
 
 
@@ -67,7 +67,9 @@ def replace(pattern: Pattern, old: Pattern, new: Pattern) -> Pattern:
     `new` lies relative to each copy as it does to `old`. A copy that can be read in several ways
     is read as the earliest phase, and as unturned if it can be. The pattern keeps its marks.
     """
-    rule = _shared_rule("replace()", pattern, old=old, new=new)
+    rule = _shared_rule(
+        "replace()", document_of(pattern), old=document_of(old), new=document_of(new)
+    )
     if new and new.background != old.background:
         raise RuleError(
             f"the background of {rule} flashes, so `old` and `new` must both be even generations, "
@@ -93,11 +95,11 @@ def replace(pattern: Pattern, old: Pattern, new: Pattern) -> Pattern:
     return pattern_of(Document(type(rest)(cells), rule, pattern.generation, labels))
 
 
-def _shared_rule(caller: str, pattern: Pattern, **others: Pattern) -> Rule:
-    rule = require_pattern(pattern).rule
+def _shared_rule(caller: str, pattern: Document, **others: Document) -> Rule:
+    rule = pattern.rule
     require_unbounded(rule, caller)
     for role, other in others.items():
-        if not (shared := rule.shared_with(require_pattern(other).rule)):
+        if not (shared := rule.shared_with(other.rule)):
             raise RuleError(
                 f"the pattern's rule is {rule} and that of `{role}` is {other.rule}; "
                 "change one with with_rule()"
@@ -108,26 +110,13 @@ def _shared_rule(caller: str, pattern: Pattern, **others: Pattern) -> Rule:
 
 def _copies(pattern: Document, target: Document, rule: Rule, margin: int) -> Iterator[_Copy]:
     pattern, target = unmarked(pattern), trailless(target)
-    if not target.contents:
+    if not target.cells.population():
         raise ValueError("the pattern to look for has no live cells")
-    hexagonal = pattern.rule.is_hexagonal
-    # A copy that nothing touches is made of whole islands. Any other is made of single cells.
-    neighbours = 0 if margin == 0 else HEXAGONAL if hexagonal else MOORE
-    touching = [(dx, dy) for dx, dy, bit in NEIGHBOURHOOD if bit & neighbours]
-    corners: dict[Contents, set[Cell]] = defaultdict(set)
-    for shape, x, y in components_joined_by(pattern.contents, touching):
-        corners[shape].add((x, y))
-    crowded = _crowding_test(pattern.contents, margin, hexagonal) if margin > 1 else None
+    matcher = Matcher(pattern, margin)
     for form, phase, symmetry, (left, top) in _forms(target, pattern.generation):
         wanted = _with_walls_of(rule, contents_under(pattern.rule, form))
-        islands = components_joined_by(wanted, touching)
-        anchor, *others = sorted(islands, key=lambda island: len(corners[island.shape]))
-        for x, y in corners[anchor.shape]:
-            dx, dy = x - anchor.x, y - anchor.y
-            if all((other.x + dx, other.y + dy) in corners[other.shape] for other in others):
-                cells = translated(wanted, dx, dy)
-                if not (crowded and crowded(cells)):
-                    yield _Copy(cells, phase, symmetry, (left + dx, top + dy))
+        for dx, dy in matcher.places_of(wanted):
+            yield _Copy(translated(wanted, dx, dy), phase, symmetry, (left + dx, top + dy))
 
 
 def _with_walls_of(rule: Rule, cells: Contents) -> Contents:
@@ -150,21 +139,3 @@ def _forms(target: Document, generation: int) -> list[_Copy]:
         shape = translated(image, -x, -y)
         forms.setdefault(shape, _Copy(shape, phase, symmetry, (-x, -y)))
     return list(forms.values())
-
-
-def _crowding_test(cells: Contents, margin: int, hexagonal: bool) -> Callable[[Contents], bool]:
-    """A test of whether any other of the cells lies within the margin of a copy."""
-    squares = defaultdict(list)
-    for x, y in cells:
-        squares[x // margin, y // margin].append((x, y))
-
-    def crowded(copy: Contents) -> bool:
-        return any(
-            max(abs(u - x), abs(v - y), abs(u - x - v + y) if hexagonal else 0) <= margin
-            for x, y in copy
-            for dx, dy, _ in NEIGHBOURHOOD
-            for u, v in squares.get((x // margin + dx, y // margin + dy), ())
-            if (u, v) not in copy
-        )
-
-    return crowded

@@ -2,30 +2,29 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterator
 from enum import StrEnum
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 import attrs
 
-from sparselife.analysis.infobox import Facts, facts_of
+from sparselife.analysis.infobox import Facts, code_of, facts_of, heat_of
 from sparselife.cells.document import Document, live
-from sparselife.formats.apgcode import class_of
-from sparselife.geometry import Cell, Contents, normalized, transformed, without
+from sparselife.cells.quadtree import Quadtree
+from sparselife.geometry import Cell, normalized, transformed
+from sparselife.objects import budget
 from sparselife.objects.budget import Budget
-from sparselife.objects.codes import apgcode_of
 from sparselife.objects.periods import speed_of
 from sparselife.objects.repeats import find_repeat
-from sparselife.objects.runs import Run, phases_of
+from sparselife.objects.runs import Run, for_analysis
 from sparselife.objects.walls import flies_clear, is_undisturbed, trailless
 from sparselife.pattern import Pattern, document_of, pattern_of
 from sparselife.rule import Rule
 from sparselife.sources import catalogue
 from sparselife.support.limits import integer
+from sparselife.universe import Universe, snapshot_of, universe_of
 
+_ON_DEMAND = frozenset({"apgcode", "name", "heat"})  # fields of an Identity
 _PERIODS_TO_CLEAR = 3  # by then a catalogued gun has shown all that it does
 
 
@@ -53,33 +52,49 @@ class Infobox:
     Its fields give them as numbers and text, for tables and JSON. Pickles name this class.
     """
 
-    def __init__(self, pattern: Pattern, period: int, moves: bool) -> None:
-        vars(self)["_subject"] = pattern, period, moves
+    def __init__(self, subject: Document | Pattern | Universe, period: int, moves: bool) -> None:
+        start = subject if isinstance(subject, Document) else for_analysis(snapshot_of(subject))
+        vars(self)["_subject"] = start, period, moves
 
     def __reduce__(self) -> tuple[type[Infobox], Any]:
-        return Infobox, self._subject
+        start, *motion = self._subject
+        stored = universe_of(start) if isinstance(start.cells, Quadtree) else pattern_of(start)
+        return Infobox, (stored, *motion)
+
+    @property
+    def is_costly(self) -> bool:
+        """Whether the facts, and the heat and apgcode too, should wait to be asked for by name."""
+        start, period, _ = self._subject
+        population: int = start.cells.population()
+        return population > budget.LARGE and population * period > budget.UNASKED_CELL_STEPS
 
     @cached_property
     def facts(self) -> Facts:
-        pattern, period, moves = self._subject
-        return facts_of(document_of(pattern), period, moves)
+        return facts_of(*self._subject)
+
+    def work_out(self, identity: Identity, field: str) -> object:
+        start, period, moves = self._subject
+        if field == "name":
+            return identity.apgcode and catalogue.common_name(identity.apgcode, start.rule)
+        return heat_of(start, period) if field == "heat" else code_of(start, period, moves)
 
     def __getattr__(self, name: str) -> Any:
         if name not in Facts._fields:
             raise AttributeError(name)
         fact = getattr(self.facts, name)
         if isinstance(fact, Document):
-            return len(fact.contents)
+            return fact.cells.population()
         return str(fact) if isinstance(fact, Rule) else fact
 
 
-@attrs.frozen
+@attrs.frozen(slots=False, repr=False)
 class Identity:
     """What `identify` found. A field that does not apply is None.
 
     `displacement` is the signed (dx, dy) of one period, `speed` reads like "c/4 diagonal", and
     `heat` is the mean number of cells that change state in a generation. The properties come from
-    `infobox`, which works them out when one is first read, and is no part of equality or repr.
+    `infobox`, which is no part of equality or repr. They, the heat, the apgcode and the name are
+    worked out when they are first read.
     """
 
     kind: Kind
@@ -91,13 +106,23 @@ class Identity:
     heat: float | None = None
     infobox: Infobox | None = attrs.field(default=None, eq=False, repr=False)
 
+    def __getattr__(self, field: str) -> Any:
+        if field not in _ON_DEMAND or not self.infobox:
+            raise AttributeError(f"'Identity' object has no attribute {field!r}")
+        return vars(self).setdefault(field, self.infobox.work_out(self, field))
+
     def __getstate__(self) -> dict[str, Any]:
-        return attrs.asdict(self, recurse=False)
+        return fields_at_hand(self) | {"infobox": self.infobox}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if pattern := state.pop("_pattern", None):  # as 0.2.0 stored the infobox
             state["infobox"] = Infobox(pattern, state["period"], state["kind"] is Kind.SPACESHIP)
-        Identity.__init__(self, **state)
+        vars(self).update({"infobox": None} | state)
+
+    def __repr__(self) -> str:
+        fields = fields_at_hand(self)
+        listed = ", ".join(f"{name}={value!r}" for name, value in fields.items())
+        return f"Identity({listed}{'' if fields.keys() >= _ON_DEMAND else ', ...'})"
 
     @property
     def _facts(self) -> Facts:
@@ -139,20 +164,30 @@ class Identity:
         return self._facts.max_rule
 
 
-def identify(pattern: Pattern, *, limit: int = 10_000, timeout: float | None = None) -> Identity:
+def fields_at_hand(identity: Identity) -> dict[str, Any]:
+    """All but the infobox, less any that has yet to be worked out and would take long."""
+    costly = identity.infobox and identity.infobox.is_costly
+    names = (field.name for field in attrs.fields(Identity) if field.name != "infobox")
+    return {name: getattr(identity, name) for name in names if name in vars(identity) or not costly}
+
+
+def identify(
+    pattern: Pattern | Universe, *, limit: int = 10_000, timeout: float | None = None
+) -> Identity:
     """Say what a pattern is as it stands, looking at periods up to `limit`.
 
     A pattern that only turns into something later is `unknown`. On a bounded grid, the period is
     that of the whole board. Marks make no difference, and walls are in force. After `timeout`
     seconds without an answer, LimitError.
     """
-    start, limit = trailless(document_of(pattern)), integer(limit, "limit", minimum=0)
+    start, limit = snapshot_of(pattern), integer(limit, "limit", minimum=0)
     with Budget(timeout, "the pattern was not identified"):
-        return identity_of(start, limit)
+        return identity_of(trailless(start), limit)
 
 
 def identity_of(start: Document, limit: int) -> Identity:
     """Of a `trailless` pattern. Live cells that no wall disturbs are what they would be alone."""
+    start = for_analysis(start)
     found = _identity(start, limit)
     if not start.rule.base:
         return found
@@ -173,37 +208,19 @@ def periodic_kind(period: int, shift: Cell) -> Kind:
 
 
 def _identity(start: Document, limit: int) -> Identity:
-    cells, rule = start.contents, start.rule
     repeat = find_repeat(start, limit)
     if repeat is None:
-        return Identity(Kind.UNKNOWN if cells else Kind.EMPTY)
+        return Identity(Kind.UNKNOWN if start.cells.population() else Kind.EMPTY)
     period, shift, fires = repeat
     if fires:
         return Identity(Kind.GUN, period, shift, name=_gun_name(start, period))
-    kind, speed, moves = periodic_kind(period, shift), speed_of(period, shift), shift != (0, 0)
-    changes, apgcode = 0, None
-
-    def phases() -> Iterator[Contents]:
-        """Counting the changes on the way, since all of them may not fit in memory."""
-        nonlocal changes
-        for phase, following in pairwise(phases_of(start, period + 1)):
-            changes += _changes(phase, following)
-            yield phase
-
-    if rule.grid.bounded or not rule.has_table:
-        deque(phases(), maxlen=0)
-    else:
-        apgcode = apgcode_of(class_of(period, len(cells), moves), phases(), rule)
-    name = catalogue.common_name(apgcode, rule) if apgcode else None
-    infobox = Infobox(pattern_of(start), period, moves)
-    return Identity(kind, period, shift, speed, apgcode, name, changes / period, infobox)
-
-
-def _changes(phase: Contents, following: Contents) -> int:
-    """A count whose sum over a period is that of the cells which change state."""
-    gone = without(phase, following)
-    # As many cells leave state 0 as come to it, so those that come count twice.
-    return 2 * len(gone) - sum(cell in following for cell in gone)
+    infobox = Infobox(start, period, shift != (0, 0))
+    found = Identity(
+        periodic_kind(period, shift), period, shift, speed_of(period, shift), infobox=infobox
+    )
+    for field in _ON_DEMAND:
+        del vars(found)[field]
+    return found
 
 
 def _gun_name(start: Document, period: int) -> str | None:

@@ -1,27 +1,26 @@
 """The facts that LifeWiki's infobox gives of a still life, an oscillator or a spaceship."""
 
 from collections.abc import Iterable
+from itertools import pairwise, product
 from typing import NamedTuple
 
+from sparselife.cells.data import CellData
 from sparselife.cells.document import Document, live
-from sparselife.geometry import (
-    FLIP_X,
-    FLIP_Y,
-    ROTATIONS,
-    SYMMETRIES,
-    Box,
-    Contents,
-    Symmetry,
-    bounds_of,
-    items_of,
-    normalized,
-    transformed,
-)
-from sparselife.objects.runs import phases_of
+from sparselife.cells.leaves import LEAF_SIDE
+from sparselife.cells.quadtree import Quadtree
+from sparselife.cells.tree_edits import AND, MINUS, OR
+from sparselife.engines import algebra
+from sparselife.formats.apgcode import class_of
+from sparselife.geometry import FLIP_X, FLIP_Y, ROTATIONS, SYMMETRIES, Box, Symmetry
+from sparselife.objects.codes import MOST_CELLS, apgcode_of
+from sparselife.objects.runs import Run, generations_of
 from sparselife.rule import Rule
 from sparselife.rules.neighbourhoods import ARRANGEMENTS, turned
 from sparselife.rules.transitions import Transitions
 from sparselife.step import candidates
+
+_IN_LEAF = [(x, y) for y in range(LEAF_SIDE) for x in range(LEAF_SIDE)]
+_WITHIN_LEAF = Box(1, 1, LEAF_SIDE - 2, LEAF_SIDE - 2)
 
 
 class Facts(NamedTuple):
@@ -36,39 +35,80 @@ class Facts(NamedTuple):
     max_rule: Rule | None = None
 
 
+def heat_of(start: Document, period: int) -> float:
+    changes = 0
+    for phase, following in pairwise(generations_of(start, period + 1)):
+        # As many cells leave state 0 as come to it, so those that come count twice.
+        gone = algebra.without(phase, following)
+        changes += 2 * gone.cells.population()
+        if start.rule.states > 2:
+            changes -= algebra.combined(gone, following, AND).cells.population()
+    return changes / period
+
+
+def code_of(start: Document, period: int, moves: bool) -> str | None:
+    if start.rule.grid.bounded or not start.rule.has_table:
+        return None
+    run, kind = Run(start), class_of(period, start.cells.population(), moves)
+    phases = (run.contents() for n in range(period) if run.go_to(n).population() <= MOST_CELLS)
+    return apgcode_of(kind, phases, start.rule)
+
+
 def facts_of(start: Document, period: int, moves: bool) -> Facts:
     """The facts of a pattern that comes back after `period` generations, and no sooner."""
-    rule, grid = start.rule, start.rule.grid
-    first, table, stride = start.contents, rule.has_table, rule.background_period
-    shape, bounds = normalized(first), bounds_of(first)
-    assert bounds is not None
-    images = {turn: normalized(transformed(shape, turn)) for turn in rule.symmetries}
-    envelope, steady, mod = set(first), set(items_of(first)), period
-    arrangements: set[int] = set()
-    for generation, cells in enumerate(phases_of(start, period)):
-        if table:
-            seen = candidates([*cells, *grid.images(cells)])
-            arrangements.update([seen[cell] for cell in seen if cell in grid])
-        envelope.update(cells)
-        steady &= items_of(cells)
+    rule, grid, stride = start.rule, start.rule.grid, start.rule.background_period
+    # On a bounded grid, a turned copy need not evolve alike.
+    turns = () if grid.bounded else rule.symmetries
+    images = {turn: algebra.moved(start, symmetry=turn) for turn in turns}
+    envelope, steady, mod, arrangements = start, start, period, _Arrangements()
+    for generation, phase in enumerate(generations_of(start, period)):
+        if rule.has_table:
+            arrangements.add(phase)
+        if not moves:
+            envelope = algebra.combined(envelope, start.with_cells(phase.cells), OR)
+            steady = algebra.without(steady, algebra.without(steady, phase))
         may_be_mod = 0 < generation < mod and period % generation == generation % stride == 0
-        if may_be_mod and normalized(cells) in images.values():
+        if may_be_mod and any(algebra.displacement(image, phase) for image in images.values()):
             mod = generation
 
-    def part(cells: Contents) -> Document:
+    def part(cells: CellData) -> Document:
         return live(Document(cells, rule, start.generation % stride))
 
-    facts = _rule_range(arrangements, rule) if table else Facts()
+    facts = _rule_range(arrangements.seen, rule) if rule.has_table else Facts()
     if not moves:
-        still = type(first)(steady)
-        rotor, stator = part(frozenset(envelope.difference(still))), part(still)
-        volatility = len(rotor.contents) / (len(rotor.contents) + len(stator.contents))
+        changing = algebra.combined(envelope, steady, MINUS).cells.in_states(range(rule.states))
+        rotor, stator = part(changing), part(steady.cells)
+        size = rotor.cells.population()
+        volatility = size / (size + stator.cells.population())
         facts = facts._replace(rotor=rotor, stator=stator, volatility=volatility)
-    if grid.bounded:  # there, a turned copy need not evolve alike
+    if grid.bounded or not (bounds := start.cells.bounds()):
         return facts
-    group = {turn for turn in images if images[turn] == shape}
+    group = {turn for turn in images if algebra.displacement(images[turn], start)}
     symmetry = None if rule.is_hexagonal else _symmetry_name(group, bounds)
     return facts._replace(mod=mod, symmetry=symmetry)
+
+
+class _Arrangements:
+    """Gathers the 3x3 arrangements that occur."""
+
+    def __init__(self) -> None:
+        self.seen: set[int] = set()
+        self._leaves: set[int] = set()
+
+    def add(self, phase: Document) -> None:
+        grid = phase.rule.grid
+        if grid.bounded or not isinstance(phase.cells, Quadtree):
+            cells = phase.cells.as_set()
+            found = candidates([*cells, *grid.images(cells)])
+            self.seen.update([found[cell] for cell in found if cell in grid])
+            return
+        # After one of these shifts, each arrangement lies within a leaf.
+        for shift in product((0, LEAF_SIDE // 2), repeat=2):
+            tree = algebra.tree_of(algebra.moved(phase, (shift[0], shift[1])).cells, phase.rule)
+            for leaf in set(tree.leaves()) - self._leaves:
+                self._leaves.add(leaf)
+                found = candidates([cell for at, cell in enumerate(_IN_LEAF) if leaf >> at & 1])
+                self.seen.update([found[cell] for cell in found if cell in _WITHIN_LEAF])
 
 
 def _rule_range(arrangements: set[int], rule: Rule) -> Facts:

@@ -12,7 +12,7 @@ from itertools import product
 
 from sparselife.cells.document import Document
 from sparselife.errors import LimitError, SparseLifeError
-from sparselife.geometry import Box, Cell, bounds_of, require_box
+from sparselife.geometry import Box, Cell, require_box
 from sparselife.objects import budget
 from sparselife.objects.budget import Budget
 from sparselife.objects.walls import require_two_states
@@ -35,7 +35,11 @@ def predecessor(
     The default box is the bounds and 2 more each way, which on a bounded grid go on across joined
     edges. After `timeout` seconds without an answer, LimitError. Needs the `[sat]` extra.
     """
-    target = require_two_states(document_of(pattern), "a predecessor search")
+    return predecessor_of(document_of(pattern), box, timeout)
+
+
+def predecessor_of(document: Document, box: Box | None, timeout: float | None) -> Pattern | None:
+    target = require_two_states(document, "a predecessor search")
     rule, generation = target.rule, max(target.generation - 1, 0)
     allowed = Budget(
         timeout, "no predecessor was found or ruled out", "allow longer, or try another box"
@@ -43,10 +47,13 @@ def predecessor(
     if box is not None:
         require_box(box)
     require("sat", "predecessor", "pysat")
-    if (bounds := bounds_of(target.contents)) is None:
+    if (bounds := target.cells.bounds()) is None:
         return Pattern(rule=rule, generation=generation)
     grid = rule.grid
     region = _region(bounds, _MARGIN, grid) if box is None else _region(box, 0, grid)
+    if target.cells.population() > len(NEIGHBOURHOOD) * len(region):  # so no giant is listed
+        return None
+    target = target.with_cells(target.contents)
     variables = {cell: number for number, cell in enumerate(sorted(region), 1)}
     with allowed:
         true = _solve(_clauses(target, variables))

@@ -60,6 +60,11 @@ class CellData(ABC):
         for y, x in sorted(planes[0]):
             yield x, y, strips.as_states([plane.get((y, x), 0) for plane in planes], BLOCK_WIDTH)
 
+    def restated(self, table: bytes) -> CellData:
+        """With each state looked up in a table of 256. A tree's cells are not listed."""
+        states = self.as_states().items()
+        return CellSet(States({cell: table[state] for cell, state in states if table[state]}))
+
     def key(self) -> Hashable:
         """A value that is equal only for equal cells, though not always for those."""
         return tuple(map(frozenset, self.planes()))

@@ -5,12 +5,15 @@ The three travel together because a B0 rule may act differently in odd and even 
 
 from __future__ import annotations
 
+from typing import Protocol
+
 import attrs
 
 from sparselife.cells.data import CellData, CellSet
 from sparselife.errors import Advice, RuleError
 from sparselife.geometry import Contents, States, moved
 from sparselife.rule import Rule
+from sparselife.support.limits import MAX_STATES
 
 
 @attrs.frozen
@@ -46,6 +49,29 @@ class Document:
         return Document(cells, self.rule, self.generation + later, self.labels)
 
 
+class Ruled(Protocol):
+    @property
+    def rule(self) -> Rule: ...
+
+    @property
+    def generation(self) -> int: ...
+
+
+def rule_of_both(left: Ruled, right: Ruled, verb: str) -> Rule:
+    """The rule under which two patterns combine or compare, or RuleError."""
+    if not (rule := left.rule.shared_with(right.rule)):
+        raise RuleError(
+            f"cannot {verb} patterns under different rules, {left.rule} and {right.rule}; "
+            "change one with with_rule()"
+        )
+    if rule.flashes and (left.generation - right.generation) % 2:
+        raise RuleError(
+            f"cannot {verb} an even generation of {left.rule} with an odd one, "
+            "for their backgrounds differ"
+        )
+    return rule
+
+
 def live(document: Document) -> Document:
     """As `Pattern.live`. A tree's cells are never listed."""
     marked, base = document.rule.transitions.marked, document.rule.base
@@ -66,9 +92,8 @@ def unmarked(document: Document) -> Document:
     if not marked or not has_special_cells(document):
         return live(document)
     alive, special = marked.family.alive, marked.family.special
-    states = document.cells.as_states().items()
-    cells = {cell: s if s in special else 1 for cell, s in states if s in special or s in alive}
-    return attrs.evolve(document, cells=States(cells))
+    table = bytes(state if state in special else state in alive for state in range(MAX_STATES))
+    return attrs.evolve(document, cells=document.cells.restated(table))
 
 
 def placed_under(rule: Rule, document: Document) -> Document:

@@ -14,7 +14,7 @@ from sparselife.support.limits import check_matrix_size, check_pattern_size
 
 if TYPE_CHECKING:
     from numpy import uint8
-    from numpy.typing import NDArray
+    from numpy.typing import DTypeLike, NDArray
 
 _OPPOSITES = bytes.maketrans(b"\0\1", b"\1\0")
 # In a marshalled list of cells: the header, the room for each cell, and where in that x and y are.
@@ -166,3 +166,18 @@ def unpack(cells: Contents, box: Box, matrix: memoryview) -> None:
     for x, y in cells:
         if left <= x < right and top <= y < bottom:
             matrix[(y - top) * width + x - left] = states[x, y] if states else 1
+
+
+def for_numpy(world: Any, dtype: DTypeLike | None, copy: bool | None) -> NDArray[Any]:
+    """A Pattern's or Universe's `__array__`. In an array of objects it is one, not a matrix."""
+    import numpy as np
+
+    if dtype is not None and np.dtype(dtype) == object:
+        holder = np.empty((), object)
+        holder[()] = world
+        return holder
+    if copy is False:
+        raise ValueError(
+            f"a {type(world).__name__} holds a set of cells, so an array of it is always a copy"
+        )
+    return np.asarray(world.to_array(), dtype)

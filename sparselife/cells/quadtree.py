@@ -3,9 +3,8 @@
 Nodes are numbered from 1 in the order listed, children before parents, and 0 is an empty square
 of any size. The last node is the root, and no node is empty or unused.
 
-A leaf is an int that holds an 8x8 square in each of its bit planes: bit 64p + 8y + x is for the
-cell (x, y) in plane p. Any other node is `(level, nw, ne, sw, se)`, a square of side 2**level.
-A square smaller than a leaf is written as a leaf's top-left corner.
+A leaf is an int, as `cells.leaves` describes. Any other node is `(level, nw, ne, sw, se)`, a square
+of side 2**level.
 
 As in a macrocell file, a root of side 2h covers x = -h..h-1 and y = -h+1..h.
 
@@ -16,8 +15,8 @@ from __future__ import annotations
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from itertools import chain, islice
 from operator import add
 from typing import Any, cast
@@ -26,25 +25,29 @@ import attrs
 
 from sparselife.cells import strips
 from sparselife.cells.data import BYTES_PER_TUPLE, CellData, Row, blank_blocks, in_reading_order
+from sparselife.cells.leaves import (
+    LEAF_CELLS,
+    LEAF_LEVEL,
+    LEAF_SIDE,
+    PLANE_BITS,
+    Y_OFFSET,
+    Join,
+    leaf_of,
+    leaf_states,
+    leaves_of,
+    planes_of,
+)
 from sparselife.cells.planes import Planes
 from sparselife.cells.strips import BLOCK_WIDTH, Strip, lowest_bit
 from sparselife.geometry import Box, Cell, States, box_between
-from sparselife.support.limits import MAX_STATES, check_pattern_size
+from sparselife.support.limits import check_pattern_size
 
-LEAF_LEVEL = 3
-LEAF_SIDE = 1 << LEAF_LEVEL
-Y_OFFSET = 1  # macrocell's root lies one row lower than if it were centred
 NODE_WORDS = 5  # in an array of nodes, where a leaf is `(LEAF_LEVEL, bits, 0, 0, 0)`
 
 Branch = tuple[int, int, int, int, int]
 Node = int | Branch
 Square = tuple[int, int, int, int]  # a node, its level, and the x and y of its corner
-Join = Callable[[int, int, int, int, int], int]  # makes a node from its level and its quadrants
 
-_LEAF_CELLS = LEAF_SIDE**2
-_PLANE_BITS = (1 << _LEAF_CELLS) - 1
-_PLANE_BYTES = (1 << 8 * _LEAF_CELLS) - 1
-_PLANES = range(strips.plane_count(MAX_STATES))
 _ROW_LEVEL = 5  # the rows of a square this small are worked out once, however often it occurs
 # For the left, top, right and bottom edges: the quadrants along that edge, then the others.
 _SIDES = (((0, 2), (1, 3)), ((0, 1), (2, 3)), ((1, 3), (0, 2)), ((2, 3), (0, 1)))
@@ -83,7 +86,12 @@ class Quadtree(CellData):
         rows: Iterable[Any] = zip(
             *[islice(self._nodes, NODE_WORDS, None)] * NODE_WORDS, strict=True
         )
-        return (row[1] & _PLANE_BITS if row[0] == LEAF_LEVEL else row for row in rows)
+        return (row[1] & PLANE_BITS if row[0] == LEAF_LEVEL else row for row in rows)
+
+    @property
+    def has_states(self) -> bool:
+        """Whether any cell is in a state other than 1."""
+        return not isinstance(self._nodes, array) and max(self.leaves(), default=0) > PLANE_BITS
 
     def leaves(self) -> Iterator[int]:
         return (node for node in self.nodes() if isinstance(node, int))
@@ -92,7 +100,7 @@ class Quadtree(CellData):
         """A tree of one plane as a new array of signed words, from node 0 on, for compiled code."""
         if isinstance(self._nodes, array):
             return self._nodes[:]
-        sign = _PLANE_BITS // 2 + 1
+        sign = PLANE_BITS // 2 + 1
         rows = (
             (LEAF_LEVEL, (node ^ sign) - sign, 0, 0, 0) if isinstance(node, int) else node
             for node in self._nodes
@@ -103,14 +111,52 @@ class Quadtree(CellData):
         if not isinstance(self._nodes, array):
             return self._nodes[number - 1]
         level, nw, ne, sw, se = self._nodes[number * NODE_WORDS : (number + 1) * NODE_WORDS]
-        return nw & _PLANE_BITS if level == LEAF_LEVEL else (level, nw, ne, sw, se)
+        return nw & PLANE_BITS if level == LEAF_LEVEL else (level, nw, ne, sw, se)
 
     def _quadrants(self, number: int) -> Sequence[int]:
         return cast(Branch, self._node(number))[1:]
 
     def _leaf_rows(self, number: int, plane: int = 0) -> bytes:
-        bits = cast(int, self._node(number)) >> plane * _LEAF_CELLS & _PLANE_BITS
+        bits = cast(int, self._node(number)) >> plane * LEAF_CELLS & PLANE_BITS
         return bits.to_bytes(LEAF_SIDE, "little")
+
+    def padded(self, level: int) -> Quadtree:
+        """The same cells under a root of at least this level. The root must not be a leaf."""
+        if self.level >= level:
+            return self
+        count, (nw, ne, sw, se) = self.node_count - 1, self._quadrants(self.node_count)
+        builder = Builder()
+
+        def join(*node: int) -> int:
+            return (number := builder.join(*node)) and count + number
+
+        for k in range(self.level, level):
+            nw, ne = join(k, 0, 0, 0, nw), join(k, 0, 0, ne, 0)
+            sw, se = join(k, 0, sw, 0, 0), join(k, se, 0, 0, 0)
+        join(level, nw, ne, sw, se)
+        if isinstance(self._nodes, array):
+            return Quadtree(self._nodes[:-NODE_WORDS] + array("q", chain.from_iterable(builder)))
+        return Quadtree([*self._nodes[:-1], *builder])
+
+    def node_at(self, level: int, column: int, row: int) -> int:
+        """Among the squares of a level below the root's, counted from the root's centre."""
+        node, depth = self.node_count, self.level - level
+        column, row = column + (1 << depth - 1), row + (1 << depth - 1)
+        if (column | row) >> depth:
+            return 0
+        while node and (depth := depth - 1) >= 0:
+            node = self._quadrants(node)[(column >> depth & 1) + 2 * (row >> depth & 1)]
+        return node
+
+    def leaf_at(self, column: int, row: int) -> int:
+        return (node := self.node_at(LEAF_LEVEL, column, row)) and cast(int, self._node(node))
+
+    def cells_in(self, box: Box) -> Iterator[tuple[Cell, int]]:
+        """Lazily, each cell in a box with its state."""
+        for leaf, _, left, top in self._squares(LEAF_LEVEL, box):
+            for at, state in enumerate(leaf_states(cast(int, self._node(leaf)))):
+                if state and (cell := (left + at % LEAF_SIDE, top + at // LEAF_SIDE)) in box:
+                    yield cell, state
 
     def fold(self, of_leaf: Callable[[int], int], join: Join) -> int:
         """Work out a number for each node from the leaves up, and return the root's."""
@@ -124,10 +170,14 @@ class Quadtree(CellData):
         return made[-1]
 
     def population(self) -> int:
+        return self._population
+
+    @cached_property
+    def _population(self) -> int:
         counts = [0]  # not by `fold`, whose calls would add much to the time of loading a giant
         for node in self.nodes():
             if isinstance(node, int):
-                counts.append((node & _PLANE_BITS).bit_count())
+                counts.append((node & PLANE_BITS).bit_count())
             else:
                 counts.append(counts[node[1]] + counts[node[2]] + counts[node[3]] + counts[node[4]])
         return counts[-1]
@@ -147,12 +197,22 @@ class Quadtree(CellData):
 
     def in_states(self, wanted: Container[int]) -> Quadtree:
         builder = Builder()
-        self.fold(lambda leaf: builder.leaf(strips.in_states(_planes(leaf), wanted)), builder.join)
+        self.fold(
+            lambda leaf: builder.leaf(strips.in_states(planes_of(leaf), wanted)), builder.join
+        )
         return Quadtree(list(builder))
+
+    def restated(self, table: bytes) -> Quadtree:
+        builder = Builder()
+        self.fold(lambda n: builder.leaf(leaf_of(leaf_states(n).translate(table))), builder.join)
+        return Quadtree(list(builder))
+
+    def key(self) -> Hashable:
+        return self._nodes.tobytes() if isinstance(self._nodes, array) else tuple(self._nodes)
 
     def planes(self) -> list[Iterable[Strip]]:
         highest = 1 if isinstance(self._nodes, array) else max(self.leaves(), default=1)
-        return [self._strips(plane) for plane in range(len(_planes(highest)))]
+        return [self._strips(plane) for plane in range(len(planes_of(highest)))]
 
     def _strips(self, plane: int) -> Iterator[Strip]:
         for leaf, _, x, y in self._squares(LEAF_LEVEL):
@@ -182,7 +242,7 @@ class Quadtree(CellData):
                 return [bytes(1 << level)] * (1 << level)
             if level == LEAF_LEVEL:
                 states = leaf_states(cast(int, self._node(number)))
-                return [states[at : at + LEAF_SIDE] for at in range(0, _LEAF_CELLS, LEAF_SIDE)]
+                return [states[at : at + LEAF_SIDE] for at in range(0, LEAF_CELLS, LEAF_SIDE)]
             nw, ne, sw, se = (known(quadrant, level - 1) for quadrant in self._quadrants(number))
             return list(map(add, nw + sw, ne + se))
 
@@ -190,8 +250,9 @@ class Quadtree(CellData):
         for number, _, x, y in self._squares(top):
             yield from [(x, y, row) for y, row in enumerate(known(number, top), y) if row != blank]
 
-    def _squares(self, level: int) -> Iterator[Square]:
-        return squares(self.node_count, self.level, self._quadrants, lambda _, k, x, y: k == level)
+    def _squares(self, level: int, box: Box | None = None) -> Iterator[Square]:
+        root, quadrants = self.node_count, self._quadrants
+        return squares(root, self.level, quadrants, lambda _, k, x, y: k == level, box)
 
 
 class Builder(dict[Any, int]):
@@ -202,85 +263,6 @@ class Builder(dict[Any, int]):
 
     def join(self, level: int, nw: int, ne: int, sw: int, se: int) -> int:
         return (nw or ne or sw or se) and self.setdefault((level, nw, ne, sw, se), len(self) + 1)
-
-
-# Leaves
-
-
-def leaves_of(cells: CellData) -> dict[Cell, int]:
-    """Each leaf that has cells, by its column and row."""
-    leaves: dict[Cell, int] = defaultdict(int)
-    for plane, listed in enumerate(cells.planes()):
-        for x, y, bits in listed:
-            column, offset = divmod(x, LEAF_SIDE)
-            row, dy = divmod(y - Y_OFFSET, LEAF_SIDE)
-            bits, shift = bits << offset, plane * _LEAF_CELLS + dy * LEAF_SIDE
-            for index, byte in enumerate(bits.to_bytes((bits.bit_length() + 7) // 8, "little")):
-                if byte:
-                    leaves[column + index, row] |= byte << shift
-    return leaves
-
-
-def _planes(leaf: int) -> list[int]:
-    return [leaf >> start & _PLANE_BITS for start in range(0, leaf.bit_length(), _LEAF_CELLS)]
-
-
-def leaf_states(leaf: int) -> bytes:
-    """A byte for each cell of a leaf, in reading order."""
-    spread = int.from_bytes(strips.as_bytes(leaf), "little")  # a byte for each bit of every plane
-    states = spread & _PLANE_BYTES
-    for plane in range(1, -(-leaf.bit_length() // _LEAF_CELLS)):
-        states += (spread >> 8 * _LEAF_CELLS * plane & _PLANE_BYTES) * strips.weight(plane)
-    return states.to_bytes(_LEAF_CELLS, "little")
-
-
-def leaf_of(states: bytes) -> int:
-    """The reverse of `leaf_states`."""
-    planes = reversed(range(strips.plane_count(max(states) + 1)))
-    backwards = states[::-1]
-    return int(b"".join([backwards.translate(_digits(plane)) for plane in planes]), 2)
-
-
-@cache
-def _digits(plane: int) -> bytes:
-    return bytes(b"01"[strips.is_in(state, plane)] for state in range(MAX_STATES))
-
-
-@cache
-def cell_square(state: int) -> int:
-    """The square of level 0 whose one cell is in this state."""
-    return sum(strips.is_in(state, plane) << plane * _LEAF_CELLS for plane in _PLANES)
-
-
-def joined(level: int, nw: int, ne: int, sw: int, se: int) -> int:
-    """A square that is no larger than a leaf, from its quadrants."""
-    half = 1 << level - 1
-    return nw | ne << half | (sw | se << half) << half * LEAF_SIDE
-
-
-def quartered(level: int, square: int) -> tuple[int, int, int, int]:
-    """The reverse of `joined`."""
-    half, mask = 1 << level - 1, _whole_square(level - 1)
-    south = square >> half * LEAF_SIDE
-    return square & mask, square >> half & mask, south & mask, south >> half & mask
-
-
-def leaf_folder(join: Join) -> Callable[..., int]:
-    """For `Quadtree.fold`: it goes on down through a leaf, to nodes of level 1 that hold states."""
-
-    @cache
-    def fold(square: int, level: int = LEAF_LEVEL) -> int:
-        if not (square and level):
-            return square and leaf_states(square)[0]
-        (nw, ne, sw, se), below = quartered(level, square), level - 1
-        return join(level, fold(nw, below), fold(ne, below), fold(sw, below), fold(se, below))
-
-    return fold
-
-
-@cache
-def _whole_square(level: int) -> int:
-    return joined(level, *[_whole_square(level - 1)] * 4) if level else cell_square(MAX_STATES)
 
 
 # For any tree of numbered nodes, an engine's too

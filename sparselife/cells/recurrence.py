@@ -35,7 +35,7 @@ class Recurrence:
     generations are shown, the period found may be a multiple of the least.
     """
 
-    def __init__(self, *, may_move: bool, compare: Comparison = displacement) -> None:
+    def __init__(self, *, may_move: bool = True, compare: Comparison = displacement) -> None:
         self._compare = compare if may_move else lambda then, now: (0, 0) if then == now else None
         self._saved: list[tuple[int, object, object]] = []  # generation, size and cells
         self.cycle: Cycle | None = None
@@ -72,7 +72,7 @@ def phases_until_return(
 
     Only a multiple of `stride` counts as a period.
     """
-    phases, recurrence = [cells], Recurrence(may_move=True, compare=compare)
+    phases, recurrence = [cells], Recurrence(compare=compare)
 
     def latest() -> Phase:
         return phases[-1]

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from sparselife.cells.document import Document
     from sparselife.engines.running import RunningWorld
     from sparselife.formats import Options
-    from sparselife.pattern import Pattern
     from sparselife.sources.collections import Entry
 
 SOUP_PREFIX = "soup:"
@@ -176,11 +175,11 @@ def open_rule(text: str) -> Rule:
     return Rule.load(file["path"]).with_grid(Rule.parse(LIFE + file["grid"]).grid)
 
 
-def open_document(args: argparse.Namespace, max_cells: int | None = MAX_LISTED_CELLS) -> Document:
+def open_document(args: argparse.Namespace) -> Document:
     """What PATTERN holds, under --rule if that was given."""
     from sparselife.sources import resolver
 
-    options = _options(args, [args.pattern], max_cells)
+    options = _options(args, [args.pattern])
     if _is_soup(args.pattern):
         return _soup(args.pattern, args.symmetry, options.rule)
     return resolver.first(args.pattern, options)
@@ -191,14 +190,14 @@ def open_entries(args: argparse.Namespace) -> Iterator[Entry]:
     from sparselife.sources import resolver
     from sparselife.sources.collections import Entry
 
-    options = _options(args, args.patterns, None)
+    options = _options(args, args.patterns)
     for text in args.patterns:
         soups = [Entry(text, partial(_soup, text, args.symmetry, options.rule))]
         for entry in soups if _is_soup(text) else resolver.entries(text, options):
             yield attrs.evolve(entry, alone=entry.alone and len(args.patterns) == 1)
 
 
-def _options(args: argparse.Namespace, texts: list[str], max_cells: int | None) -> Options:
+def _options(args: argparse.Namespace, texts: list[str]) -> Options:
     from sparselife.formats import Options
     from sparselife.rules.files.lookup import beside
 
@@ -207,7 +206,7 @@ def _options(args: argparse.Namespace, texts: list[str], max_cells: int | None) 
     rule = None if args.rule is None else open_rule(args.rule)
     file = re.fullmatch(_RULE_FILE, args.rule or "")
     places = beside(file and file["path"])  # the pattern may name that very rule
-    return Options(max_cells, args.keep_states, rule, places)
+    return Options(MAX_LISTED_CELLS, args.keep_states, rule, places)
 
 
 def _is_soup(text: str) -> bool:
@@ -235,10 +234,3 @@ def advance(world: RunningWorld, generations: int) -> RunningWorld:
     with progress_bar(generations, "generations", world.generation) as show:
         world.advance(generations, show)
     return world
-
-
-def open_pattern(args: argparse.Namespace) -> Pattern:
-    """PATTERN as a Pattern."""
-    from sparselife.pattern import pattern_of
-
-    return pattern_of(open_document(args, None))

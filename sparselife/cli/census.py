@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import argparse
 import os
-from typing import TYPE_CHECKING
 
+from sparselife.cells.document import Document
 from sparselife.cli.arguments import add_question_arguments
 from sparselife.cli.output import in_columns
 from sparselife.cli.questions import Answer, answer_each
-from sparselife.errors import SparseLifeError
-
-if TYPE_CHECKING:
-    from sparselife.pattern import Pattern
+from sparselife.errors import LimitError, SparseLifeError
+from sparselife.pattern import Pattern, pattern_of
+from sparselife.support.limits import brief
 
 HELP = "run a pattern until it settles, and count what it leaves"
 
@@ -31,13 +30,29 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> None:
-    def answer(pattern: Pattern, number: int | None) -> Answer:
+    def answer(document: Document, number: int | None) -> Answer:
         folder = args.output
         if folder is not None and number is not None:
             folder = os.path.join(folder, str(number))
-        return _answer(pattern, args, folder)
+        return _answer(_listed(document), args, folder)
 
     answer_each(args, answer)
+
+
+def _listed(document: Document) -> Pattern:
+    """Whatever can be refused without listing the cells is refused first."""
+    from sparselife.objects.budget import MOST_LISTED
+    from sparselife.objects.runs import require_unbounded
+    from sparselife.objects.walls import require_two_states
+
+    bare = require_two_states(document, "a census")
+    require_unbounded(bare.rule, "a census")
+    if (population := bare.cells.population()) > MOST_LISTED:
+        raise LimitError(
+            f"{brief(population)} cells are too many for a census: the limit is "
+            f"{brief(MOST_LISTED)}; `sparselife identify` takes any number"
+        )
+    return pattern_of(bare)
 
 
 def _answer(pattern: Pattern, args: argparse.Namespace, folder: str | None) -> Answer:

@@ -4,9 +4,9 @@ import argparse
 
 import attrs
 
+from sparselife.cells.document import Document
 from sparselife.cli.arguments import add_question_arguments
 from sparselife.cli.questions import Answer, answer_each
-from sparselife.pattern import Pattern
 
 HELP = "say whether a pattern is a still life, oscillator, spaceship or gun, or what it becomes"
 _FATE_LIMIT_FACTOR = 10  # so that the default limit gives that of `fate`
@@ -14,23 +14,30 @@ _FATE_LIMIT_FACTOR = 10  # so that the default limit gives that of `fate`
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_question_arguments(parser, 10_000, "the longest period to look for")
+    parser.add_argument(
+        "--all", action="store_true", help="give the heat and the rest for a very large pattern too"
+    )
 
 
 def execute(args: argparse.Namespace) -> None:
-    answer_each(args, lambda pattern, _: _answer(pattern, args.limit, args.timeout))
+    answer_each(args, lambda document, _: _answer(document, args))
 
 
-def _answer(pattern: Pattern, limit: int, timeout: float | None) -> Answer:
-    from sparselife.analysis.identify import Kind, identify
+def _answer(document: Document, args: argparse.Namespace) -> Answer:
+    from sparselife.analysis.identify import Kind, fields_at_hand, identity_of
     from sparselife.analysis.infobox import Facts
     from sparselife.objects.budget import Budget
+    from sparselife.objects.walls import trailless
 
-    with Budget(timeout, "the pattern was not identified"):
-        identity = identify(pattern, limit=limit)
-        facts = attrs.asdict(identity)
-        future = _fate(pattern, limit) if identity.kind == Kind.UNKNOWN else None
-    infobox = facts.pop("infobox") or dict.fromkeys(Facts._fields)
-    facts |= infobox
+    with Budget(args.timeout, "the pattern was not identified"):
+        identity = identity_of(trailless(document), args.limit)
+        is_brief = identity.infobox and identity.infobox.is_costly and not args.all
+        if is_brief:
+            facts = fields_at_hand(identity)
+        else:
+            facts = attrs.asdict(identity)
+            facts |= facts.pop("infobox") or dict.fromkeys(Facts._fields)
+        future = _fate(document, args.limit) if identity.kind == Kind.UNKNOWN else None
     lines = []
     for field, value in facts.items():
         if value is not None:
@@ -40,12 +47,14 @@ def _answer(pattern: Pattern, limit: int, timeout: float | None) -> Answer:
             value = ", ".join(f"{count} {code}" for code, count in value.items()) or None
         if value is not None:
             lines.append(f"{'fate' if field == 'kind' else field:14}{value}")
+    if is_brief:
+        lines.append("(--all adds the heat and the rest, which take long for so large a pattern)")
     return Answer(facts | {"fate": future}, "\n".join(lines))
 
 
-def _fate(pattern: Pattern, limit: int) -> dict[str, object]:
+def _fate(document: Document, limit: int) -> dict[str, object]:
     """The fields of the pattern's fate, in forms that JSON has."""
-    from sparselife.analysis.fate import fate
+    from sparselife.analysis.fate import fate_of
 
-    found = fate(pattern, limit=_FATE_LIMIT_FACTOR * limit)
+    found = fate_of(document, _FATE_LIMIT_FACTOR * limit)
     return attrs.asdict(found) | {"growth": None if found.growth is None else str(found.growth)}

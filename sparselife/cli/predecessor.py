@@ -7,7 +7,7 @@ from sparselife.cli.arguments import (
     add_box_argument,
     add_pattern_arguments,
     add_timeout_argument,
-    open_pattern,
+    open_document,
 )
 from sparselife.cli.destination import STANDARD_OUTPUT, Destination, check_input_is_kept
 
@@ -25,16 +25,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> None:
-    from sparselife.analysis.predecessor import predecessor
+    from sparselife.analysis.predecessor import predecessor_of
     from sparselife.files import dumps, save
 
-    pattern = open_pattern(args)
+    pattern = open_document(args)
     if args.output == STANDARD_OUTPUT:  # where it goes anyway
         args.output = None
     if args.output is not None:
         check_input_is_kept(args, args.output)
         Destination(args.output, None).check(pattern.rule.base or pattern.rule, args)
-    found = predecessor(pattern, box=args.box, timeout=args.timeout)
+    found = predecessor_of(pattern, args.box, args.timeout)
     if found is not None and args.output is not None:
         save(found, args.output)
     if args.json:

@@ -8,10 +8,10 @@ from collections.abc import Callable
 
 import attrs
 
+from sparselife.cells.document import Document
 from sparselife.cli.arguments import open_entries
 from sparselife.cli.output import describe, printable, say
 from sparselife.errors import SparseLifeError
-from sparselife.pattern import Pattern, pattern_of
 
 
 @attrs.frozen
@@ -20,7 +20,7 @@ class Answer:
     text: str
 
 
-def answer_each(args: argparse.Namespace, ask: Callable[[Pattern, int | None], Answer]) -> None:
+def answer_each(args: argparse.Namespace, ask: Callable[[Document, int | None], Answer]) -> None:
     """Print each answer as soon as it is known, under its source if there may be several.
 
     `ask` takes a pattern and its number from 1, which is None for a pattern alone.
@@ -28,11 +28,11 @@ def answer_each(args: argparse.Namespace, ask: Callable[[Pattern, int | None], A
     number = failures = 0
     for number, entry in enumerate(open_entries(args), 1):
         if entry.alone:
-            answer = ask(pattern_of(entry.read()), None)
+            answer = ask(entry.read(), None)
             print(json.dumps({"source": entry.place} | answer.facts) if args.json else answer.text)
             continue
         try:
-            answer = ask(pattern_of(entry.read()), number)
+            answer = ask(entry.read(), number)
         except (SparseLifeError, OSError, ValueError, MemoryError) as error:
             failures += 1
             cause = describe(error)

@@ -2,23 +2,23 @@
 
 from collections.abc import Iterator, Mapping
 
-from sparselife.analysis.fate import fate
-from sparselife.analysis.identify import Kind, identify
+from sparselife.analysis.fate import fate_of
+from sparselife.analysis.identify import Kind, identity_of
 from sparselife.analysis.settle import settle
-from sparselife.cells.document import Document, has_special_cells, live
+from sparselife.cells.document import Document, unmarked
 from sparselife.editor import limits
 from sparselife.editor.jobs import Job, in_thread
 from sparselife.editor.messages import Header
 from sparselife.editor.selection import cells_in
 from sparselife.engines.running import RunningWorld
-from sparselife.errors import LimitError, SparseLifeError
+from sparselife.errors import SparseLifeError
 from sparselife.geometry import Box
 from sparselife.objects.budget import Budget
-from sparselife.pattern import Pattern, pattern_of
+from sparselife.objects.walls import trailless
+from sparselife.pattern import pattern_of
 from sparselife.rule import Rule
 from sparselife.rules.grids import UNBOUNDED
 from sparselife.sources.catalogue import common_name
-from sparselife.support.limits import brief
 
 _POLL_SECONDS = 0.05
 
@@ -27,9 +27,9 @@ def describe(world: RunningWorld, box: Box | None) -> Job[Header]:
     """A `title`, and as (term, value) pairs the main `facts` and `more`."""
     if box is not None:
         cells = cells_in(world, box, limits.MAX_IDENTIFIED_CELLS)
-        pattern = pattern_of(Document(cells, world.rule.with_grid(UNBOUNDED), world.generation))
+        pattern = Document(cells, world.rule.with_grid(UNBOUNDED), world.generation)
     else:
-        pattern = _whole(world)
+        pattern = world.snapshot()
     seconds = limits.IDENTIFY_SECONDS
     allowed = Budget(seconds)
     try:
@@ -47,21 +47,7 @@ def describe(world: RunningWorld, box: Box | None) -> Job[Header]:
     return answer or _known("unknown", {"Why": f"no answer in {seconds} seconds"})
 
 
-def _whole(world: RunningWorld) -> Pattern:
-    """A long trail does not count towards the limit, unless there are walls as well."""
-    document = None
-    if world.rule.base and not has_special_cells(snapshot := world.snapshot()):
-        document = live(snapshot)
-    population = document.cells.population() if document else world.population()
-    if population > limits.MAX_IDENTIFIED_CELLS:
-        raise LimitError(
-            f"this world is too big to identify here: it has {brief(population)} live "
-            f"cells, and the limit is {brief(limits.MAX_IDENTIFIED_CELLS)}; select a part of it"
-        )
-    return pattern_of(document or world.window(None))
-
-
-def _fullest_answer(pattern: Pattern, allowed: Budget) -> Header | None:
+def _fullest_answer(pattern: Document, allowed: Budget) -> Header | None:
     """None if the time runs out before there is any."""
     answers: list[Header] = []
     try:
@@ -74,25 +60,24 @@ def _fullest_answer(pattern: Pattern, allowed: Budget) -> Header | None:
     return answers[-1] if answers else None
 
 
-def _answers(pattern: Pattern) -> Iterator[Header]:
+def _answers(pattern: Document) -> Iterator[Header]:
     """Each answer is fuller than the one before."""
-    identity = identify(pattern, limit=limits.IDENTIFY_GENERATIONS)
+    identity = identity_of(trailless(pattern), limits.IDENTIFY_GENERATIONS)
     if identity.kind is Kind.UNKNOWN:
         yield from _fates(pattern)
         return
-    facts = {
-        "Name": identity.name,
-        "Period": identity.period,
-        "Speed": identity.speed,
-        "apgcode": identity.apgcode,
-    }
+    facts: dict[str, object] = {"Period": identity.period, "Speed": identity.speed}
     yield _known(identity.kind, facts)
-    rotor, stator = identity.rotor, identity.stator
+    if identity.infobox and identity.infobox.is_costly:
+        return
+    facts = {"Name": identity.name} | facts | {"apgcode": identity.apgcode}
+    yield _known(identity.kind, facts)
+    rotor, stator = (getattr(identity.infobox, part, None) for part in ("rotor", "stator"))
     more = {
         "Displacement": identity.displacement if identity.kind is Kind.SPACESHIP else None,
         "Heat": None if identity.heat is None else f"{identity.heat:.4g}",
-        "Rotor": None if rotor is None else f"{len(rotor):,} cells",
-        "Stator": None if stator is None else f"{len(stator):,} cells",
+        "Rotor": None if rotor is None else f"{rotor:,} cells",
+        "Stator": None if stator is None else f"{stator:,} cells",
         "Volatility": None if identity.volatility is None else f"{identity.volatility:.2f}",
         "Mod": identity.mod,
         "Symmetry": identity.symmetry,
@@ -102,8 +87,8 @@ def _answers(pattern: Pattern) -> Iterator[Header]:
     yield _known(identity.kind, facts, more)
 
 
-def _fates(pattern: Pattern) -> Iterator[Header]:
-    found = fate(pattern, limit=limits.FATE_GENERATIONS)
+def _fates(pattern: Document) -> Iterator[Header]:
+    found = fate_of(pattern, limits.FATE_GENERATIONS)
     if found.kind is Kind.UNKNOWN:
         why = f"these cells were not seen to be regular in {limits.FATE_GENERATIONS:,} generations"
         yield _known(found.kind, {"Why": why})
@@ -121,7 +106,7 @@ def _fates(pattern: Pattern) -> Iterator[Header]:
     }
     yield _known(title, facts)
     if found.kind is Kind.ASH:
-        census = settle(pattern, limit=limits.FATE_GENERATIONS).census
+        census = settle(pattern_of(unmarked(pattern)), limit=limits.FATE_GENERATIONS).census
         yield _known(title, facts | {"Leaves": _tally(census, pattern.rule)})
 
 

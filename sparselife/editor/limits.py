@@ -25,7 +25,7 @@ IDENTIFY_GENERATIONS = 2_000
 FATE_GENERATIONS = 100_000
 IDENTIFY_SECONDS = 20
 IDENTIFY_SECONDS_WITHOUT_THREADS = 5  # shorter, since the editor is frozen meanwhile
-MAX_IDENTIFIED_CELLS = 100_000
+MAX_IDENTIFIED_CELLS = 100_000  # in a selection; the whole world may have any number
 
 MAX_JSON_VALUES = 1_500_000  # more than any valid request to /api/next holds
 

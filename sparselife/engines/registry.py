@@ -156,12 +156,12 @@ def _link(name: str, rule: Rule, *, wait: bool) -> bool:
     return True
 
 
-def accelerator(seconds: float) -> ModuleType | None:
-    """The module `fast.files`, if it would save time on a file that takes Python so long.
+def accelerator(name: str, seconds: float) -> ModuleType | None:
+    """`fast.files` or `fast.trees`, if it would save time on work that takes Python so long.
 
     It is compiled with the tiles engine, so it is ready when that is, and is never waited for.
     """
     worthwhile = seconds >= max(SHORTEST_ACCELERATED_JOB, startup_seconds(TILES, CONWAY))
     if worthwhile and prepare(TILES, CONWAY):
-        return import_module("sparselife.engines.fast.files")
+        return import_module(f"sparselife.engines.fast.{name}")
     return None

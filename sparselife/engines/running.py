@@ -81,12 +81,12 @@ class RunningWorld:
     ) -> None:
         self.rule, self.grid, self.labels = document.rule, document.rule.grid, document.labels
         self._first_generation = document.generation
-        self._settings = (engine, threads, max_memory)
+        self.settings = (engine, threads, max_memory)
         self._engine = self._new_engine(document.cells, document.generation)
         self._turns = _Turns()
 
     def _new_engine(self, cells: CellData | Contents, generation: int) -> Engine:
-        return create_engine(Document(cells, self.rule, generation), *self._settings)
+        return create_engine(Document(cells, self.rule, generation), *self.settings)
 
     @property
     def generation(self) -> int:
@@ -135,7 +135,7 @@ class RunningWorld:
             return Document(self._engine.contents(box), self.rule, self.generation, self.labels)
 
     def copy(self) -> RunningWorld:
-        return RunningWorld(self.snapshot(), *self._settings)
+        return RunningWorld(self.snapshot(), *self.settings)
 
     def toggle(self, cells: Contents) -> None:
         """Change cells in place, as `Engine.toggled` says."""
@@ -148,7 +148,7 @@ class RunningWorld:
             if self.rule.flashes:  # the edit becomes generation 0, whose background may differ
                 engine = self._new_engine(toggled(engine.contents(), cells), generation)
             else:
-                engine = engine.toggled(cells, settings_for(self.rule, *self._settings[1:]))
+                engine = engine.toggled(cells, settings_for(self.rule, *self.settings[1:]))
             self._engine, self._first_generation = engine, generation
 
     def work(self, generation: int) -> None:

@@ -1,20 +1,19 @@
 """Macrocell, HashLife's tree with one node a line: https://conwaylife.com/wiki/Macrocell"""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from sparselife.cells import quadtree
-from sparselife.cells.data import CellData
 from sparselife.cells.document import Document
-from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Y_OFFSET, Node, Quadtree
+from sparselife.cells.leaves import LEAF_LEVEL, LEAF_SIDE, cell_square, joined, leaf_folder
+from sparselife.cells.quadtree import Node, Quadtree
 from sparselife.engines import registry
+from sparselife.engines.algebra import tree_of
 from sparselife.errors import LimitError
 from sparselife.formats.text import embedded, rows
 from sparselife.formats.text.labels import label_lines
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import CUT_SHORT, Block, Role, Source, excerpt
-from sparselife.geometry import Cell
 from sparselife.rule import Rule
 from sparselife.support.limits import MAX_DIGITS
 
@@ -23,7 +22,7 @@ _MAX_LEVEL = (10**MAX_DIGITS).bit_length() + 8
 _TOO_DEEP = f"the tree is too deep: coordinates in a file stop at about {MAX_DIGITS:,} digits"
 
 # Roughly, in Python.
-_SECONDS_PER_CHARACTER, _SECONDS_PER_NODE_WRITTEN, _SECONDS_PER_CELL_IN_TREE = 150e-9, 3e-6, 300e-9
+_SECONDS_PER_CHARACTER, _SECONDS_PER_NODE_WRITTEN = 150e-9, 3e-6
 
 _BRANCH = regex(r"\s++".join([r"([0-9]{1,18}+)"] * 5))
 _ROW_SPELLINGS = [
@@ -53,7 +52,7 @@ def read(source: Source, block: Block, rule: Rule) -> Document:
     is_empty = len(block.having(Role.HEADER)) > 1 and last.end < len(source.text)
     if nodes.endswith((".", "*")) or not (nodes or is_empty):
         raise source.error(last.end, f"{CUT_SHORT}: it stops before its last node")
-    accelerator = registry.accelerator(len(nodes) * _SECONDS_PER_CHARACTER)
+    accelerator = registry.accelerator("files", len(nodes) * _SECONDS_PER_CHARACTER)
     if accelerator and rule.states == 2 and (tree := accelerator.read_nodes(nodes, _MAX_LEVEL)):
         return Document(tree, rule, generation)
     reader = _TreeReader(source, rule)
@@ -105,13 +104,13 @@ class _TreeReader:
             raise self._source.error(offset, "a node's level must be at least 1")
         if level == 1:
             self._source.check_state(offset, max(children), self._rule)
-            return quadtree.joined(level, *map(quadtree.cell_square, children))
+            return joined(level, *map(cell_square, children))
         for child in filter(None, children):
             self._check_child(offset, level, child)
             self._used[child] = True
         nw, ne, sw, se = map(self._made.__getitem__, children)
         if level <= LEAF_LEVEL:
-            return quadtree.joined(level, nw, ne, sw, se)
+            return joined(level, nw, ne, sw, se)
         return (nw or ne or sw or se) and (level, nw, ne, sw, se)
 
     def _check_child(self, offset: int, level: int, child: int) -> None:
@@ -132,7 +131,7 @@ class _TreeReader:
 
 def write(document: Document) -> Iterator[str]:
     rows.check_numbers(document.generation)
-    tree = _tree_of(document)
+    tree = tree_of(document.cells, document.rule)
     if tree.level > _MAX_LEVEL:
         raise LimitError(f"cannot write this position: {_TOO_DEEP}")
     yield f"[M2] (sparselife)\n#R {document.rule}\n"
@@ -142,40 +141,16 @@ def write(document: Document) -> Iterator[str]:
     if document.rule.states > 2:
         yield from _lines(_without_leaves(tree))
         yield from embedded.comment_lines(document.rule)
-    elif accelerator := registry.accelerator(tree.node_count * _SECONDS_PER_NODE_WRITTEN):
+    elif accelerator := registry.accelerator("files", tree.node_count * _SECONDS_PER_NODE_WRITTEN):
         yield from accelerator.write_nodes(tree)
     else:
         yield from _lines(tree.nodes())
 
 
-def _tree_of(document: Document) -> Quadtree:
-    """A tree whose root is not a leaf, which Golly 3.3 would load as empty."""
-    cells = document.cells
-    if isinstance(cells, Quadtree) and cells.level > LEAF_LEVEL:
-        return cells
-    if document.rule.states > 2:
-        return Quadtree.from_leaves(_leaves_in_reading_order(cells))
-    accelerator = registry.accelerator(cells.population() * _SECONDS_PER_CELL_IN_TREE)
-    tree = accelerator and accelerator.build_tree(cells)
-    return tree or Quadtree.from_leaves(quadtree.leaves_of(cells))
-
-
-def _leaves_in_reading_order(cells: CellData) -> dict[Cell, int]:
-    """As `quadtree.leaves_of`, but visiting each cell once, and not once for each of its planes."""
-    leaves: dict[Cell, bytearray] = defaultdict(lambda: bytearray(LEAF_SIDE**2))
-    blank = bytes(LEAF_SIDE)
-    for x, y, states in cells.blocks():
-        row, dy = divmod(y - Y_OFFSET, LEAF_SIDE)
-        for at in range(0, len(states), LEAF_SIDE):
-            if (part := states[at : at + LEAF_SIDE]) != blank:
-                leaves[(x + at) // LEAF_SIDE, row][dy * LEAF_SIDE : (dy + 1) * LEAF_SIDE] = part
-    return {place: quadtree.leaf_of(bytes(leaf)) for place, leaf in leaves.items()}
-
-
 def _without_leaves(tree: Quadtree) -> Iterable[Node]:
     """The nodes of a multi-state file, which go down to level 1, whose quadrants are states."""
     builder = quadtree.Builder()
-    tree.fold(quadtree.leaf_folder(builder.join), builder.join)
+    tree.fold(leaf_folder(builder.join), builder.join)
     return builder
 
 

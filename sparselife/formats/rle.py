@@ -169,7 +169,7 @@ def write(document: Document) -> Iterator[str]:
     yield f"x = {box.width}, y = {box.height}, rule = {document.rule}\n"
     cells, lines = document.cells, None
     two_states, seconds = document.rule.states == 2, cells.population() * _SECONDS_PER_CELL_WRITTEN
-    if two_states and (accelerator := registry.accelerator(seconds)):
+    if two_states and (accelerator := registry.accelerator("files", seconds)):
         lines = accelerator.write_runs(cells, box, _LINE_LENGTH)
     yield from lines or _lines(_items(cells, box, _TWO_STATES if two_states else {}))
     yield embedded.after_runs(document.rule)

@@ -38,6 +38,12 @@ ROOM_FOR_WIDTH, ROOM_FOR_TIME = 250_000, 1_000_000
 # Chaos, unlike regular growth, keeps making new kinds of 8x8 square.
 NEW_SQUARES, NEW_SQUARES_WITH_STATES = 8_000, 1_500
 
+# A pattern with more than LARGE cells is compared as a tree. What can only be done to a list of its
+# cells, such as proving that it is a gun or ash, is not tried on more than MOST_LISTED.
+LARGE, MOST_LISTED = 100_000, 2_000_000
+UNASKED_CELL_STEPS = 10_000_000  # population times period, up to which a large one's heat is shown
+LARGE_PERIOD = 1_024  # `fate` first looks whether a large pattern repeats within this
+
 GUN_WAIT = 2_000  # generations for a gun's first shot to become ships that meet nothing
 GUN_FILLING = 65  # periods for a gun that was drawn without its inner signals to fill up
 CIRCUIT_CELLS = 4_000_000  # in all the generations of a circuit that `fate` looks at

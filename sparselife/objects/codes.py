@@ -18,6 +18,7 @@ from sparselife.support.limits import MAX_APGCODE_LENGTH
 
 Band = tuple[int, ...]  # its rows from the top, each with a bit for each column from the left
 
+MOST_CELLS = MAX_APGCODE_LENGTH * BAND_HEIGHT  # with more, any code would be too long
 _LONGEST_GAP = len(SHORT_GAPS) + len(DIGITS) - 1  # that one symbol stands for
 _MOST_AREA_PER_CELL = 1_000  # cells that lie more thinly are encoded sooner than measured
 _WIDEST_REMEMBERED = 500  # columns
@@ -45,7 +46,7 @@ def apgcode_of(kind: str, phases: Iterable[Contents], rule: Rule) -> str | None:
 
 def _encodings(cells: Contents, rule: Rule) -> Iterator[tuple[int, partial[str]]]:
     """The length of each orientation's, and how to get it. Some that are too long are left out."""
-    if len(cells) > MAX_APGCODE_LENGTH * BAND_HEIGHT:
+    if len(cells) > MOST_CELLS:
         return
     places = {(1, 0): [x for x, _ in cells], (0, 1): [y for _, y in cells]}
     frames, spans = _mirror_images(rule), {}
@@ -106,7 +107,7 @@ def _lengths_of_band(columns: int, width: int) -> tuple[int, int]:
 
 def encode(cells: Collection[Cell]) -> str | None:
     """What follows the underscore, for this one orientation; None if it would be too long."""
-    if len(cells) > MAX_APGCODE_LENGTH * BAND_HEIGHT:
+    if len(cells) > MOST_CELLS:
         return None
     left, top = corner_of(cells)
     bands: dict[int, dict[int, int]] = defaultdict(dict)

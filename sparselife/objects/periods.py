@@ -17,7 +17,7 @@ from sparselife.engines.census import STRIDE
 from sparselife.geometry import Cell
 from sparselife.objects import budget
 from sparselife.objects.budget import Effort
-from sparselife.objects.runs import Run, advanced
+from sparselife.objects.runs import Run, advanced, repeat_shift
 
 _MOST_AREA_PER_CELL = 100  # beyond which a list of the cells is smaller than their matrix
 
@@ -53,7 +53,7 @@ def least_period(samples: Sequence[int]) -> int | None:
 
 def cycle_of_board(start: Document, effort: Effort, most_cells: float = inf) -> Cycle | None:
     """The first cycle that a bounded grid is seen to enter, if it does within these limits."""
-    run, recurrence = Run.on_tiles(start), Recurrence(may_move=False)
+    run, recurrence = Run.on_tiles(start), Recurrence(compare=repeat_shift)
     cell_steps, at_first = effort.cell_steps, run.population()
     for generation in range(0, effort.generations, start.rule.background_period):
         population = run.go_to(generation).population()
@@ -61,7 +61,7 @@ def cycle_of_board(start: Document, effort: Effort, most_cells: float = inf) -> 
             break
         # A ship keeps its population, so its bounds spare listing it in every generation.
         size = run.bounds() if population == at_first else population
-        if cycle := recurrence.observe(generation, size, run.contents):
+        if cycle := recurrence.observe(generation, size, run.now):
             return cycle
         cell_steps -= population
     return None

@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from typing import Self
 
+from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document
+from sparselife.cells.quadtree import Quadtree
 from sparselife.engines import AUTO, create_engine, registry, small_run
+from sparselife.engines.algebra import are_equal, displacement, tree_of
 from sparselife.errors import RuleError
-from sparselife.geometry import Contents
+from sparselife.geometry import Cell, Contents
 from sparselife.objects import budget
 from sparselife.rule import Rule
 
@@ -46,12 +49,30 @@ class Run:
         return self
 
     def now(self) -> Document:
-        return self.start.with_cells(self.contents(), self.generation)
+        """With the cells listed, unless they began as a tree and are still many."""
+        start = self.start
+        if isinstance(start.cells, Quadtree) and self.population() > budget.LARGE:
+            return start.with_cells(tree_of(self.engine.export(), start.rule), self.generation)
+        return start.with_cells(self.contents(), self.generation)
+
+
+def for_analysis(document: Document) -> Document:
+    """As a set, or if it is large, as a tree."""
+    cells = document.cells
+    is_large = cells.population() > budget.LARGE
+    return document.with_cells(tree_of(cells, document.rule) if is_large else document.contents)
+
+
+def repeat_shift(earlier: Document, later: Document) -> Cell | None:
+    """How far the cells have moved, if they have come back. On a bounded grid they may not move."""
+    if not earlier.rule.grid.bounded:
+        return displacement(earlier, later)
+    return (0, 0) if are_equal(earlier, later) else None
 
 
 def advanced(start: Document, generations: int, name: str = AUTO) -> Document:
     budget.check()
-    may_be_small = name == AUTO and start.rule.has_table
+    may_be_small = name == AUTO and start.rule.has_table and isinstance(start.cells, CellSet)
     if (
         may_be_small
         and (later := small_run(start.cells.as_set(), start.rule, generations)) is not None
@@ -68,3 +89,9 @@ def require_unbounded(rule: Rule, task: str) -> None:
 def phases_of(start: Document, count: int) -> Iterator[Contents]:
     run = Run(start)
     return (run.go_to(generation).contents() for generation in range(count))
+
+
+def generations_of(start: Document, count: int) -> Iterator[Document]:
+    """As `phases_of`, but large ones are not listed."""
+    run = Run(start)
+    return (run.go_to(generation).now() for generation in range(count))

@@ -5,16 +5,16 @@ from math import inf
 
 import attrs
 
-from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document, live, unmarked
+from sparselife.engines.algebra import are_equal
 from sparselife.errors import Advice, RuleError
-from sparselife.geometry import Cell, Cells, States
+from sparselife.geometry import Cell, Cells
 from sparselife.multistate import step_any
-from sparselife.objects.runs import phases_of
+from sparselife.objects.runs import generations_of, phases_of
 from sparselife.rule import Rule
 from sparselife.rules.marked import INVESTIGATOR, SUPER
 from sparselife.rules.notation import of_marked
-from sparselife.support.limits import brief
+from sparselife.support.limits import MAX_STATES, brief
 
 
 def trailless(document: Document) -> Document:
@@ -26,8 +26,7 @@ def trailless(document: Document) -> Document:
     if not (marked := bare.rule.transitions.marked) or marked.family is INVESTIGATOR:
         return bare
     rule = Rule(of_marked(attrs.evolve(marked, family=INVESTIGATOR)), bare.rule.grid)
-    states = bare.cells.as_states().items()
-    cells = States({cell: INVESTIGATOR.wall if state > 1 else state for cell, state in states})
+    cells = bare.cells.restated(bytes([0, 1]).ljust(MAX_STATES, bytes([INVESTIGATOR.wall])))
     walled = attrs.evolve(bare, cells=cells, rule=rule)
     # A wall erases some of Super's marks, and in that one generation nothing is born on them.
     if marked.family is SUPER and (blocked := _next_alive(walled) - _next_alive(document)):
@@ -60,8 +59,8 @@ def require_two_states(document: Document, feature: str) -> Document:
 
 def is_undisturbed(walled: Document, generations: int) -> bool:
     """Whether for so long the live cells are those that they would be with no special cells."""
-    runs = (phases_of(start, generations + 1) for start in (walled, live(walled)))
-    return all(CellSet(a).in_states({1}).as_set() == b for a, b in zip(*runs, strict=True))
+    runs = (generations_of(start, generations + 1) for start in (walled, live(walled)))
+    return all(are_equal(live(a), b) for a, b in zip(*runs, strict=True))
 
 
 def flies_clear(walled: Document, period: int, shift: Cell) -> bool:

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 import sparselife as sl
 from sparselife.cells.data import CellSet
+from sparselife.cells.leaves import leaf_of
 from sparselife.cells.planes import Planes
-from sparselife.cells.quadtree import Quadtree, leaf_of
+from sparselife.cells.quadtree import Quadtree
 from sparselife.geometry import States, bounds_of
 
 NEAR = st.integers(-9, 9) | st.integers(-300, 300)

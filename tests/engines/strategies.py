@@ -1,6 +1,7 @@
 """Random rules and patterns, and a dense stepper that shares nothing with the library."""
 
 import base64
+import sys
 
 from hypothesis import strategies as st
 
@@ -66,3 +67,31 @@ def advance(universe, pattern, generations):
     pattern = pattern.advance(generations, engine="sets")
     assert_shows(universe, pattern)
     return pattern
+
+
+class Enough(Exception):
+    pass
+
+
+def interrupted(action, countdown):
+    """Raise as a signal handler might, at the library's nth instruction. False if it has fewer."""
+
+    def trace(frame, event, _):
+        nonlocal countdown
+        if not frame.f_globals["__name__"].startswith("sparselife.engines"):
+            return None
+        frame.f_trace_opcodes = True
+        countdown -= 1
+        if not countdown:
+            raise Enough
+        return trace
+
+    previous = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        action()
+    except Enough:
+        return True
+    finally:
+        sys.settrace(previous)
+    return False

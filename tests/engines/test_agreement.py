@@ -1,7 +1,5 @@
 """Every engine gives the cells of the set step, and those are the cells of Life."""
 
-import threading
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -107,10 +105,8 @@ def test_auto_may_switch_at_any_point(pattern, plan):
 
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B3/S23:T1000,900", "B3/S23:K900*+1,901"])
-def test_threads_change_nothing(rule, monkeypatch):
-    soup, results, helpers = sl.soup(900, 900, density=0.2, seed=2, rule=rule), [], set()
-    join = threading.Thread.join
-    monkeypatch.setattr(threading.Thread, "join", lambda t: (helpers.add(t), join(t)))
+def test_threads_change_nothing(rule, helpers):
+    soup, results = sl.soup(900, 900, density=0.2, seed=2, rule=rule), []
     for threads in (1, 2, 5):
         universe = sl.Universe(soup, engine="tiles", threads=threads)
         for step in (301, 1, 200):

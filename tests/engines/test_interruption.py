@@ -4,7 +4,6 @@ import itertools
 import multiprocessing
 import random
 import signal
-import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -17,14 +16,10 @@ import sparselife as sl
 from sparselife.engines.jit.struct import BYTE, zeros
 from sparselife.engines.sets import SetsEngine
 from sparselife.support.machine import default_max_memory
-from tests.engines.strategies import ENGINES, assert_shows
+from tests.engines.strategies import ENGINES, Enough, assert_shows, interrupted
 
 CHAOS = sl.soup(100, 100, seed=1, rule="B37/S23")  # grows for ever, but slowly
 COMPILED = ["tiles", "hashlife", "auto"]
-
-
-class Enough(Exception):
-    pass
 
 
 def assert_carries_on(universe):
@@ -73,30 +68,6 @@ def test_a_signal_leaves_a_valid_world(engine, number, error):
     if error is KeyboardInterrupt:
         assert f"generation {universe.generation:,}" in caught.value.__notes__[0]
     assert_carries_on(universe)
-
-
-def interrupted(action, countdown):
-    """Raise as a signal handler might, at the library's nth instruction. False if it has fewer."""
-
-    def trace(frame, event, _):
-        nonlocal countdown
-        if not frame.f_globals["__name__"].startswith("sparselife.engines"):
-            return None
-        frame.f_trace_opcodes = True
-        countdown -= 1
-        if not countdown:
-            raise Enough
-        return trace
-
-    previous = sys.gettrace()
-    sys.settrace(trace)
-    try:
-        action()
-    except Enough:
-        return True
-    finally:
-        sys.settrace(previous)
-    return False
 
 
 @pytest.mark.parametrize(

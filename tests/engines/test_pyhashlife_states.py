@@ -9,8 +9,9 @@ import sparselife as sl
 from sparselife.cells.data import CellSet
 from sparselife.cells.density import density_map_of
 from sparselife.cells.document import Document
+from sparselife.cells.leaves import leaf_of
 from sparselife.cells.planes import Planes
-from sparselife.cells.quadtree import Quadtree, leaf_of
+from sparselife.cells.quadtree import Quadtree
 from sparselife.engines import create_engine, settings_for
 from sparselife.geometry import States
 

@@ -16,7 +16,7 @@ from sparselife import formats
 from sparselife.cells.document import Document
 from sparselife.cells.planes import Planes
 from sparselife.engines import registry
-from sparselife.engines.fast import files
+from sparselife.engines.fast import batches, files
 from sparselife.formats import Options
 from sparselife.formats.text import runs
 from sparselife.pattern import document_of
@@ -33,7 +33,7 @@ def small_jobs_in_small_pieces():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(registry, "SHORTEST_ACCELERATED_JOB", 0)
         patch.setattr(files, "BLOCK", 13)
-        patch.setattr(files.arrays, "_SLICE", 3)
+        patch.setattr(batches, "SLICE", 3)
         yield
 
 

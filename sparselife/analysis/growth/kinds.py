@@ -54,7 +54,9 @@ def growing_fate(start: Document, found: Forecast) -> Fate | None:
     for age in _AGES:
         if run.go_to(law.start + age).population() > budget.LARGEST_SOURCE:
             break
-        comparison = Comparison(run.now(), run.generation, found)
+        comparison = Comparison(
+            start.with_cells(run.contents(), run.generation), run.generation, found
+        )
         for factor in _HIDDEN_FACTORS:
             if emission := comparison.emission(factor * period):
                 return _source(emission, first, found, factor * period)
@@ -63,7 +65,7 @@ def growing_fate(start: Document, found: Forecast) -> Fate | None:
 
 def _population_period(first: Document, law: Law) -> int:
     """The law's period is a multiple of its stride, so it may have factors of two to spare."""
-    run, at_first = Run.on_hashlife(first), len(first.contents)
+    run, at_first = Run.on_hashlife(first), first.cells.population()
     gain = law.population(law.start + law.period) - at_first
     period = law.period // (law.period & -law.period) * first.rule.background_period
     while period < law.period:
@@ -88,7 +90,7 @@ def _start(first: Document, law: Law, period: int) -> int:
 def _source(emission: Emission, first: Document, found: Forecast, multiple: int) -> Fate:
     period, shift, emits, only_ships, growth, tidy = emission
     kind = Kind.GUN if shift == (0, 0) else Kind.RAKE if only_ships else Kind.PUFFER
-    provable = kind is Kind.GUN and tidy and len(first.contents) <= _LARGEST_PROVED_GUN
+    provable = kind is Kind.GUN and tidy and first.cells.population() <= _LARGEST_PROVED_GUN
     checked_to = None if provable and is_gun(first, period, 0) else found.checked_to
     start, census = _start(first, found.law, multiple), commonest_first(emits) or None
     return Fate(kind, start, period, shift, speed_of(period, shift), census, growth, checked_to)

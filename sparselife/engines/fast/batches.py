@@ -23,6 +23,9 @@ STRIP_WORDS = 3
 REACH_LEVEL = 60
 REACH = 1 << REACH_LEVEL
 
+SLICE = 1 << 12  # strips or nodes handled in one call, for a file or a tree
+FARTHEST_LEVEL = 58  # and their coordinates stay below 2 to this power
+
 _REGION = REACH // 2
 
 # Few enough that the arrays on their way into an engine add little to its memory.
@@ -147,3 +150,7 @@ def _pack_strips(plain: Sequence[Strip]) -> Longs:
     conversion.words = memoryview(bytearray(data)).cast(WORD)
     conversion.target = zeros(STRIP_WORDS * len(conversion.words), LONG)
     return conversion.target[: STRIP_WORDS * library.either().split_strips(conversion)]
+
+
+def slices(count: int) -> Iterator[tuple[int, int]]:
+    return ((first, min(first + SLICE, count)) for first in range(0, count, SLICE))

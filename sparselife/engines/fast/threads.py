@@ -2,7 +2,7 @@
 
 import ctypes
 import sys
-import threading
+from _thread import LockType, allocate_lock, start_new_thread
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -17,18 +17,26 @@ DISMISSED = 0  # the place of a flag among the counters that the threads share
 @contextmanager
 def helping(jobs: Iterable[Callable[[], object]], shared: Longs) -> Iterator[None]:
     """Run each job on a thread of its own. It must return soon after `shared[DISMISSED]` is set."""
-    helpers = []
+    # Not `threading`: it waits for each thread to start, and can swallow a Ctrl-C as it drops one.
+    running = []
     try:
         with suppress(RuntimeError):  # the leader does the share of one that cannot start
             for job in jobs:
-                helper = threading.Thread(target=job, daemon=True)
-                helper.start()
-                helpers.append(helper)
+                (busy := allocate_lock()).acquire()
+                start_new_thread(_run, (job, busy))
+                running.append(busy)
         yield
     finally:
         shared[DISMISSED] = 1
-        for helper in helpers:
-            helper.join()
+        for busy in running:
+            busy.acquire()
+
+
+def _run(job: Callable[[], object], busy: LockType) -> None:
+    try:
+        job()
+    finally:
+        busy.release()
 
 
 @cache

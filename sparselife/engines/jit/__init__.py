@@ -19,6 +19,7 @@ LIBRARIES = {
         "sparselife.engines.fast.tiles.compiled",
         "sparselife.engines.fast.census.compiled",
         "sparselife.engines.fast.files.compiled",
+        "sparselife.engines.fast.trees.compiled",
     ),
     "hashlife": (_IN_BOTH, "sparselife.engines.fast.hashlife.compiled"),
 }

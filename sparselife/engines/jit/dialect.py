@@ -54,7 +54,7 @@ class SpanType(types.Type):
 class StructType(types.Type):
     def __init__(self, struct: type[Struct]) -> None:
         self.layout = struct.layout
-        super().__init__(struct.__name__)
+        super().__init__(f"{struct.__module__}.{struct.__name__}")
 
     def field_type(self, name: str) -> Any:
         element = self.layout[name][1]

@@ -12,7 +12,8 @@ from functools import lru_cache
 from struct import Struct
 from typing import Any, cast
 
-from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Builder
+from sparselife.cells.leaves import LEAF_LEVEL, LEAF_SIDE
+from sparselife.cells.quadtree import Builder
 from sparselife.engines.pyhashlife import Evolve, Leaves
 from sparselife.rule import CONWAY
 from sparselife.rules.neighbourhoods import NEIGHBOURHOOD

@@ -7,7 +7,8 @@ blocks, so each block's middle 2x2, a generation on, is found once and then look
 from array import array
 from collections.abc import Sequence
 
-from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Builder, leaf_of, leaf_states
+from sparselife.cells.leaves import LEAF_LEVEL, LEAF_SIDE, leaf_of, leaf_states
+from sparselife.cells.quadtree import Builder
 from sparselife.engines.pyhashlife import Evolve, Leaves
 from sparselife.multistate import Memo
 from sparselife.rules.trees import Tree

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 
 from sparselife.cells import quadtree, strips
 from sparselife.cells.data import CellData, CellSet
-from sparselife.cells.quadtree import LEAF_LEVEL, Y_OFFSET, Quadtree
+from sparselife.cells.leaves import LEAF_LEVEL, Y_OFFSET, Join
+from sparselife.cells.quadtree import Quadtree
 from sparselife.cells.strips import Strip
 from sparselife.engines.pyhashlife import Leaves
 from sparselife.engines.pyhashlife.algorithm import Table
@@ -79,7 +80,7 @@ def _stretches(cells: CellData, leaves: Leaves) -> Iterable[Strip]:
     )
 
 
-def _load_tree(tree: Quadtree, table: Table, join: quadtree.Join) -> int:
+def _load_tree(tree: Quadtree, table: Table, join: Join) -> int:
     """Each node becomes bits while it is smaller than a leaf of the table, and then a number."""
     leaves = table.leaves
 

@@ -48,7 +48,7 @@ def expand(source: Source, locate: Locate, runs: str, *, checked: bool = False) 
     `runs` holds only `b`, `o` and `$`, each perhaps after a count. `checked` skips the limits,
     for a later bit plane of a pattern: the first, which holds every cell, has passed them.
     """
-    if accelerator := registry.accelerator(len(runs) * _SECONDS_PER_CHARACTER):
+    if accelerator := registry.accelerator("files", len(runs) * _SECONDS_PER_CHARACTER):
         free = len(runs) if checked else _FREE_SLOW_RUNS
         packed: Planes = accelerator.read_runs(runs, source.max_cells, free, _SLOW_RUNS_PER_CELL)
         if packed is not None:

@@ -14,27 +14,29 @@ from itertools import accumulate
 
 from sparselife.cells.data import CellData
 from sparselife.cells.planes import Planes
-from sparselife.cells.quadtree import (
-    LEAF_LEVEL,
-    NODE_WORDS,
-    Y_OFFSET,
-    Quadtree,
-    root_corner,
-)
+from sparselife.cells.quadtree import NODE_WORDS, Quadtree
 from sparselife.engines import registry
 from sparselife.engines.contract import Settings
-from sparselife.engines.fast.batches import STRIP_BITS, STRIP_WORDS, X, Y, joined, pack
+from sparselife.engines.fast.batches import (
+    FARTHEST_LEVEL,
+    STRIP_BITS,
+    STRIP_WORDS,
+    X,
+    Y,
+    joined,
+    slices,
+)
 from sparselife.engines.fast.files import arrays
-from sparselife.engines.fast.files.arrays import BLOCK, blank_text, slices, take_text, text_of
-from sparselife.engines.fast.window import Window
+from sparselife.engines.fast.files.arrays import BLOCK, blank_text, take_text, text_of
+from sparselife.engines.fast.trees import is_near, words_of
 from sparselife.engines.jit import library
-from sparselife.engines.jit.struct import LONG, WORD, zeros
+from sparselife.engines.jit.struct import LONG, zeros
 from sparselife.errors import LimitError
 from sparselife.geometry import Box, box_between
 from sparselife.rule import CONWAY
 from sparselife.support import machine
 
-_FARTHEST = 1 << arrays.FARTHEST_LEVEL
+_FARTHEST = 1 << FARTHEST_LEVEL
 
 
 def read_runs(
@@ -61,20 +63,11 @@ def read_runs(
     return Planes.from_words([words], totals.population, box)
 
 
-def _is_near(box: Box) -> bool:
-    return max(-box.x, -box.y, box.x + box.width, box.y + box.height) < _FARTHEST
-
-
-def _words_of(cells: CellData) -> "array[int]":
-    """The strips in their own order, as a new array. They must be near (0, 0)."""
-    return joined(pack(Planes.of(cells)))
-
-
 def write_runs(cells: CellData, box: Box, line_length: int) -> Iterator[str] | None:
     """The lines of RLE, through the closing `!`, for cells whose bounds are `box`."""
-    if not box.width or not _is_near(box):
+    if not box.width or not is_near(box):
         return None
-    words = _words_of_tree(cells) if isinstance(cells, Quadtree) else _words_of(cells)
+    words = _words_of_tree(cells) if isinstance(cells, Quadtree) else words_of(cells)
     if words is None:
         return None
     return _lines(_in_reading_order(memoryview(words), box), box, line_length)
@@ -124,7 +117,6 @@ def _lines(strips: memoryview, box: Box, line_length: int) -> Iterator[str]:
 
 
 _NODE_BYTES = 8 * NODE_WORDS
-_SPARE_LEAVES = 8  # more than one strip can touch
 
 
 def read_nodes(text: str, max_level: int) -> Quadtree | None:
@@ -152,46 +144,3 @@ def write_nodes(tree: Quadtree) -> Iterator[str]:
     for first, last in slices(tree.node_count):
         library.loaded["tiles"].spell_nodes(source, text, first + 1, last + 1)
         yield take_text(text)
-
-
-def build_tree(cells: CellData) -> Quadtree | None:
-    box = cells.bounds()
-    if box is None or not _is_near(box):
-        return None
-    top = box.y - Y_OFFSET
-    half = max(-box.x, -top, box.x + box.width, top + box.height)
-    root_level = max((half - 1).bit_length(), LEAF_LEVEL) + 1
-    native, words = library.loaded["tiles"], array(LONG, bytes(_NODE_BYTES))
-    places, squares = _leaves(_words_of(cells), *root_corner(root_level))
-    for level in range(LEAF_LEVEL, root_level + 1):
-        nodes, parent_places = _table(places.count, level), _table(places.count)
-        parents = arrays.Squares(rows=zeros(places.count * NODE_WORDS, LONG))
-        numbered = len(words) // NODE_WORDS
-        for first, last in slices(places.count):
-            native.join_squares(
-                places, squares, nodes, parent_places, parents, numbered, first, last
-            )
-        words.frombytes(bytes(nodes.rows[: nodes.count * NODE_WORDS]))
-        places, squares = parent_places, parents
-    return Quadtree(words)
-
-
-def _leaves(strips: "array[int]", x: int, y: int) -> tuple[arrays.Table, arrays.Squares]:
-    """The leaves under some strips. It guesses their number, and starts again if need be."""
-    source, count = Window(strips=strips), len(strips) // STRIP_WORDS
-    capacity = count // 2 + _SPARE_LEAVES
-    while True:
-        places = _table(capacity)
-        leaves = arrays.Squares(rows=zeros(capacity * NODE_WORDS, LONG), x=x, y=y)
-        gather = library.loaded["tiles"].gather_leaves
-        if all(gather(source, places, leaves, first, last) for first, last in slices(count)):
-            return places, leaves
-        capacity *= 2
-
-
-def _table(capacity: int, level: int = 0) -> arrays.Table:
-    slots = 1 << (2 * capacity).bit_length()
-    rows = zeros(capacity * NODE_WORDS, LONG)
-    return arrays.Table(
-        rows=rows, capacity=capacity, slots=zeros(slots, WORD), slot_mask=slots - 1, level=level
-    )

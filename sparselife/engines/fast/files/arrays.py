@@ -1,16 +1,14 @@
 """The arrays and counters that Python shares with the compiled readers and writers."""
 
-from collections.abc import Iterator
-
-from sparselife.engines.jit.struct import BYTE, Bytes, Longs, Struct, Words, zeros
+from sparselife.engines.fast.batches import SLICE
+from sparselife.engines.jit.struct import BYTE, Bytes, Longs, Struct, zeros
 
 BLOCK = 1 << 16  # characters read in one call
-_SLICE = 1 << 12  # strips or nodes handled in one call
+
 MOST_TEXT = 256  # characters that one strip or node can add to a file
 
-# Coordinates stay below 2**FARTHEST_LEVEL. That is checked after each block, which cannot
-# overflow an int64 if no run is longer than LONGEST_RUN.
-FARTHEST_LEVEL, LONGEST_RUN = 58, 1 << 40
+# A coordinate is checked after each block, which cannot overflow an int64 if no run is longer.
+LONGEST_RUN = 1 << 40
 RADIX_BITS = 11
 
 
@@ -79,30 +77,6 @@ class Nodes(Struct):
     max_level: int
 
 
-class Table(Struct):
-    """Rows like those of `Nodes`, each kept once, and a hash table of their numbers."""
-
-    rows: Longs
-    count: int
-    capacity: int
-    slots: Words
-    slot_mask: int
-    level: int
-
-
-class Squares(Struct):
-    """The contents of the occupied squares of one level. A Table numbers them by place."""
-
-    rows: Longs
-    # The root's corner, from which places are counted.
-    x: int
-    y: int
-
-
-def slices(count: int) -> Iterator[tuple[int, int]]:
-    return ((first, min(first + _SLICE, count)) for first in range(0, count, _SLICE))
-
-
 def text_of(block: str) -> Text:
     characters = bytearray(block, "ascii", "replace")
     return Text(characters=characters, length=len(characters))
@@ -110,7 +84,7 @@ def text_of(block: str) -> Text:
 
 def blank_text(items: int) -> Text:
     """Room for what one slice of this many strips or nodes becomes."""
-    return Text(characters=zeros(min(items, _SLICE) * MOST_TEXT, BYTE))
+    return Text(characters=zeros(min(items, SLICE) * MOST_TEXT, BYTE))
 
 
 def take_text(text: Text) -> str:

@@ -1,6 +1,7 @@
-"""Reading and spelling runs and macrocell lines, sorting strips, and building a tree from them."""
+"""Reading and spelling runs and macrocell lines, and sorting strips."""
 
-from sparselife.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, NODE_WORDS
+from sparselife.cells.leaves import LEAF_LEVEL, LEAF_SIDE
+from sparselife.cells.quadtree import NODE_WORDS
 from sparselife.engines.fast.batches import STRIP_BITS, STRIP_WORDS
 from sparselife.engines.fast.compiled import put_strip, strip_at
 from sparselife.engines.fast.files.arrays import (
@@ -11,13 +12,10 @@ from sparselife.engines.fast.files.arrays import (
     RunTotals,
     RunWriter,
     Sorting,
-    Squares,
-    Table,
     Text,
 )
-from sparselife.engines.fast.window import Window
 from sparselife.engines.jit.dialect import compiled, exported
-from sparselife.engines.jit.intrinsics import bit_length, lowest_bit, mix
+from sparselife.engines.jit.intrinsics import bit_length, lowest_bit
 
 _ZERO, _NINE, _NEWLINE, _ROW_END = b"09\n$"
 _DEAD, _LIVE, _END = b"bo!"
@@ -196,9 +194,8 @@ def _put_number(text: Text, number: int, digits: int) -> None:
 
 _DOT, _STAR, _SPACE = b".* "
 _ROW = (1 << LEAF_SIDE) - 1
-_LEAVES_PER_STRIP = STRIP_BITS // LEAF_SIDE + 1
+
 _MOST_DIGITS = 12
-_SALTS = (0x1F83D9AB5BE0CD19, 0x510E527FADE682D1, 0x3C6EF372FE94F82B)
 
 
 @exported
@@ -267,61 +264,4 @@ def spell_nodes(nodes: Nodes, text: Text, first: int, last: int) -> int:
                     _put(text, _SPACE)
                 _put_number(text, nodes.rows[word], _width_of(nodes.rows[word]))
         _put(text, _NEWLINE)
-    return 0
-
-
-@compiled
-def _find(table: Table, a: int, b: int, c: int, d: int) -> int:
-    """The number of a row, counting from 0. A new one is added, and there must be room for it."""
-    hashed = mix(mix(a ^ _SALTS[0], b ^ _SALTS[1]) ^ c, d ^ _SALTS[2])
-    rows, slot = table.rows, hashed & table.slot_mask
-    while table.slots[slot]:
-        number: int = table.slots[slot] - 1
-        at = number * NODE_WORDS
-        if not rows[at + 1] ^ a | rows[at + 2] ^ b | rows[at + 3] ^ c | rows[at + 4] ^ d:
-            return number
-        slot = slot + 1 & table.slot_mask
-    at = table.count * NODE_WORDS
-    rows[at], rows[at + 1], rows[at + 2], rows[at + 3], rows[at + 4] = table.level, a, b, c, d
-    table.slots[slot] = table.count = table.count + 1
-    return table.count - 1
-
-
-@exported
-def gather_leaves(source: Window, places: Table, leaves: Squares, first: int, last: int) -> int:
-    """Draw strips on their leaves, and return whether there was room."""
-    for strip in range(first, last):
-        if places.count + _LEAVES_PER_STRIP > places.capacity:
-            return 0
-        x, y, bits = strip_at(source.strips, strip)
-        x, y = x - leaves.x, y - leaves.y
-        bits <<= x % LEAF_SIDE
-        while bits:
-            offset = lowest_bit(bits) // LEAF_SIDE * LEAF_SIDE
-            leaf = _find(places, (x + offset) // LEAF_SIDE, y // LEAF_SIDE, 0, 0)
-            leaves.rows[leaf * NODE_WORDS + 1] |= (
-                bits >> offset & _ROW
-            ) << y % LEAF_SIDE * LEAF_SIDE
-            bits &= ~(_ROW << offset)
-    return 1
-
-
-@exported
-def join_squares(
-    places: Table,
-    squares: Squares,
-    nodes: Table,
-    parent_places: Table,
-    parents: Squares,
-    numbered: int,
-    first: int,
-    last: int,
-) -> int:
-    """Make nodes of squares, numbering them from `numbered` on, and _put each in its parent."""
-    for square in range(first, last):
-        at, rows = square * NODE_WORDS, squares.rows
-        node = _find(nodes, rows[at + 1], rows[at + 2], rows[at + 3], rows[at + 4])
-        x, y = places.rows[at + 1], places.rows[at + 2]
-        parent = _find(parent_places, x >> 1, y >> 1, 0, 0)
-        parents.rows[parent * NODE_WORDS + 1 + y % 2 * 2 + x % 2] = numbered + node
     return 0

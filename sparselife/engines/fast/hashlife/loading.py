@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from sparselife.cells import quadtree
 from sparselife.cells.data import CellData
+from sparselife.cells.leaves import leaf_folder
 from sparselife.cells.quadtree import Quadtree
 from sparselife.engines.contract import out_of_memory
 from sparselife.engines.fast.batches import REACH, STRIP_BITS, STRIP_WORDS, Batch, pack
@@ -56,7 +57,7 @@ def _rows_of_states(tree: Quadtree) -> "array[int]":
             rows.extend((level, nw, ne, sw, se))
         return len(rows) // BUILDER_LONGS - 1
 
-    tree.fold(quadtree.leaf_folder(join), join)
+    tree.fold(leaf_folder(join), join)
     return rows
 
 

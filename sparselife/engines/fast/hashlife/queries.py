@@ -15,8 +15,9 @@ from operator import itemgetter
 
 from sparselife.cells import quadtree
 from sparselife.cells.density import DensityMap
-from sparselife.cells.quadtree import LEAF_LEVEL, NODE_WORDS, Quadtree
-from sparselife.engines.fast.batches import REACH_LEVEL, Batch
+from sparselife.cells.leaves import LEAF_LEVEL, cell_square, joined
+from sparselife.cells.quadtree import NODE_WORDS, Quadtree
+from sparselife.engines.fast.batches import REACH_LEVEL, Batch, slices
 from sparselife.engines.fast.hashlife.tree import (
     DENSITY,
     FIXED_POINT,
@@ -28,6 +29,7 @@ from sparselife.engines.fast.hashlife.tree import (
     Store,
 )
 from sparselife.engines.fast.kernel.layout import BANDS, LEAF4_SIDE, LEAF16_SIDE, LEAF_LANES
+from sparselife.engines.fast.trees import new_table
 from sparselife.engines.fast.window import COUNT, UNPACK, Window
 from sparselife.engines.jit.struct import LONG
 from sparselife.geometry import Box
@@ -40,14 +42,8 @@ _NODES_ACROSS_PIXEL = 4  # at least, when shading by whole nodes
 
 _ROW_BYTES = 4 * ROW_WORDS
 _read_quadrants, _read_leaf = struct.Struct("4I").unpack_from, struct.Struct("16H").unpack_from
-# Where a leaf keeps each of its rows, and each byte of its four 8x8 quarters.
+# Where a leaf keeps each of its rows.
 _ROW_PLACES = [row % BANDS * LEAF_LANES + row // BANDS for row in range(LEAF16_SIDE)]
-_QUARTER_BYTES = [
-    2 * place + east
-    for half in (_ROW_PLACES[: quadtree.LEAF_SIDE], _ROW_PLACES[quadtree.LEAF_SIDE :])
-    for east in (0, 1)
-    for place in half
-]
 _rows_in_order = itemgetter(*_ROW_PLACES)
 
 
@@ -70,15 +66,6 @@ class Reader:
 
     def _states(self, leaf: int) -> bytes:
         return self._words[leaf * ROW_WORDS : (leaf + 1) * ROW_WORDS].tobytes()[: LEAF4_SIDE**2]
-
-    def _quarters(self, leaves: list[int]) -> Iterator[tuple[int, ...]]:
-        """The four 8x8 leaves of a Quadtree that make up each of these."""
-        words = self._words
-        banded = b"".join([words[n * ROW_WORDS : (n + 1) * ROW_WORDS].tobytes() for n in leaves])
-        plain = bytearray(len(banded))
-        for byte, source in enumerate(_QUARTER_BYTES):
-            plain[byte::_ROW_BYTES] = banded[source::_ROW_BYTES]
-        return struct.iter_unpack("<4q", plain)
 
     def _small_population(self, node: int, level: int) -> int | None:
         """A node's population, if its density tells it exactly."""
@@ -179,7 +166,7 @@ class Reader:
         @cache
         def row(word: int) -> int:
             states = enumerate(word.to_bytes(LEAF4_SIDE, "little"))
-            return sum(quadtree.cell_square(state) << x for x, state in states)
+            return sum(cell_square(state) << x for x, state in states)
 
         @cache
         def square(leaf: int) -> int:
@@ -189,28 +176,26 @@ class Reader:
         builder, new = quadtree.Builder(), {0: 0}
         for node in levels.pop():
             squares = map(square, self._quadrants(node))
-            new[node] = builder.leaf(quadtree.joined(LEAF_LEVEL, *squares))
+            new[node] = builder.leaf(joined(LEAF_LEVEL, *squares))
         for level, nodes in enumerate(reversed(levels), LEAF_LEVEL + 1):
             for node in nodes:
                 new[node] = builder.join(level, *map(new.__getitem__, self._quadrants(node)))
         return Quadtree(list(builder))
 
     def _packed(self) -> Quadtree:
-        nodes, levels = [self._tree.root], []
-        for level in range(self._tree.level, LEAF16_LEVEL - 1, -1):
-            quadrants = list(
-                map(self._quadrants, nodes) if level > LEAF16_LEVEL else self._quarters(nodes)
-            )
-            nodes = _distinct(quadrants)
-            levels.append((level, quadrants, nodes))
-        words = array(LONG, [0] * NODE_WORDS)
-        for bits in nodes:
-            words.fromlist([LEAF_LEVEL, bits, 0, 0, 0])
-        for level, quadrants, children in reversed(levels):
-            listed = len(words) // NODE_WORDS
-            new = dict(zip(children, range(listed - len(children), listed), strict=True)) | {0: 0}
-            for nw, ne, sw, se in quadrants:
-                words.fromlist([level, new[nw], new[ne], new[sw], new[se]])
+        """Going down, each level's distinct nodes are listed, and then become rows of links."""
+        tables = [new_table(1, self._tree.level)]
+        tables[0].rows[1], tables[0].count = self._tree.root, 1
+        while (nodes := tables[-1]).level > LEAF_LEVEL:
+            tables.append(new_table(4 * nodes.count, nodes.level - 1))
+            for first, last in slices(nodes.count):
+                self._native.list_quadrants(self._tree, nodes, tables[-1], first, last)
+        words, below = array(LONG, [0] * NODE_WORDS), 0
+        for nodes in reversed(tables):
+            if nodes.level > LEAF_LEVEL:
+                self._native.renumber_links(nodes, below)
+            below = len(words) // NODE_WORDS - 1
+            words.frombytes(bytes(nodes.rows[: nodes.count * NODE_WORDS]))
         return Quadtree(words)
 
 

@@ -12,7 +12,7 @@ _SHORTEST_STEP = 8  # a shorter jump would not repay parting the two trees and m
 _FEWEST_ROWS = 100_000  # until the table has so many, nothing is slow enough to be worth a poll
 _POLLED = 128  # rows
 _GOLDEN_RATIO = 0.618034  # steps of this size spread evenly, however soon they stop
-# Where streams are nearly all the work, two rows in five hold both. The rest are too small to.
+# Even where streams are nearly all the work, most rows are too small to hold two of them.
 _WINNING_SHARE = 1 / 5
 _LONG_WAY = 4  # times as far as the run has come
 _ROWS_PER_PASS = 200  # at most, if following streams is doing any good

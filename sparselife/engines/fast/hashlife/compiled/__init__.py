@@ -1,5 +1,7 @@
-"""The inner loops of hashlife. Those here walk down the tree, to measure it or to show it."""
+"""The inner loops of hashlife. Those here walk down the tree, to measure, show or export it."""
 
+from sparselife.cells.leaves import LEAF_SIDE
+from sparselife.cells.quadtree import NODE_WORDS
 from sparselife.engines.fast.compiled import overlaps, show
 from sparselife.engines.fast.hashlife.compiled import builder, collection, jumps
 from sparselife.engines.fast.hashlife.compiled.leaves import in_plane, leaf_row
@@ -14,6 +16,8 @@ from sparselife.engines.fast.hashlife.tree import (
     Tree,
 )
 from sparselife.engines.fast.kernel.layout import LEAF4_SIDE, LEAF16_SIDE
+from sparselife.engines.fast.trees import Table
+from sparselife.engines.fast.trees.compiled import find_row
 from sparselife.engines.fast.window import Window
 from sparselife.engines.jit.dialect import compiled, exported
 from sparselife.engines.jit.intrinsics import popcount
@@ -88,3 +92,27 @@ def _paint_node(window: Window, coarse: Coarse, x: int, y: int, density: float) 
     row = (y - window.top) * coarse.pixels_per_node + window.y_offset >> FIXED_POINT
     column, row = max(0, min(column, window.columns - 1)), max(0, min(row, window.rows - 1))
     window.pixels[row * window.columns + column] += density
+
+
+@exported
+def list_quadrants(tree: Tree, nodes: Table, quadrants: Table, first: int, last: int) -> int:
+    """Replace each node's number by those of its quadrants in their table, counted from 1."""
+    for at in range(first * NODE_WORDS, last * NODE_WORDS, NODE_WORDS):
+        node, nodes.rows[at] = nodes.rows[at + 1], nodes.level
+        for quadrant in range(4):
+            part = tree.words[node * ROW_WORDS + quadrant]
+            if nodes.level == tree.leaf_level:  # its quadrants are the bits of 8x8 leaves
+                part = 0
+                for y in range(LEAF_SIDE):
+                    row = leaf_row(tree, node, quadrant // 2 * LEAF_SIDE + y, 0)
+                    part |= (row >> quadrant % 2 * LEAF_SIDE & 0xFF) << y * LEAF_SIDE
+            nodes.rows[at + 1 + quadrant] = 1 + find_row(quadrants, part, 0, 0, 0) if part else 0
+    return 0
+
+
+@exported
+def renumber_links(nodes: Table, more: int) -> int:
+    for at in range(nodes.count * NODE_WORDS):
+        if at % NODE_WORDS and nodes.rows[at]:
+            nodes.rows[at] += more
+    return 0

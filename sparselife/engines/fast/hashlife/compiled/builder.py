@@ -1,6 +1,6 @@
 """Adding strips to a Builder, and entering what it has built into the table."""
 
-from sparselife.cells.quadtree import LEAF_SIDE
+from sparselife.cells.leaves import LEAF_SIDE
 from sparselife.engines.fast.batches import STRIP_BITS
 from sparselife.engines.fast.compiled import strip_at, weight
 from sparselife.engines.fast.hashlife.compiled.nodes import (

@@ -156,12 +156,13 @@ def middle_of_square(tree: Tree, flip: int) -> int:
     """The node of those cells in the middle of the square that `stack` has, or lacks if `flip`."""
     if tree.leaf_level > LEAF4_LEVEL:
         return _leaf_in_square(tree, 0, 0, flip)
+    made = tree.lookups  # four leaves, and then four nodes
     for quadrant in range(4):
         for part in range(4):
             x, y = quadrant % 2 * 2 + part % 2, quadrant // 2 * 2 + part // 2
-            tree.fresh_leaves[ROW_LONGS + part] = _leaf_in_square(tree, 4 * x, 4 * y, flip)
-        tree.fresh_leaves[2 * ROW_LONGS + quadrant] = find_node(tree, fresh_leaf(tree, 1))
-    return find_node(tree, fresh_leaf(tree, 2))
+            made[part] = _leaf_in_square(tree, LEAF4_SIDE * x, LEAF4_SIDE * y, flip)
+        made[4 + quadrant] = find_node(tree, (made[0], made[1], made[2], made[3]))
+    return find_node(tree, (made[4], made[5], made[6], made[7]))
 
 
 @compiled

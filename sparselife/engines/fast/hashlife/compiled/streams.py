@@ -64,7 +64,7 @@ _SCALE_AT, _FIRST_AT, _BINS_AT, _BINS = 3, 9, 32, 32
 _HIGHEST_LEVEL = 50  # the lanes of larger nodes might not fit in a long
 _NEXT = 9  # on the stack, after a node's nine squares: the one to look at now
 
-_DESCENTS = 12  # in a poll, from each node
+_DESCENTS = 40  # in a poll, from each node; most end in a square whose middle tells nothing
 
 
 @compiled
@@ -294,7 +294,11 @@ def poll_node(tree: Tree, poll: Poll, node: int) -> int:
         if not square:
             break
         advance_square(tree, square, 0)
-        ahead = behind = 0
+        ahead = behind = cells = 0
+        for y in range(LEAF_MARGIN, SIDE - LEAF_MARGIN):
+            cells |= tree.squares[word_of(y)] & _MIDDLE
+        if not cells:
+            continue
         for index in range(VELOCITIES):
             dx, dy = poll.velocities[2 * index], poll.velocities[2 * index + 1]
             ahead |= _has_moved(tree, dx, dy) << index
@@ -303,8 +307,9 @@ def poll_node(tree: Tree, poll: Poll, node: int) -> int:
             return 0
         if popcount(ahead) + popcount(behind) == 1:  # a mere sliver of a ship fits many
             forward, backward = forward | ahead, backward | behind
-    if forward & backward:
-        poll.votes[lowest_bit(forward & backward)] += 1
+        if forward & backward:
+            poll.votes[lowest_bit(forward & backward)] += 1
+            break
     return 0
 
 
