@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import sparselife as sl
 from sparselife.engines import registry
+from tests.analysis.cases import tiled
 from tests.engines.strategies import ENGINES, assert_shows
 
 RULES = ["B3/S23", "B2/S34H", "B013568/S01", "/2/3", "12/2-a/256", "LifeHistory", "LifeSuper"]
@@ -112,22 +113,15 @@ def test_pickling(pattern, engine):
     assert (back.pattern().author, back.pattern().comments) == ("b", ("c",))
 
 
-def blocks(level):
-    """A square of side 2**level that is full of blocks, from a file of as many lines."""
-    lines = ["[M2]", "#R B3/S23", "**..**$**..**$$$**..**$**..**$"]
-    lines += [f"{k} {k - 3} {k - 3} {k - 3} {k - 3}" for k in range(4, level + 1)]
-    return sl.Universe.load(io.StringIO("\n".join(lines) + "\n"))
-
-
 def test_a_world_that_could_never_be_listed():
-    field, side = blocks(100), 2**100
-    assert field.population == side**2 // 4
+    field, across = sl.Universe.load(io.StringIO(tiled("**$**$", 100))), 2**96
+    assert field.population == 4 * across**2
     moved = field.rotate().translate(10**20 + 3, -7)
     assert moved != field
     assert moved.normalize() == field.normalize()
     assert (field | field.translate(2, 0)).population == 2 * field.population
-    assert (field ^ field.translate(4, 0)).population == 2 * side
-    assert field.crop(sl.Box(0, 1, 4 * 10**20, 4 * 10**9)).population == 4 * 10**29
+    assert (field ^ field.translate(16, 0)).population == 8 * across
+    assert field.crop(sl.Box(0, 1, 16 * 10**20, 16 * 10**9)).population == 4 * 10**29
     assert sl.named("block").normalize().translate(0, 1) <= field
     assert pickle.loads(pickle.dumps(moved)) == moved
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice, product
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from sparselife.cells.data import CellSet
@@ -14,7 +15,6 @@ from sparselife.geometry import (
     Symmetry,
     corner_of,
     kept,
-    reading_order,
     transformed,
     translated,
     without,
@@ -39,6 +39,7 @@ class _Copy(NamedTuple):
     phase: int
     symmetry: Symmetry
     shift: Cell
+    order: tuple[int, int, int] = (0, 0, 0)  # the y and x of its corner, and a rank among its forms
 
 
 def find(
@@ -54,7 +55,7 @@ def find(
     whole, part = snapshot_of(pattern), snapshot_of(target)
     rule = _shared_rule("find()", whole, target=part)
     copies = _copies(whole, part, rule, integer(margin, "margin", minimum=0))
-    found = sorted((copy.cells for copy in copies), key=reading_order)
+    found = [copy.cells for copy in sorted(copies, key=attrgetter("order"))]
     labels = Labels(name=part.labels.name)
     return [
         pattern_of(unmarked(Document(cells, rule, whole.generation, labels))) for cells in found
@@ -113,10 +114,12 @@ def _copies(pattern: Document, target: Document, rule: Rule, margin: int) -> Ite
     if not target.cells.population():
         raise ValueError("the pattern to look for has no live cells")
     matcher = Matcher(pattern, margin)
-    for form, phase, symmetry, (left, top) in _forms(target, pattern.generation):
+    forms = sorted(_forms(target, pattern.generation), key=lambda form: sorted(form.cells))
+    for rank, (form, phase, symmetry, (left, top), _) in enumerate(forms):
         wanted = _with_walls_of(rule, contents_under(pattern.rule, form))
         for dx, dy in matcher.places_of(wanted):
-            yield _Copy(translated(wanted, dx, dy), phase, symmetry, (left + dx, top + dy))
+            cells = translated(wanted, dx, dy)
+            yield _Copy(cells, phase, symmetry, (left + dx, top + dy), (dy, dx, rank))
 
 
 def _with_walls_of(rule: Rule, cells: Contents) -> Contents:

@@ -182,6 +182,19 @@ class Quadtree(CellData):
                 counts.append(counts[node[1]] + counts[node[2]] + counts[node[3]] + counts[node[4]])
         return counts[-1]
 
+    def occupied(self, level: int) -> tuple[int, int]:
+        """How many squares of a level above the leaves have cells, and how many of those differ."""
+        counts, distinct = [0], 0
+        for node in self.nodes():
+            if isinstance(node, int) or node[0] < level:
+                counts.append(0)
+            elif node[0] == level:
+                counts.append(1)
+                distinct += 1
+            else:
+                counts.append(counts[node[1]] + counts[node[2]] + counts[node[3]] + counts[node[4]])
+        return counts[-1], distinct
+
     def bounds(self) -> Box | None:
         return tree_bounds(
             self.node_count, self.level, LEAF_LEVEL, self._quadrants, self._leaf_rows

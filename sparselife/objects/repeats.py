@@ -103,11 +103,11 @@ class _SubsetTest:
         self._lately_missing: list[tuple[Cell, int]] = []
 
     def all_in(self, run: Run) -> bool:
+        if union(self._bounds, bounds := run.bounds()) != bounds:
+            return False
         for cell, state in self._lately_missing:
             if (cell, state) not in CellSet(run.contents(Box(*cell, 1, 1))).items():
                 return False
-        if union(self._bounds, bounds := run.bounds()) != bounds:
-            return False
         missing = without(self._part, run.now())
         if box := missing.cells.bounds():
             column = cropped(missing, Box(box.x, box.y, 1, box.height)).cells.as_states()

@@ -43,3 +43,10 @@ def crossing(seed, laps):
     gliders = aimed(sl.named("period-46-glider-gun").advance(chance.randrange(46)), 46, 2 * laps)
     ships = aimed(specimen("MWSS gun").rotate(seed), 46, 2 * laps)
     return gliders, ships.translate(chance.randrange(23), chance.randrange(23))
+
+
+def tiled(leaf, level, rule="B3/S23"):
+    """A macrocell file of a square of side 2**level, with a leaf in every 16x16 of it."""
+    lines = ["[M2]", f"#R {rule}", leaf, "4 1 0 0 0"]
+    lines += [f"{k} {k - 3} {k - 3} {k - 3} {k - 3}" for k in range(5, level + 1)]
+    return "\n".join(lines) + "\n"

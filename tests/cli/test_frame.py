@@ -252,7 +252,7 @@ def test_a_count_that_must_be_positive(capsys):
     [
         ("census glider --rule /2/3", "a census needs a two-state rule, and /2/3 has 3 states"),
         ("run pulsar -g 0 --engine sets --max-memory 99", "engine; allow more with --max-memory"),
-        ("identify long.rle", "and the limit is 20,000,000"),
+        ("census long.rle", "`sparselife identify` takes any number"),
     ],
 )
 def test_an_error_offers_only_what_a_command_can_do(capsys, tmp_path, line, ending):

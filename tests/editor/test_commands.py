@@ -8,6 +8,7 @@ import pytest
 import sparselife as sl
 from sparselife.editor.limits import MAX_INFLATED_UPLOAD_BYTES, MAX_UPLOAD_BYTES
 from sparselife.editor.messages import Refusal
+from tests.analysis.cases import tiled
 from tests.editor.driver import GLIDER, PATIENCE, editor_on
 
 GUN = sl.named("gosper-glider-gun")
@@ -189,7 +190,6 @@ def test_a_vast_world_can_be_drawn_on_and_downloads_as_macrocell():
     assert editor.do("download")["name"] == "gosper-glider-gun-1000000000000.mc"
     population = editor.population
     editor.do("draw", cells=[-9, -9], state=1)
-    assert "too big to identify" in editor.ask("identify")["error"]
     assert "too many live cells" in editor.ask("copy", box=editor.frame["bounds"])["error"]
     assert "too big to move onto a board" in editor.board("torus")["error"]
     assert editor.frame["form"]["shape"] == "unbounded"
@@ -198,6 +198,13 @@ def test_a_vast_world_can_be_drawn_on_and_downloads_as_macrocell():
     editor.do("clear")
     editor.do("file", vast, name="vast.mc")
     assert (editor.generation, editor.population) == (10**12, population + 1)
+
+
+def test_identify_takes_a_world_too_big_to_list():
+    editor = editor_on(sl.Pattern())
+    editor.do("file", tiled(".*$..*$***$", 30).encode(), name="fleet.mc")
+    answer = editor.do("identify")
+    assert (answer["title"], dict(answer["facts"])["Speed"]) == ("spaceship", "c/4 diagonal")
 
 
 def test_identify_gives_the_infobox_of_just_the_selection():
@@ -257,21 +264,21 @@ def test_identify_passes_on_a_refusal(editor, monkeypatch):
     def refuse(pattern, limit):
         raise sl.LimitError("no room")
 
-    monkeypatch.setattr("sparselife.editor.identification.identify", refuse)
+    monkeypatch.setattr("sparselife.editor.identification.identity_of", refuse)
     assert editor.ask("identify")["error"] == "no room"
 
 
 def test_identifying_can_be_stopped(editor, monkeypatch):
     ended = threading.Event()
 
-    def endless(pattern, limit):
+    def endless(document, limit):
         try:
             while True:
-                sl.identify(pattern)
+                sl.identify(GLIDER)
         finally:
             ended.set()
 
-    monkeypatch.setattr("sparselife.editor.identification.identify", endless)
+    monkeypatch.setattr("sparselife.editor.identification.identity_of", endless)
     monkeypatch.setattr("sparselife.editor.limits.IDENTIFY_SECONDS", 2 * PATIENCE)
     asked = editor.send("identify")
     editor.send("stop")

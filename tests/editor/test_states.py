@@ -119,8 +119,7 @@ def test_live_cells_and_walls_keep_their_meaning_under_another_rule(old, new, le
     assert editor.pattern() == expected
 
 
-def test_a_life_stamp_suits_a_marked_world_and_is_identified_through_its_trail(monkeypatch):
-    monkeypatch.setattr("sparselife.editor.limits.MAX_IDENTIFIED_CELLS", 20)
+def test_a_life_stamp_suits_a_marked_world_and_is_identified_through_its_trail():
     editor = editor_on(sl.Pattern.from_rows(["4"], "LifeSuper"))
     floating = editor.do("float", name="glider", turn="none")
     assert floating["note"] == ""

@@ -147,3 +147,10 @@ def test_a_pattern_with_states_of_an_unknown_version_is_refused():
     data = (FOLDER_2 / "pattern-under-rule-file.pickle").read_bytes()
     with pytest.raises(sl.FormatError, match="version 2"):
         pickle.loads(data.replace(b"(K\x01", b"(K\x02", 1))
+
+
+def test_a_universe_opens_with_its_states_labels_and_generation():
+    wire, flashing = stored("universes", FOLDER.with_name("pickles-0.3.0"))
+    assert wire == sl.Pattern.from_rows(["213"], "Wireworld").translate(10**30, -9)
+    assert (wire.pattern().name, wire.generation) == ("wire", 7)
+    assert flashing == sl.Pattern([(0, 0)], "B03/S23:T8,8", generation=1)

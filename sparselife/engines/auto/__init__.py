@@ -36,6 +36,7 @@ _OVERLAP = 8  # during a move, the new engine may add this fraction, 1/8, to max
 _FIRST_REVIEW, _LONGEST_BETWEEN_REVIEWS = 0.0003, 0.05  # seconds
 _WORK_PER_REVIEW = 20  # times as long as the review took, which counts the population
 _LONGEST_SMALL_RUN = 10_000  # generations
+_LARGE_TREE, _TILE_LEVEL = 100_000, 5  # cells; and the level whose squares are nearest to tiles
 _LONG_JOB = 2.0  # seconds
 _BOUNDED_STRIDE = 5_040  # generations between looks for a cycle on tiles; many periods divide it
 
@@ -94,6 +95,9 @@ class EngineSelector(Engine):
         self._ledger = _ledger(settings.rule.transitions)
         self._population = cells.population()  # at the last review
         is_tree = isinstance(cells, Quadtree)
+        # It is looked at only if there is a run, and not kept after that.
+        self._large_tree = cells if is_tree and self._population > _LARGE_TREE else None
+        self._regular = False
         names = [HASHLIFE, PYHASHLIFE, TILES] if is_tree else [TILES, HASHLIFE, PYHASHLIFE]
         ready = not registry.startup_seconds(names[0], settings.rule)
         most = _MOST_IF_COMPILED_IS_READY if ready else _MOST_CELLS_TO_START_ON_SETS
@@ -129,6 +133,8 @@ class EngineSelector(Engine):
         return turn.offset + turn.engine.generation
 
     def work(self, target: int) -> None:
+        if isinstance(tree := self._large_tree, Quadtree):
+            self._judge(tree)
         turn = self._turn
         engine, recurrence = turn.engine, turn.recurrence
         before, goal = engine.generation, target - turn.offset
@@ -165,6 +171,15 @@ class EngineSelector(Engine):
             self._ledger.seconds += seconds
         turn.last_jump = engine.generation - before or turn.last_jump
 
+    def _judge(self, tree: Quadtree) -> None:
+        squares, distinct = tree.occupied(_TILE_LEVEL)
+        self._large_tree, self._regular = None, squares >= policy.REGULAR_COPIES * distinct
+        if self._regular:
+            cost = squares / self._population * policy.TILE_COST
+            self._tiles_cost = max(
+                self._tiles_cost, cost * registry.kernel_cost(self._settings.rule)
+            )
+
     def _finish_as_small_run(self, generations: int) -> bool:
         rule = self._settings.rule
         later = small_run(self.cells(), rule, generations)
@@ -177,7 +192,7 @@ class EngineSelector(Engine):
         turn, rule, started = self._turn, self._settings.rule, self._clock()
         population, cost = turn.engine.population(), turn.recent_cost()
         if turn.name == TILES:
-            self._tiles_cost = cost / (population + 100)
+            self._tiles_cost, self._regular = cost / (population + 100), False
         if turn.seconds > 2 * policy.LONGEST_FIRST_WARM_UP:
             turn.engine.max_memory = self.max_memory
         now = policy.Measurements(
@@ -194,6 +209,7 @@ class EngineSelector(Engine):
             10 * population < 9 * self._population,
             policy.SETS_COST if rule.states == 2 else policy.MULTI_STATE_SETS_COST,
             self._tiles_cost,
+            self._regular,
         )
         self._population = population
         interval = min(max(turn.seconds / 4, _FIRST_REVIEW), _LONGEST_BETWEEN_REVIEWS)

@@ -13,6 +13,9 @@ _MOVE, _MOVE_CELL = 200e-6, 15e-9
 # HashLife is slow at first and may then be faster without limit. So whatever its rate, it gets this
 # share of the time that tiles would need to finish. That is its warm-up budget.
 WARM_UP_SHARE = 0.2
+# A large tree in which each square of about a tile's size comes so many times is regular. HashLife
+# will very likely win on it, and so gets all of the time that tiles would need for those squares.
+REGULAR_COPIES, TILE_COST = 2, 25e-9
 LONGEST_FIRST_WARM_UP = 2.0  # seconds; later ones may last as long as the whole run so far
 _SHORTEST_CALL = 32  # generations; asked for fewer at a time, HashLife has no room to gain
 
@@ -39,6 +42,7 @@ class Measurements(NamedTuple):
     shrinking: bool = False  # whether the population has just fallen sharply
     sets_cost: float = SETS_COST  # for a cell and a generation, under this rule
     tiles_cost: float = BEST_TILES_COST  # for a cell and a generation, when tiles last had them
+    regular: bool = False  # whether the cells came as a regular tree, and are still in HashLife
 
 
 def choose(now: Measurements) -> str:
@@ -108,7 +112,8 @@ def _on_tiles(now: Measurements) -> float:
 def _warm_up(now: Measurements, cost: float) -> float:
     """HashLife's warm-up budget in seconds, if a generation costs so much without it."""
     before = now.total_seconds - (now.seconds if now.current in (HASHLIFE, PYHASHLIFE) else 0)
-    return min(WARM_UP_SHARE * _horizon(now, cost), max(LONGEST_FIRST_WARM_UP, before))
+    share = 1 if now.regular else WARM_UP_SHARE
+    return min(share * _horizon(now, cost), max(LONGEST_FIRST_WARM_UP, before))
 
 
 def _horizon(now: Measurements, cost: float) -> float:

@@ -193,6 +193,11 @@ class TilesEngine(CompiledEngine):
     def batches(self, box: Box | None = None, plane: int = 0) -> Iterator[Batch]:
         window, tiles = _window_on(box), self.tiles
         window.plane = plane
+        if box and box.width * box.height <= _TILES_PER_BATCH * TILE_SIDE:  # one batch will do
+            window.prepare_list(box.width * box.height)
+            self._native.show_tiles(tiles, window, 1, tiles.used)
+            yield Batch(window.listed(), plane=plane)
+            return
         for first in range(0, tiles.used, _TILES_PER_BATCH):
             last = min(first + _TILES_PER_BATCH, tiles.used)
             window.prepare_list((last - first) * TILE_SIDE)
