@@ -8,7 +8,18 @@ import sys
 from pathlib import Path
 
 import sparselife as sl
-from benchmarks import analysis, costs, defaults, drawing, engines, page, rules, states, tools
+from benchmarks import (
+    analysis,
+    costs,
+    defaults,
+    drawing,
+    engines,
+    giants,
+    page,
+    rules,
+    states,
+    tools,
+)
 
 SECTIONS = {
     section.__name__: section
@@ -17,6 +28,7 @@ SECTIONS = {
         engines.tiles,
         engines.hashlife,
         engines.auto,
+        giants.giants,
         rules.rules,
         states.states,
         costs.startup,

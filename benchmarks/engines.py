@@ -101,6 +101,8 @@ def hashlife():
     for name, power in HASHLIFE_WORKLOADS:
         golly, population = golly_run("HashLife", path_of(name), 2**power)
         time = ours(name, 2**power, "HashLife", engine="hashlife")
+        alone = ours(name, 2**power, "HashLife", engine="hashlife", threads=1)
+        against(alone / time, least=1 / 1.1, what=f"threads on {name}")
         over_golly.append(golly / time)
         lifelib = ["", ""]
         if tools.have_lifelib():
@@ -108,17 +110,17 @@ def hashlife():
             over_lifelib.append(peer / time)
             lifelib = [spell(peer), f"{peer / time:.2f}x"]
         lead = against(golly / time, least=3, what=f"hashlife on {name}")
-        rows.append(
-            (name, f"2^{power}", f"{population:,}", spell(time), spell(golly), lead, *lifelib)
-        )
+        times = map(spell, (alone, time, golly))
+        rows.append((name, f"2^{power}", f"{population:,}", *times, lead, *lifelib))
     golly_mean = against(geometric_mean(over_golly), least=6, what="hashlife over Golly")
     lifelib_mean = "not installed"
     if over_lifelib:
         lifelib_mean = against(geometric_mean(over_lifelib), least=2.5, what="over lifelib")
+    heading = ("Pattern", "Generations", "Population", "One thread", "Ours")
     print_table(
         "hashlife",
-        ("Pattern", "Generations", "Population", "Ours", "Golly", "Lead", "lifelib", "Lead"),
-        [*rows, ("geometric mean", *[""] * 4, golly_mean, "", lifelib_mean)],
+        (*heading, "Golly", "Lead", "lifelib", "Lead"),
+        [*rows, ("geometric mean", *[""] * 5, golly_mean, "", lifelib_mean)],
     )
 
 

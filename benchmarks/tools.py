@@ -16,6 +16,7 @@ from pathlib import Path
 import sparselife as sl
 
 REPEATS = 5
+_LEAST_SECONDS, _MOST_REPEATS = 0.3, 30
 misses = []
 
 _scratch = tempfile.TemporaryDirectory()
@@ -29,8 +30,16 @@ def seconds(action):
     return time.perf_counter() - started
 
 
+def least_of(measure, repeats=REPEATS):
+    """Work of a few milliseconds is repeated more, since one hiccup can double its time."""
+    times = [measure() for _ in range(repeats)]
+    while sum(times) < _LEAST_SECONDS and len(times) < _MOST_REPEATS:
+        times.append(measure())
+    return min(times)
+
+
 def best(action, repeats=REPEATS):
-    return min(seconds(action) for _ in range(repeats))
+    return least_of(lambda: seconds(action), repeats)
 
 
 def check(ours, expected, what):
@@ -40,12 +49,14 @@ def check(ours, expected, what):
 
 def time_run(path, generations, population, **settings):
     """The best time to advance a fresh Universe and count its cells. Loading is left out."""
-    times = []
-    for _ in range(REPEATS):
+
+    def measure():
         universe = sl.Universe.load(path, **settings)
-        times.append(seconds(lambda: (universe.advance(generations), universe.population)))  # noqa: B023
+        time_taken = seconds(lambda: (universe.advance(generations), universe.population))
         check(universe.population, population, f"{Path(path).name} with {settings}")
-    return min(times)
+        return time_taken
+
+    return least_of(measure)
 
 
 def in_new_process(code, **environment):

@@ -32,8 +32,12 @@ def _answer(document: Document, args: argparse.Namespace) -> Answer:
     with Budget(args.timeout, "the pattern was not identified"):
         identity = identity_of(trailless(document), args.limit)
         is_brief = identity.infobox and identity.infobox.is_costly and not args.all
+        omitted = {}
         if is_brief:
-            facts = fields_at_hand(identity)
+            known = fields_at_hand(identity)
+            names = [field.name for field in attrs.fields(type(identity))[:-1]] + [*Facts._fields]
+            facts = {name: known.get(name) for name in names}
+            omitted = {"omitted": [name for name in names if name not in known]}
         else:
             facts = attrs.asdict(identity)
             facts |= facts.pop("infobox") or dict.fromkeys(Facts._fields)
@@ -47,9 +51,9 @@ def _answer(document: Document, args: argparse.Namespace) -> Answer:
             value = ", ".join(f"{count} {code}" for code, count in value.items()) or None
         if value is not None:
             lines.append(f"{'fate' if field == 'kind' else field:14}{value}")
-    if is_brief:
+    if omitted:
         lines.append("(--all adds the heat and the rest, which take long for so large a pattern)")
-    return Answer(facts | {"fate": future}, "\n".join(lines))
+    return Answer(facts | {"fate": future} | omitted, "\n".join(lines))
 
 
 def _fate(document: Document, limit: int) -> dict[str, object]:

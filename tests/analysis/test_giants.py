@@ -121,7 +121,11 @@ def test_the_commands_never_list_a_giant(tmp_path, capsys):
     (path := tmp_path / "fleet.mc").write_text(tiled(GLIDER, 40))
     assert main(["identify", str(path), "--json"]) == 0
     facts = json.loads(capsys.readouterr().out)
-    assert (facts["speed"], "heat" in facts) == ("c/4 diagonal", False)
+    assert (facts["speed"], facts["heat"], "heat" in facts["omitted"]) == (
+        "c/4 diagonal",
+        None,
+        True,
+    )
     assert main(["identify", str(path), "--all", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["heat"] == 4 * 2**72
     for command, cause in (
