@@ -7,6 +7,7 @@ import re
 from importlib import import_module
 from pathlib import Path
 
+import attrs
 import pytest
 
 import sparselife as sl
@@ -31,7 +32,9 @@ def members(cls):
     names = [name for name in vars(cls) if not name.startswith("_") or name in OPERATORS]
     if cls is sl.Rule:  # the rest of its attributes are the package's own
         names = [name for name in names if f"Rule.{name}" in MANUAL or f"rule.{name}" in MANUAL]
-    return [(name, getattr(cls, name)) for name in sorted(names)]
+    elif attrs.has(cls):
+        names += [name for name in attrs.fields_dict(cls) if not name.startswith("_")]
+    return [(name, getattr(cls, name, None)) for name in sorted(set(names))]
 
 
 def library_lines():

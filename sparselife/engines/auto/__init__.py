@@ -36,7 +36,7 @@ _OVERLAP = 8  # during a move, the new engine may add this fraction, 1/8, to max
 _FIRST_REVIEW, _LONGEST_BETWEEN_REVIEWS = 0.0003, 0.05  # seconds
 _WORK_PER_REVIEW = 20  # times as long as the review took, which counts the population
 _LONGEST_SMALL_RUN = 10_000  # generations
-_LARGE_TREE, _TILE_LEVEL = 100_000, 5  # cells; and the level whose squares are nearest to tiles
+_LARGE_TREE, _TILE_LEVEL = 5_000, 5  # cells; and the level whose squares are nearest to tiles
 _LONG_JOB = 2.0  # seconds
 _BOUNDED_STRIDE = 5_040  # generations between looks for a cycle on tiles; many periods divide it
 

@@ -107,7 +107,7 @@ def _start_unless_running(name: str, *, awaited: bool) -> None:
     if is_compiling() or cache.read(name) is not None:  # one may just have finished
         return
     _children[os.getpid()] = _Child(name, awaited=awaited)
-    news = "compiling the fast engines; this takes about half a minute, once"
+    news = "compiling the fast engines; this takes up to a minute, once"
     if objection := cache.objection():
         news += f"; they are kept in {cache.writable_folder()}, not {cache.folder()}: {objection}"
     for listener in compile_listeners:
