@@ -20,7 +20,7 @@ from sparselife.cells.strips import lowest_bit
 from sparselife.cells.tree_edits import distinct_squares, tables_of, window_splitter
 from sparselife.engines.algebra import tree_of
 from sparselife.errors import LimitError
-from sparselife.geometry import Box, Cell, Contents, bounds_of, moved, widened
+from sparselife.geometry import Box, Cell, Cells, Contents, bounds_of, cropped, moved, widened
 from sparselife.objects import budget
 from sparselife.support.limits import MAX_PATTERN_CELLS, brief
 from sparselife.support.machine import default_max_memory
@@ -29,6 +29,7 @@ _PROBE, _WINDOW = LEAF_SIDE + 1, 2 * LEAF_SIDE  # sides
 _WINDOW_BYTES = _WINDOW**2 // 8
 _FIRST_LEAF = b"\xff\0" * LEAF_SIDE + bytes(2 * LEAF_SIDE)  # the bits of a window that lie in it
 _WINDOWS_AT_ONCE = 2048  # which fit in a processor's cache
+_SHIFTS_KEPT = 256  # since each phase and orientation of a target asks for much the same ones
 _NOT_ZERO = re.compile(rb"[^\0]")
 
 
@@ -48,9 +49,11 @@ class Matcher:
         board[0::2] = b"".join([rows(nw) + rows(sw) for nw, _, sw, _ in windows])
         board[1::2] = b"".join([rows(ne) + rows(se) for _, ne, _, se in windows])
         step = _WINDOW_BYTES * _WINDOWS_AT_ONCE
-        self._boards = [
+        boards = [
             int.from_bytes(board[at : at + step], "little") for at in range(0, len(board), step)
         ]
+        self._board_count = len(boards)
+        self._shifted = lru_cache(_SHIFTS_KEPT)(lambda index, bit: boards[index] >> bit)
         self._corners = int.from_bytes(_FIRST_LEAF * min(len(windows), _WINDOWS_AT_ONCE), "little")
         self._states_at = lru_cache(1 << 16)(lambda *place: leaf_states(tree.leaf_at(*place)))
 
@@ -59,12 +62,8 @@ class Matcher:
         box = bounds_of(cells)
         assert box is not None
         probe, whole = self._probe_for(cells, widened(box, self._margin))
-        live, dead = [], []
-        for x, y in product(range(probe.width), range(probe.height)):
-            if (cell := (probe.x + x, probe.y + y)) in cells:
-                live.append((x, y))
-            elif self._is_near(cell, cells):
-                dead.append((x, y))
+        near = cropped(frozenset(cells), widened(probe, self._margin))
+        live, dead = _bits_of(probe, near, self._margin, self._hexagonal)
         for x, y in self._everywhere(self._fits(live, dead), len(cells) if whole else 1):
             shift = x - probe.x, y - probe.y
             if whole or self._matches(cells, box, shift):
@@ -79,25 +78,16 @@ class Matcher:
         )
         return Box(column * _PROBE, row * _PROBE, _PROBE, _PROBE), False
 
-    def _is_near(self, cell: Cell, cells: Contents) -> bool:
-        (x, y), margin = cell, self._margin
-        around = range(-margin, margin + 1)
-        if (2 * margin + 1) ** 2 < len(cells):
-            offsets = ((dx, dy) for dx in around for dy in around if (x + dx, y + dy) in cells)
-        else:
-            offsets = ((u - x, v - y) for u, v in cells if u - x in around and v - y in around)
-        return any(not self._hexagonal or dx - dy in around for dx, dy in offsets)
-
-    def _fits(self, live: list[Cell], dead: list[Cell]) -> dict[int, list[Cell]]:
+    def _fits(self, live: list[int], dead: list[int]) -> dict[int, list[Cell]]:
         """For each window that has any, the places in its first leaf where a probe can start."""
         found = defaultdict(list)
-        for index, board in enumerate(self._boards):
+        for index in range(self._board_count):
             budget.check()
             fits = self._corners
-            for x, y in live:
-                fits = fits and fits & board >> _WINDOW * y + x
-            for x, y in dead:
-                fits = fits and fits ^ fits & board >> _WINDOW * y + x
+            for bit in live:
+                fits = fits and fits & self._shifted(index, bit)
+            for bit in dead:
+                fits = fits and fits ^ fits & self._shifted(index, bit)
             for byte in _NOT_ZERO.finditer(fits.to_bytes((fits.bit_length() + 7) // 8, "little")):
                 (window, at), bits = divmod(byte.start(), _WINDOW_BYTES), byte[0][0]
                 while bits:
@@ -148,4 +138,25 @@ class Matcher:
             self._tree.cells_in(widened(moved(box, dx, dy), self._margin)) if self._margin else ()
         )
         others = (cell for (x, y), _ in around if (cell := (x - dx, y - dy)) not in cells)
-        return not any(self._is_near(cell, cells) for cell in others)
+        return not any(_is_near(cell, cells, self._margin, self._hexagonal) for cell in others)
+
+
+@lru_cache(maxsize=1024)
+def _bits_of(probe: Box, cells: Cells, margin: int, hexagonal: bool) -> tuple[list[int], list[int]]:
+    """How far along a window each cell of a probe is: those that must be alive, and dead."""
+    live, dead = [], []
+    for x, y in product(range(probe.width), range(probe.height)):
+        if (cell := (probe.x + x, probe.y + y)) in cells:
+            live.append(_WINDOW * y + x)
+        elif _is_near(cell, cells, margin, hexagonal):
+            dead.append(_WINDOW * y + x)
+    return live, dead
+
+
+def _is_near(cell: Cell, cells: Contents, margin: int, hexagonal: bool) -> bool:
+    (x, y), around = cell, range(-margin, margin + 1)
+    if (2 * margin + 1) ** 2 < len(cells):
+        offsets = ((dx, dy) for dx in around for dy in around if (x + dx, y + dy) in cells)
+    else:
+        offsets = ((u - x, v - y) for u, v in cells if u - x in around and v - y in around)
+    return any(not hexagonal or dx - dy in around for dx, dy in offsets)
