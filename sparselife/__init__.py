@@ -37,6 +37,7 @@ __all__ = [
     "draw",
     "dumps",
     "edit",
+    "evolve",
     "fate",
     "find",
     "history",
@@ -62,7 +63,7 @@ _LAZY_NAMES = {
     "files": ("load", "loads", "load_all", "named", "save", "dumps"),
     "sources.catalogue": ("names",),
     "sources.soups": ("soup",),
-    "analysis.next_generation": ("next_generation",),
+    "analysis.next_generation": ("next_generation", "evolve"),
     "analysis.identify": ("identify", "Identity", "Kind"),
     "analysis.settle": ("settle", "Ash"),
     "analysis.fate": ("fate", "Fate"),
@@ -79,7 +80,7 @@ if TYPE_CHECKING:
     from sparselife.analysis.find import find, replace
     from sparselife.analysis.haul import Haul
     from sparselife.analysis.identify import Identity, Kind, identify
-    from sparselife.analysis.next_generation import next_generation
+    from sparselife.analysis.next_generation import evolve, next_generation
     from sparselife.analysis.predecessor import predecessor
     from sparselife.analysis.search import soup_search
     from sparselife.analysis.settle import Ash, settle

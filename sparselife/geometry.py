@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
-from typing import Any, TypeVar
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
+from typing import Any, TypeVar, cast
 
 import attrs
 
@@ -78,10 +78,22 @@ class Box:
         return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
 
 
+_BITS = {(0, 0), (0, 1), (1, 0), (1, 1)}
+_FROM_ROWS = "Pattern.from_rows() reads a matrix"
+
+
 def require_cells(cells: Iterable[Any]) -> Cells:
     if isinstance(cells, str | bytes):
         raise TypeError("cells must be (x, y) pairs, not text; loads() reads a pattern from text")
-    return frozenset(map(require_cell, cells))
+    found = frozenset(map(require_cell, cells))
+    # An array of two columns could be pairs, but nobody would give the same few cells over again.
+    if (
+        len(getattr(cells, "shape", ())) == 2
+        and found <= _BITS
+        and len(found) < len(cast(Any, cells))
+    ):
+        raise TypeError(f"cells must be (x, y) pairs, and this looks like a board; {_FROM_ROWS}")
+    return found
 
 
 def require_cell(cell: Any) -> Cell:
@@ -94,13 +106,21 @@ def require_cell(cell: Any) -> Cell:
             return int(operator.index(x)), int(operator.index(y))
     except (TypeError, ValueError):
         pass
-    raise TypeError(f"a cell must be an (x, y) pair of integers, not {cell!r:.60}")
+    is_row = hasattr(cell, "__len__") and (hasattr(cell, "dtype") or len(cell) != 2)
+    advice = f"; {_FROM_ROWS}" if is_row else ""
+    raise TypeError(f"a cell must be an (x, y) pair of integers, not {cell!r:.60}{advice}")
 
 
-def require_box(value: object) -> Box:
-    if not isinstance(value, Box):
-        raise TypeError(f"box must be a Box(x, y, width, height), not {value!r:.60}")
-    return value
+BoxLike = Box | Sequence[int]  # or any other x, y, width and height
+
+
+def require_box(value: Any) -> Box:
+    if isinstance(value, Box):
+        return value
+    is_ordered = hasattr(value, "__getitem__") and not isinstance(value, str | bytes | Mapping)
+    if not (is_ordered and len(value) == len(attrs.fields(Box))):
+        raise TypeError(f"box must be a Box or (x, y, width, height), not {value!r:.60}")
+    return Box(*value)
 
 
 def box_between(left: int, top: int, right: int, bottom: int) -> Box:

@@ -18,7 +18,7 @@ from sparselife.cells.components import interacting_groups
 from sparselife.cells.document import Document, Labels, live, rule_of_both, unmarked
 from sparselife.cells.states import check_states, read_only, require_states
 from sparselife.errors import FormatError, RuleError
-from sparselife.geometry import Box, Cell, Cells, Contents, States
+from sparselife.geometry import Box, BoxLike, Cell, Cells, Contents, States
 from sparselife.multistate import contents_under, step_any
 from sparselife.rule import LIFE, Rule
 from sparselife.step import step
@@ -317,7 +317,7 @@ class Pattern:
         """Swap x and y."""
         return self._moved(geometry.transformed(self._contents(), geometry.TRANSPOSE))
 
-    def crop(self, box: Box) -> Pattern:
+    def crop(self, box: BoxLike) -> Pattern:
         """Keep the cells inside a Box, where they are."""
         return self._with(geometry.cropped(self._contents(), geometry.require_box(box)))
 
@@ -401,21 +401,21 @@ class Pattern:
         fits = grid.holds(frame)  # if the rows overhang the grid, the live cells are checked
         return empty._with(cells) if fits else empty._moved(cells)
 
-    def to_rows(self, box: Box | None = None) -> list[list[int]]:
+    def to_rows(self, box: BoxLike | None = None) -> list[list[int]]:
         """Lists of states over `box`; by default the whole grid if finite, else the bounds.
 
         Under B0 too, 1 is alive.
         """
         return matrices.to_rows(self._contents(), self._frame(box), self.background)
 
-    def to_array(self, box: Box | None = None) -> NDArray[uint8]:
+    def to_array(self, box: BoxLike | None = None) -> NDArray[uint8]:
         """Like `to_rows`, as a NumPy array of `uint8`."""
         return matrices.to_array(self._contents(), self._frame(box), self.background)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return matrices.for_numpy(self, dtype, copy)
 
-    def _frame(self, box: Box | None) -> Box:
+    def _frame(self, box: BoxLike | None) -> Box:
         if box is not None:
             return geometry.require_box(box)
         return self.rule.grid.box or self.bounds or Box(0, 0, 0, 0)

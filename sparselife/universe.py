@@ -21,6 +21,7 @@ from sparselife.geometry import (
     ROTATIONS,
     TRANSPOSE,
     Box,
+    BoxLike,
     Cell,
     Symmetry,
     require_box,
@@ -132,11 +133,11 @@ class Universe:
         """
         self._world.advance(n, progress)
 
-    def pattern(self, box: Box | None = None) -> Pattern:
+    def pattern(self, box: BoxLike | None = None) -> Pattern:
         """The live cells, or those inside `box`, in place and at this generation."""
         return pattern_of(self._world.window(None if box is None else require_box(box)))
 
-    def to_array(self, box: Box | None = None) -> NDArray[uint8]:
+    def to_array(self, box: BoxLike | None = None) -> NDArray[uint8]:
         """As `Pattern.to_array`. Cells outside the box are never listed, however many they are."""
         return self._world.to_array(None if box is None else require_box(box))
 
@@ -187,7 +188,7 @@ class Universe:
         x, y, _, _ = now.cells.bounds() or Box(0, 0, 0, 0)
         return self._with(algebra.moved(now, (-x, -y), max_memory=self._max_memory))
 
-    def crop(self, box: Box) -> Universe:
+    def crop(self, box: BoxLike) -> Universe:
         """Keep the cells inside a Box, where they are."""
         box = require_box(box)
         return self._with(algebra.cropped(self._world.snapshot(), box, self._max_memory))

@@ -7,7 +7,7 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 from sparselife.engines.running import RunningWorld
-from sparselife.geometry import Box
+from sparselife.geometry import Box, BoxLike, require_box
 from sparselife.pattern import Pattern
 from sparselife.universe import Universe, snapshot_of, world_of
 from sparselife.views.animation import animate_world
@@ -24,7 +24,7 @@ def draw(
     world: Pattern | Universe,
     path: str | PathLike[str] | None = None,
     *,
-    box: Box | None = None,
+    box: BoxLike | None = None,
     scale: float | Fraction | None = None,
 ) -> Picture:
     """A picture that a notebook displays, also saved if `path` is a .png or .svg file.
@@ -35,7 +35,7 @@ def draw(
     A PNG file needs the [viz] extra.
     """
     # Nothing is run, so a Pattern needs no faster engine than the one that holds its set as it is.
-    return draw_world(_running(world, "sets"), path, box, scale)
+    return draw_world(_running(world, "sets"), path, _box(box), scale)
 
 
 def animate(
@@ -44,7 +44,7 @@ def animate(
     *,
     frames: int | None = None,
     step: int = 1,
-    box: Box | None = None,
+    box: BoxLike | None = None,
     scale: float | Fraction | None = None,
     fps: float | None = None,
 ) -> Picture:
@@ -56,7 +56,7 @@ def animate(
     frames a second, up to 50. Needs the [viz] extra.
     """
     return animate_world(
-        _running(world), path, frames=frames, step=step, box=box, scale=scale, fps=fps
+        _running(world), path, frames=frames, step=step, box=_box(box), scale=scale, fps=fps
     )
 
 
@@ -66,14 +66,18 @@ def populations(world: Pattern | Universe, n: int, *, step: int = 1) -> list[int
 
 
 def history(
-    world: Pattern | Universe, n: int, *, step: int = 1, box: Box | None = None
+    world: Pattern | Universe, n: int, *, step: int = 1, box: BoxLike | None = None
 ) -> NDArray[uint8]:
     """The generations that `populations` counts, as one array of states, indexed `[t, y, x]`.
 
     `box` defaults to the whole grid if it is finite, and otherwise to the smallest that holds the
     cells of every frame. Under B0 too, 1 is alive. Needs NumPy.
     """
-    return record_history(_disposable(world), n, step, box)
+    return record_history(_disposable(world), n, step, _box(box))
+
+
+def _box(box: BoxLike | None) -> Box | None:
+    return None if box is None else require_box(box)
 
 
 def _disposable(world: Pattern | Universe) -> RunningWorld:

@@ -2,6 +2,7 @@
 
 from itertools import combinations, islice, product
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -294,3 +295,39 @@ def test_with_labels_gives_just_those_labels():
 
 def test_a_box_unpacks():
     assert [*sl.Box(1, 2, 3, 4)] == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    "board", [np.eye(3, dtype=int), [[0, 1, 0]], np.ones((3, 2), int), np.eye(2, dtype=bool)]
+)
+def test_a_board_given_as_cells_points_to_from_rows(board):
+    with pytest.raises(TypeError, match="from_rows"):
+        sl.Pattern(board)
+
+
+def test_an_array_of_pairs_is_cells():
+    assert sl.Pattern(np.argwhere(np.ones((2, 2)))) == sl.named("block").normalize()
+
+
+@pytest.mark.parametrize("form", [tuple, list, np.array])
+def test_a_box_may_be_four_numbers(form):
+    glider, box = sl.named("glider"), sl.Box(-2, -1, 6, 3)
+    universe = sl.Universe(glider)
+    for use in (
+        glider.crop,
+        glider.to_rows,
+        universe.crop,
+        universe.pattern,
+        lambda box: universe.to_array(box).tolist(),
+        lambda box: bytes(sl.draw(glider, box=box)),
+        lambda box: bytes(sl.animate(glider, frames=2, box=box)),
+        lambda box: sl.history(glider, 2, box=box).tolist(),
+        lambda box: sl.predecessor(glider, box=box),
+    ):
+        assert use(form([*box])) == use(box)
+
+
+@pytest.mark.parametrize("box", [(0, 0, 3), "abcd", {0, 1, 2, 3}, 4, (0, 0, 2.5, 2)])
+def test_what_is_no_box(box):
+    with pytest.raises(TypeError, match="must be"):
+        sl.named("glider").crop(box)

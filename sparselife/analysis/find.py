@@ -28,7 +28,7 @@ from sparselife.objects.walls import trailless
 from sparselife.pattern import Pattern, document_of, pattern_of
 from sparselife.rule import Rule
 from sparselife.rules.marked import INVESTIGATOR
-from sparselife.support.limits import check_pattern_size, integer
+from sparselife.support.limits import brief, check_pattern_size, integer
 from sparselife.universe import Universe, snapshot_of
 
 
@@ -113,6 +113,13 @@ def _copies(pattern: Document, target: Document, rule: Rule, margin: int) -> Ite
     pattern, target = unmarked(pattern), trailless(target)
     if not target.cells.population():
         raise ValueError("the pattern to look for has no live cells")
+    if (size := target.cells.population()) > budget.most_cells(
+        pattern.cells.population(), budget.LARGE
+    ):
+        raise ValueError(
+            f"the pattern to look for has {brief(size)} cells, far more than the one to look in; "
+            "that comes first"
+        )
     matcher = Matcher(pattern, margin)
     forms = sorted(_forms(target, pattern.generation), key=lambda form: sorted(form.cells))
     for rank, (form, phase, symmetry, (left, top), _) in enumerate(forms):

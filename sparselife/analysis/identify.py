@@ -11,7 +11,8 @@ import attrs
 from sparselife.analysis.infobox import Facts, code_of, facts_of, heat_of
 from sparselife.cells.document import Document, live
 from sparselife.cells.quadtree import Quadtree
-from sparselife.geometry import Cell, normalized, transformed
+from sparselife.engines.algebra import displacement, moved
+from sparselife.geometry import Cell
 from sparselife.objects import budget
 from sparselife.objects.budget import Budget
 from sparselife.objects.periods import speed_of
@@ -225,17 +226,18 @@ def _identity(start: Document, limit: int) -> Identity:
 
 def _gun_name(start: Document, period: int) -> str | None:
     """The catalogue's gun of which this is some generation, in some orientation."""
-    cells, rule = start.contents, start.rule
+    size, rule = start.cells.population(), start.rule
     for gun in catalogue.guns():
         repeat = find_repeat(document_of(gun), period)
         if repeat is None or repeat.period != period:
             continue
         if not catalogue.evolves_alike(gun, rule, _PERIODS_TO_CLEAR * period):
             continue
-        shapes = {normalized(transformed(cells, turn)) for turn in rule.symmetries}
         run = Run(Document(gun.cells, rule))
-        while (population := run.population()) <= len(cells) + len(gun):
-            if population == len(cells) and normalized(run.contents()) in shapes:
+        while (population := run.population()) <= size + len(gun):
+            images = (moved(start, symmetry=turn) for turn in rule.symmetries)
+            if population == size and any(displacement(image, run.now()) for image in images):
                 return gun.name
-            run.advance(1)
+            # No catalogued gun gains as much as its own size in a period.
+            run.advance(max(((size - population) // len(gun) - 2) * period, 1))
     return None

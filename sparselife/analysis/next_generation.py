@@ -1,4 +1,4 @@
-"""What a matrix of states becomes in one generation."""
+"""What a matrix of states, or a stack of them, becomes."""
 
 from __future__ import annotations
 
@@ -6,16 +6,17 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from sparselife.cells import matrices
-from sparselife.errors import RuleError
+from sparselife.errors import FormatError, RuleError
 from sparselife.geometry import Box, translated
 from sparselife.multistate import step_any
 from sparselife.rule import LIFE, Rule, rule_of
 from sparselife.rules.grids import PLANE, TORUS, Grid
-from sparselife.rules.transitions import Transitions
+from sparselife.support.extras import require
+from sparselife.support.limits import integer
 
 if TYPE_CHECKING:
     from numpy import uint8
-    from numpy.typing import NDArray
+    from numpy.typing import ArrayLike, NDArray
 
 
 def next_generation(
@@ -32,10 +33,8 @@ def next_generation(
     rule = Rule.parse(rule)
     transitions = rule.transitions
     if (array := matrices.state_array(board, rule.states)) is not None:
-        height, width = array.shape
-        grid = _grid(rule, width, height, wrap)
-        if grid in (Grid(PLANE, width, height), Grid(TORUS, width, height)):
-            return _step_array(array, transitions, wrap=grid.kind == TORUS)
+        rows: list[list[int]] = evolve(array, rule=rule, wrap=wrap).tolist()
+        return rows
     cells, width, height = matrices.read_rows(board, states=rule.states)
     grid = _grid(rule, width, height, wrap)
     frame = Box(*grid.corner, width, height)
@@ -46,6 +45,59 @@ def next_generation(
     dies = bytes(1 - alive for alive in transitions.stated_table)
     dead = matrices.to_rows(step_any(placed, rule_of(dies, grid), 0), frame)
     return [[1 - value for value in row] for row in dead]
+
+
+def evolve(
+    boards: ArrayLike, n: int = 1, *, rule: Rule | str = LIFE, wrap: bool = False
+) -> NDArray[uint8]:
+    """Each board of an array indexed `[..., y, x]`, after `n` of `next_generation`'s steps.
+
+    The result is a new array of `uint8`, of the same shape. A wrong shape, or a value that is not
+    a state of the rule, raises FormatError. Needs NumPy.
+    """
+    require("fast", "evolve()", "numpy")
+    import numpy as np
+
+    from sparselife.engines.boards import plan
+
+    rule, n = Rule.parse(rule), integer(n, "the number of generations", minimum=0)
+    given = _array_of(boards)
+    height, width = given.shape[-2:]
+    result = np.empty(given.shape, np.uint8)
+    if not result.size:
+        return result
+    stack, results = given.reshape(-1, height, width), result.reshape(-1, height, width)
+    advance, at_once = plan(rule.with_grid(_grid(rule, width, height, wrap)), len(stack), n)
+    for first in range(0, len(stack), at_once):
+        some = stack[first : first + at_once]
+        if (states := matrices.as_states(some, rule.states)) is None:
+            at = int(np.argmin(np.isin(some, range(rule.states))))
+            index = np.unravel_index(first * height * width + at, given.shape)
+            raise matrices.not_a_state(
+                f"boards{list(map(int, index))}", given[index].item(), rule.states
+            )
+        advance(states, results[first : first + at_once])
+    return result
+
+
+def _array_of(boards: ArrayLike) -> NDArray[Any]:
+    import numpy as np
+
+    if hasattr(boards, "rule"):
+        raise TypeError(f"evolve() takes an array; a {type(boards).__name__} has advance()")
+    try:
+        array = np.asarray(boards)
+    except ValueError as error:
+        raise FormatError(
+            f"the boards must all have one shape, with rows of one length: {error}"
+        ) from None
+    if array.ndim < 2:
+        raise FormatError(
+            f"boards are indexed [..., y, x], and the shape {array.shape} has no rows"
+        )
+    if array.dtype.kind not in "biuf":
+        raise FormatError(f"boards hold integers or booleans, and these are of type {array.dtype}")
+    return array
 
 
 def _grid(rule: Rule, width: int, height: int, wrap: bool) -> Grid:
@@ -60,22 +112,3 @@ def _grid(rule: Rule, width: int, height: int, wrap: bool) -> Grid:
     if wrap and stated != plain:
         raise RuleError(f"wrap=True means a plain torus, but {rule} has another grid; drop one")
     return stated
-
-
-def _step_array(board: NDArray[uint8], transitions: Transitions, *, wrap: bool) -> list[list[int]]:
-    """Look up every cell's 3x3 arrangement at once, or take them all down the rule's tree."""
-    import numpy as np
-
-    padded = np.pad(board, 1, "wrap" if wrap else "constant").astype(np.uint16)
-    if transitions.states > 2:
-        height, width = board.shape
-        following: NDArray[Any] = np.zeros(board.shape, np.uint32)  # nodes, and in the end states
-        branches = np.frombuffer(transitions.tree.data, np.uint32)
-        for dx, dy in transitions.tree.offsets:
-            following = branches.take(following + padded[1 + dy :, 1 + dx :][:height, :width])
-    else:
-        triples = padded[:, :-2] * 4 + padded[:, 1:-1] * 2 + padded[:, 2:]
-        arrangements = triples[:-2] * 64 + triples[1:-1] * 8 + triples[2:]
-        following = np.frombuffer(transitions.stated_table, np.uint8).take(arrangements)
-    rows: list[list[int]] = following.tolist()
-    return rows

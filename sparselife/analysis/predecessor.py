@@ -12,7 +12,7 @@ from itertools import product
 
 from sparselife.cells.document import Document
 from sparselife.errors import LimitError, SparseLifeError
-from sparselife.geometry import Box, Cell, require_box
+from sparselife.geometry import Box, BoxLike, Cell, require_box
 from sparselife.objects import budget
 from sparselife.objects.budget import Budget
 from sparselife.objects.walls import require_two_states
@@ -28,14 +28,14 @@ _CONFLICTS_AT_A_TIME = 500
 
 
 def predecessor(
-    pattern: Pattern, *, box: Box | None = None, timeout: float | None = None
+    pattern: Pattern, *, box: BoxLike | None = None, timeout: float | None = None
 ) -> Pattern | None:
     """A Pattern inside `box` whose next generation is exactly `pattern`; None if there is none.
 
     The default box is the bounds and 2 more each way, which on a bounded grid go on across joined
     edges. After `timeout` seconds without an answer, LimitError. Needs the `[sat]` extra.
     """
-    return predecessor_of(document_of(pattern), box, timeout)
+    return predecessor_of(document_of(pattern), None if box is None else require_box(box), timeout)
 
 
 def predecessor_of(document: Document, box: Box | None, timeout: float | None) -> Pattern | None:
@@ -44,8 +44,6 @@ def predecessor_of(document: Document, box: Box | None, timeout: float | None) -
     allowed = Budget(
         timeout, "no predecessor was found or ruled out", "allow longer, or try another box"
     )
-    if box is not None:
-        require_box(box)
     require("sat", "predecessor", "pysat")
     if (bounds := target.cells.bounds()) is None:
         return Pattern(rule=rule, generation=generation)

@@ -65,16 +65,26 @@ def state_array(rows: Any, states: int) -> NDArray[uint8] | None:
     array = rows.__array__()
     if array.ndim != 2 or not array.size or array.dtype.kind not in "biuf":
         return None
-    if not 0 <= array.min() <= array.max() < states:
+    return as_states(array, states)
+
+
+def as_states(array: NDArray[Any], states: int) -> NDArray[uint8] | None:
+    """Some numbers as bytes, perhaps without a copy; or None if any is not one of these states."""
+    kind = array.dtype.kind
+    if (kind in "if" and not array.min() >= 0) or (kind != "b" and array.max() >= states):
         return None
-    whole: NDArray[uint8] = array.astype("uint8")
-    return whole if array.dtype.kind != "f" or (whole == array).all() else None
+    whole: NDArray[uint8] = array.astype("uint8", copy=False)
+    return whole if kind != "f" or (whole == array).all() else None
+
+
+def not_a_state(place: str, value: object, states: int) -> FormatError:
+    allowed = "0 or 1" if states == 2 else f"a whole number from 0 to {states - 1}"
+    return FormatError(f"{place} is {value!r:.40}; a cell must be {allowed}")
 
 
 def is_array(values: Any) -> bool:
     """Whether it is an array. A Pattern converts to one, but would lose its rule and place."""
-    is_set = isinstance(values, Collection) and not hasattr(values, "__getitem__")
-    return hasattr(values, "__array__") and not is_set
+    return hasattr(values, "__array__") and not hasattr(values, "rule")
 
 
 def _live_columns(values: list[Any], y: int, states: int) -> Iterator[int]:
@@ -87,8 +97,7 @@ def _live_columns(values: list[Any], y: int, states: int) -> Iterator[int]:
                 continue
         except (TypeError, ValueError):
             pass  # a nested array, or a data frame's missing value, is neither equal nor unequal
-        allowed = "0 or 1" if states == 2 else f"a whole number from 0 to {states - 1}"
-        raise FormatError(f"row {y}, column {x} is {value!r:.40}; a cell must be {allowed}")
+        raise not_a_state(f"row {y}, column {x}", value, states)
 
 
 def as_list(values: Any, message: str) -> list[Any]:

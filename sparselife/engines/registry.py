@@ -15,6 +15,7 @@ from sparselife.rule import CONWAY, Rule
 from sparselife.support import extras
 
 SETS, PYHASHLIFE, TILES, HASHLIFE = "sets", "pyhashlife", "tiles", "hashlife"
+BITBOARD = "bitboard"
 
 
 class Entry(NamedTuple):
@@ -52,6 +53,15 @@ ENGINES = {
     ),
 }
 
+# With the one that has no name for users, since `auto` always knows when it is best.
+_ALL = ENGINES | {
+    BITBOARD: Entry(
+        "sparselife.engines.bitboard:BitboardEngine",
+        lambda rule: 0 < rule.grid.width * rule.grid.height <= _LARGEST_BITBOARD,
+    )
+}
+
+_LARGEST_BITBOARD = 1 << 24  # cells; a generation then takes some tens of milliseconds
 _FAST_MODULES = ("numba", "llvmlite", "numpy")
 _SECOND_LINK = 0.005  # seconds to get one compiled engine ready, once another is
 _TREE_WALK_COST = 50  # of a kernel that walks a decision tree, as a multiple of Life's
@@ -75,7 +85,7 @@ _resolve = cache(resolve_name)
 
 def engine_class(name: str, rule: Rule) -> type[Engine]:
     """Get an engine ready for a rule, however long that takes, or raise the reason why not."""
-    entry = ENGINES[name]
+    entry = _ALL[name]
     if not entry.runs(rule):
         raise RuleError(
             f"the {name} engine cannot run {rule}: it runs {entry.rules}; the auto engine can"
@@ -96,14 +106,16 @@ def fast_installed() -> bool:
 def usable(rule: Rule) -> list[str]:
     """The engines that can run a rule here, as far as is known without loading any."""
     fast = fast_installed() and not _failures
-    return [name for name, e in ENGINES.items() if e.runs(rule) and (fast or not e.compiled)]
+    return [name for name, e in _ALL.items() if e.runs(rule) and (fast or not e.compiled)]
 
 
 def startup_seconds(name: str, rule: Rule) -> float:
     """About how long `prepare` would keep the caller waiting; 0 if the engine is ready."""
-    entry = ENGINES[name]
+    entry = _ALL[name]
+    if not entry.new_rule:
+        return 0
     seconds = 0 if name in _used else entry.first_use
-    if seconds and entry.compiled and any(ENGINES[other].compiled for other in [*_used]):
+    if seconds and entry.compiled and any(_ALL[other].compiled for other in [*_used]):
         seconds = _SECOND_LINK
     if (entry.compiled, hash(rule.transitions)) in _rules_prepared:
         return seconds
@@ -131,7 +143,7 @@ def prepare(name: str, rule: Rule, *, wait: bool = False) -> bool:
 
 
 def _load(name: str, rule: Rule, *, wait: bool) -> bool:
-    entry = ENGINES[name]
+    entry = _ALL[name]
     if entry.compiled and not _link(name, rule, wait=wait):
         return False
     _used.add(name)
@@ -148,7 +160,7 @@ def _link(name: str, rule: Rule, *, wait: bool) -> bool:
         if not library.is_available(name, wait=wait):
             return False
         kernel_for(rule)
-        _resolve(ENGINES[name].path)
+        _resolve(_ALL[name].path)
     except TimeoutError:  # an OSError, but from the user's own signal handler
         raise
     except (ImportError, OSError, RuntimeError, AttributeError) as error:

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Self
 
 from sparselife.cells.recurrence import displacement
-from sparselife.engines.pyhashlife.bitwise import stepper
+from sparselife.engines.gates import stepper
 from sparselife.geometry import Box, Cell, Cells, bounds_of, widened
 from sparselife.objects import budget
 from sparselife.rule import Rule

@@ -7,7 +7,7 @@ from sparselife.cells.document import Document
 from sparselife.cells.strips import lowest_bit, to_cells
 from sparselife.engines import AUTO
 from sparselife.engines.census import STRIDE, Ending, Rows
-from sparselife.engines.pyhashlife.bitwise import stepper
+from sparselife.engines.gates import stepper
 from sparselife.engines.registry import TILES
 from sparselife.objects.ash import Settled
 from sparselife.objects.budget import Effort
@@ -60,7 +60,7 @@ def _lone_islands(shape: Rows, rule: Rule) -> list[Rows] | None:
     shifts = {abs(dy * width + dx) for dx, dy in rule.neighbourhood}
 
     def after(bits: int) -> int:
-        return generation(bits, width) >> width + 1
+        return int(generation(bits, width) >> width + 1)
 
     even = sum(row << y * width + _MARGIN for y, row in enumerate(shape, _MARGIN))
     odd = after(even)

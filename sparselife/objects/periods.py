@@ -61,7 +61,7 @@ def cycle_of_board(start: Document, effort: Effort, most_cells: float = inf) -> 
             break
         # A ship keeps its population, so its bounds spare listing it in every generation.
         size = run.bounds() if population == at_first else population
-        if cycle := recurrence.observe(generation, size, run.now):
+        if cycle := recurrence.observe(generation, size, run.to_compare):
             return cycle
         cell_steps -= population
     return None

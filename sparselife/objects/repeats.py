@@ -42,7 +42,7 @@ def find_repeat(start: Document, limit: int) -> Repeat | None:
     # `of_first` looks for the first generation again. `of_any` samples the run, to stop early if it
     # falls into some other cycle.
     of_first, of_any = Recurrence(compare=repeat_shift), Recurrence(may_move=False)
-    of_first.observe(0, size, lambda: start)
+    of_first.observe(0, size, run.to_compare if bounded else lambda: start)
     for generation in range(stride, limit + 1, stride):
         population = run.go_to(generation).population()
         if not 0 < population <= most_cells:
@@ -50,7 +50,7 @@ def find_repeat(start: Document, limit: int) -> Repeat | None:
         if population == size and _outline(now := run.bounds(), not bounded) == outline:
             # A circuit never changes its population or bounds, so a few cells are looked at first.
             differs = rule.states > 2 and now == box and not subset.all_in(run)
-            if not differs and (cycle := of_first.observe(generation, population, run.now)):
+            if not differs and (cycle := of_first.observe(generation, population, run.to_compare)):
                 return Repeat(cycle.period, cycle.displacement) if cycle.start == 0 else None
         elif population > size and proofs and subset.all_in(run):
             if fires := is_gun(start, generation, limit):

@@ -13,6 +13,8 @@ from sparselife.geometry import Cell, Contents
 from sparselife.objects import budget
 from sparselife.rule import Rule
 
+_MOST_AREA_PER_CELL = 100
+
 
 class Run:
     """An engine and the pattern that it began with. Its generations count from there."""
@@ -55,6 +57,15 @@ class Run:
             return start.with_cells(tree_of(self.engine.export(), start.rule), self.generation)
         return start.with_cells(self.contents(), self.generation)
 
+    def to_compare(self) -> Document | bytes:
+        """For `repeat_shift`. The states of a well filled board come sooner than its cells."""
+        box = self.start.rule.grid.box
+        if not box or box.width * box.height > _MOST_AREA_PER_CELL * self.population():
+            return self.now()
+        matrix = bytearray(box.width * box.height)
+        self.engine.unpack(box, memoryview(matrix))
+        return bytes(matrix)
+
 
 def for_analysis(document: Document) -> Document:
     """As a set, or if it is large, as a tree."""
@@ -63,8 +74,10 @@ def for_analysis(document: Document) -> Document:
     return document.with_cells(tree_of(cells, document.rule) if is_large else document.contents)
 
 
-def repeat_shift(earlier: Document, later: Document) -> Cell | None:
+def repeat_shift(earlier: Document | bytes, later: Document | bytes) -> Cell | None:
     """How far the cells have moved, if they have come back. On a bounded grid they may not move."""
+    if isinstance(earlier, bytes) or isinstance(later, bytes):
+        return (0, 0) if earlier == later else None
     if not earlier.rule.grid.bounded:
         return displacement(earlier, later)
     return (0, 0) if are_equal(earlier, later) else None

@@ -10,6 +10,7 @@ from sparselife.engines.algebra import are_equal
 from sparselife.errors import Advice, RuleError
 from sparselife.geometry import Cell, Cells
 from sparselife.multistate import step_any
+from sparselife.objects import budget
 from sparselife.objects.runs import generations_of, phases_of
 from sparselife.rule import Rule
 from sparselife.rules.marked import INVESTIGATOR, SUPER
@@ -29,7 +30,8 @@ def trailless(document: Document) -> Document:
     cells = bare.cells.restated(bytes([0, 1]).ljust(MAX_STATES, bytes([INVESTIGATOR.wall])))
     walled = attrs.evolve(bare, cells=cells, rule=rule)
     # A wall erases some of Super's marks, and in that one generation nothing is born on them.
-    if marked.family is SUPER and (blocked := _next_alive(walled) - _next_alive(document)):
+    has_marks = marked.family is SUPER and document.cells.population() > bare.cells.population()
+    if has_marks and (blocked := _next_alive(walled) - _next_alive(document)):
         raise RuleError(
             f"a mark beside a wall holds back a birth at {min(blocked)} for one generation; "
             "step() the pattern once first"
@@ -64,8 +66,10 @@ def is_undisturbed(walled: Document, generations: int) -> bool:
 
 
 def flies_clear(walled: Document, period: int, shift: Cell) -> bool:
-    """Whether the live cells, which are a spaceship, never come within reach of a special cell."""
+    """Whether the live cells, which are a spaceship, are shown never to near a special cell."""
     dx, dy = shift
+    if walled.cells.population() > budget.MOST_LISTED:
+        return False
 
     def along_path(x: int, y: int) -> tuple[Cell, int]:
         """A cell as one near the origin, and a number of shifts from there."""

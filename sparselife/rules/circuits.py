@@ -56,9 +56,15 @@ _CELLS = [_truth_table(index & bit for index in range(ARRANGEMENTS)) for _, _, b
 
 
 def synthesise(table: bytes, most_effort: int = _SEARCH_EFFORT) -> Circuit:
-    """Try random orders for a third of the effort, and then small changes to the best one."""
+    """Try random orders for a third of the effort, and then small changes to the best one.
+
+    With no effort at all it takes a millisecond, and goes by the count of neighbours.
+    """
     alive = _truth_table(iter(table))
     rng = random.Random(0)
+    if not most_effort:
+        builder = _Builder(rng)
+        return builder.finish(alive, builder.counting_order(), 1.0)
     best: tuple[int, Circuit, list[int], float] | None = None
     effort = 0
     while effort < most_effort:
@@ -95,6 +101,9 @@ class _Builder:
             [centre, ones, carry, twos, fours],
             [centre, ones, self._xor(carry, twos), self._xor(fours, both), self._and(fours, both)],
         )
+
+    def counting_order(self) -> list[int]:
+        return [*self._count_bits[1][::-1], *range(INPUTS)]
 
     def random_order(self) -> list[int]:
         cells = self._rng.sample(range(INPUTS), INPUTS)

@@ -118,6 +118,18 @@ class Grid:
             if self.wrapped(image) == cell
         }
 
+    def border(self) -> tuple[list[int], list[int]]:
+        """Each ghost of a finite grid whose edges join, and the cell that it repeats.
+
+        Both are numbered in reading order, within the grid and a border of one cell.
+        """
+        width, height = self.width, self.height
+        ghosts = [(u, v) for v in (-1, height) for u in range(-1, width + 1)]
+        ghosts += [(u, v) for v in range(height) for u in (-1, width)]
+        both = ghosts, [self._join(u, v) for u, v in ghosts]
+        first, second = ([(v + 1) * (width + 2) + u + 1 for u, v in places] for places in both)
+        return first, second
+
     def _neighbours_off_grid(self, cell: Cell) -> Iterator[Cell]:
         x, y = cell
         if (x - 1, y - 1) not in self or (x + 1, y + 1) not in self:

@@ -8,7 +8,7 @@ from numbers import Rational, Real
 
 from sparselife.engines.running import RunningWorld
 from sparselife.errors import FormatError
-from sparselife.geometry import Box, require_box
+from sparselife.geometry import Box
 from sparselife.rules.grids import Grid
 from sparselife.support import atomic
 from sparselife.support.extras import installed, require
@@ -42,7 +42,7 @@ def draw_world(
 
 def check_view(box: Box | None, scale: Scale | None) -> None:
     """Refuse a bad box or scale before any time is spent."""
-    if box is not None and not (require_box(box).width and box.height):
+    if box is not None and not (box.width and box.height):
         raise ValueError("a picture's box must be at least one cell wide and high")
     if scale is not None:
         _dot_size(scale)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from sparselife.engines.running import RunningWorld
 from sparselife.errors import LimitError
-from sparselife.geometry import Box, require_box, union
+from sparselife.geometry import Box, union
 from sparselife.support.extras import require
 from sparselife.support.limits import (
     MAX_HISTORY_CELLS,
@@ -47,7 +47,7 @@ def record_history(world: RunningWorld, n: int, step: int, box: Box | None) -> N
     """`history`, but it advances the world that it is given."""
     require("fast", "history()", "numpy")
     count = _count_samples(n, step, "frames for a history", MAX_HISTORY_FRAMES)
-    box = world.grid.box if box is None else require_box(box)
+    box = box or world.grid.box
     first, rule = world.generation, world.rule
     frames = (
         _history_in(box, world, count, step) if box else _history_of_all_cells(world, count, step)

@@ -136,3 +136,21 @@ def test_the_commands_never_list_a_giant(tmp_path, capsys):
         assert cause in capsys.readouterr().err
     assert main(["predecessor", str(path), "--box", "0,0,9,9"]) == 0
     assert "no predecessor" in capsys.readouterr().out
+
+
+def test_a_gun_is_named_however_long_it_has_fired():
+    gun = sl.Universe(sl.named("gosper glider gun").rotate())
+    gun.advance(700_001)
+    assert sl.identify(gun).name == "Gosper glider gun"
+
+
+@pytest.mark.parametrize("rule", ["LifeHistory", "LifeSuper"])
+def test_a_wall_beside_a_vast_world_lists_nothing(rule):
+    wall = sl.Pattern.from_states({(2**50, 0): 6}, rule)
+    assert sl.identify(vast(BLINKER) | wall).period == 2
+    assert sl.identify(vast(GLIDER) | wall, limit=8).kind == "unknown"
+
+
+def test_find_tells_of_arguments_in_the_wrong_order():
+    with pytest.raises(ValueError, match="far more than the one to look in"):
+        sl.find(sl.named("glider"), vast(GLIDER))

@@ -22,7 +22,7 @@ from sparselife.cells.recurrence import Recurrence
 from sparselife.engines import registry
 from sparselife.engines.auto import policy
 from sparselife.engines.contract import Engine, Settings
-from sparselife.engines.registry import HASHLIFE, PYHASHLIFE, SETS, TILES
+from sparselife.engines.registry import BITBOARD, HASHLIFE, PYHASHLIFE, SETS, TILES
 from sparselife.engines.sets import SetsEngine, memory_for_a_step
 from sparselife.errors import LimitError, SparseLifeWarning
 from sparselife.geometry import Box, Cells, Contents
@@ -101,7 +101,13 @@ class EngineSelector(Engine):
         names = [HASHLIFE, PYHASHLIFE, TILES] if is_tree else [TILES, HASHLIFE, PYHASHLIFE]
         ready = not registry.startup_seconds(names[0], settings.rule)
         most = _MOST_IF_COMPILED_IS_READY if ready else _MOST_CELLS_TO_START_ON_SETS
-        self._start(cells, [SETS, *names] if self._population <= most else [*names, SETS])
+        names = [SETS, *names] if self._population <= most else [*names, SETS]
+        grid, cost = settings.rule.grid, registry.kernel_cost(settings.rule)
+        self._bitboard_cost = policy.bitboard_cost(grid.width * grid.height, cost)
+        is_quicker = self._bitboard_cost < self._population * policy.SETS_COST
+        if grid.bounded and is_quicker and registry.startup_seconds(TILES, settings.rule):
+            names.insert(0, BITBOARD)
+        self._start(cells, names)
 
     def _start(self, cells: CellData, names: list[str]) -> None:
         """Start the first engine that holds the cells. Wait for the compiler only if none does."""
@@ -116,7 +122,7 @@ class EngineSelector(Engine):
                     self._begin_turn(name, engine, 0, 0)
                     return
         # HashLife refuses only for want of memory. The others' limits would not be the real cause.
-        order = (HASHLIFE, PYHASHLIFE, TILES, SETS)
+        order = (HASHLIFE, PYHASHLIFE, TILES, SETS, BITBOARD)
         raise next(failures[name] for name in order if name in failures)
 
     def _begin_turn(self, name: str, engine: Engine, offset: int, failed_seconds: float) -> None:
@@ -167,7 +173,7 @@ class EngineSelector(Engine):
         seconds = self._clock() - started
         turn.seconds += seconds
         self._total_seconds += seconds
-        if turn.name in (SETS, PYHASHLIFE):
+        if turn.name in (SETS, PYHASHLIFE, BITBOARD):
             self._ledger.seconds += seconds
         turn.last_jump = engine.generation - before or turn.last_jump
 
@@ -193,6 +199,8 @@ class EngineSelector(Engine):
         population, cost = turn.engine.population(), turn.recent_cost()
         if turn.name == TILES:
             self._tiles_cost, self._regular = cost / (population + 100), False
+        if turn.name == BITBOARD and turn.seconds:
+            self._bitboard_cost = cost
         if turn.seconds > 2 * policy.LONGEST_FIRST_WARM_UP:
             turn.engine.max_memory = self.max_memory
         now = policy.Measurements(
@@ -210,6 +218,7 @@ class EngineSelector(Engine):
             policy.SETS_COST if rule.states == 2 else policy.MULTI_STATE_SETS_COST,
             self._tiles_cost,
             self._regular,
+            self._bitboard_cost,
         )
         self._population = population
         interval = min(max(turn.seconds / 4, _FIRST_REVIEW), _LONGEST_BETWEEN_REVIEWS)

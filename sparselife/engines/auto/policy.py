@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from sparselife.engines.registry import HASHLIFE, PYHASHLIFE, SETS, TILES
+from sparselife.engines.registry import BITBOARD, HASHLIFE, PYHASHLIFE, SETS, TILES
 
 # Rough costs in seconds, for one live cell and one generation.
 SETS_COST, MULTI_STATE_SETS_COST, BEST_TILES_COST = 1.2e-6, 3.6e-6, 0.2e-9
+# And on a bitboard, for a generation and for each cell of its area, under a rule that has a table.
+_BITBOARD_CALL, _BITBOARD_CELL = 4e-6, 1.5e-9
 # And of moving to another engine: in any case, and for each cell.
 _MOVE, _MOVE_CELL = 200e-6, 15e-9
 
@@ -43,11 +45,16 @@ class Measurements(NamedTuple):
     sets_cost: float = SETS_COST  # for a cell and a generation, under this rule
     tiles_cost: float = BEST_TILES_COST  # for a cell and a generation, when tiles last had them
     regular: bool = False  # whether the cells came as a regular tree, and are still in HashLife
+    bitboard_cost: float = 0  # for a generation of this board
+
+
+def bitboard_cost(area: int, kernel_cost: int) -> float:
+    return (_BITBOARD_CALL + area * _BITBOARD_CELL) * kernel_cost
 
 
 def choose(now: Measurements) -> str:
     """The engine to go on with, which is usually the current one."""
-    if now.current in (SETS, PYHASHLIFE):
+    if now.current in (SETS, PYHASHLIFE, BITBOARD):
         return _compiled_engine(now) or _python_engine(now)
     if now.current == TILES and HASHLIFE in now.startup and _worth_warming_up(now):
         return HASHLIFE
@@ -72,6 +79,10 @@ def _compiled_engine(now: Measurements) -> str | None:
 def _python_engine(now: Measurements) -> str:
     """pyhashlife beats sets even on chaos, except in tiny calls and on thinly scattered cells."""
     on_sets = _on_sets(now)
+    if now.current == BITBOARD:
+        return SETS if SETS in now.startup and 2 * on_sets < now.cost else BITBOARD
+    if BITBOARD in now.startup:
+        return BITBOARD if now.bitboard_cost < on_sets else SETS
     if now.current == PYHASHLIFE:
         failed = now.cost > on_sets and now.seconds > _warm_up(now, on_sets)
         return SETS if failed and SETS in now.startup else PYHASHLIFE

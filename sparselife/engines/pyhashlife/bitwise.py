@@ -7,16 +7,14 @@ A row's end touches the next row's start, which spoils one more cell from each s
 generation. The middle half stays right for 16 generations, and is all that is kept.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from struct import Struct
-from typing import Any, cast
 
 from sparselife.cells.leaves import LEAF_LEVEL, LEAF_SIDE
 from sparselife.cells.quadtree import Builder
+from sparselife.engines.gates import stepper
 from sparselife.engines.pyhashlife import Evolve, Leaves
-from sparselife.rule import CONWAY
-from sparselife.rules.neighbourhoods import NEIGHBOURHOOD
 
 LEAF32_LEVEL = 5
 LEAF32_SIDE = 1 << LEAF32_LEVEL
@@ -27,49 +25,6 @@ _DIAGONAL = STRIDE + 1
 _LEAF_CELLS = sum((1 << LEAF32_SIDE) - 1 << STRIDE * y for y in range(LEAF32_SIDE))
 _FIRST_ROWS = [(1 << STRIDE * rows) - 1 for rows in range(STRIDE + 1)]
 _ROWS = Struct(f"<{LEAF32_SIDE}Q")
-_SYNTHESIS_EFFORT = 1_500  # a few gates more than the best circuit has, in a fifth of the time
-
-Step = Callable[[int, int], int]  # cells in rows of some stride, one generation on
-
-
-def _conway(east: int, stride: int) -> int:
-    """One generation. It only ever shifts left, so the cells come out one down and one across."""
-    centre, west = east << 1, east << 2
-    # In binary, how many are alive of the two cells beside each cell, and of all three in its row.
-    beside_1, beside_2 = east ^ west, east & west
-    below_1, below_2 = beside_1 ^ centre, beside_2 | beside_1 & centre
-    above_1, above_2 = below_1 << (two_rows := stride + stride), below_2 << two_rows
-    centre, beside_1, beside_2 = centre << stride, beside_1 << stride, beside_2 << stride
-    odd = above_1 ^ below_1
-    ones, carry = odd ^ beside_1, above_1 & below_1 | odd & beside_1
-    # Two or three neighbours means exactly one of the four twos.
-    one_two = (above_2 ^ below_2 ^ beside_2 ^ carry) & ((above_2 | below_2) ^ (beside_2 | carry))
-    return one_two & (ones | centre)
-
-
-def _from_circuit(table: bytes) -> Step:
-    """The like of `_conway` for any rule."""
-    from sparselife.rules.circuits import AND, AND_NOT, OR, XOR, synthesise
-
-    circuit = synthesise(table, _SYNTHESIS_EFFORT)
-    # Written out as Python, which runs twice as fast as a loop over the gates would.
-    spellings = {
-        AND: "s{0} & s{1}",
-        OR: "s{0} | s{1}",
-        XOR: "s{0} ^ s{1}",
-        AND_NOT: "s{0} ^ s{0} & s{1}",
-    }
-    signals = [f"cells << {1 - dx}{' + stride' * (1 - dy)}" for dx, dy, _ in NEIGHBOURHOOD]
-    signals += [spellings[gate].format(left, right) for gate, left, right in circuit.gates]
-    lines = [f"s{signal} = {signals[signal]}" for signal in sorted(circuit.needed())]
-    names: dict[str, Any] = {"__name__": __name__}
-    exec("\n ".join(["def generation(cells, stride):", *lines, f"return s{circuit.output}"]), names)
-    return cast(Step, names["generation"])
-
-
-@lru_cache(maxsize=256)
-def stepper(table: bytes) -> Step:
-    return _conway if table == CONWAY.table else _from_circuit(table)
 
 
 def _evolver(tables: tuple[bytes, ...]) -> Evolve:
