@@ -128,6 +128,27 @@ def random_streams(chance):
     return scene, (dx, dy)
 
 
+def random_fleet(chance):
+    """Ships that fly every way at up to half the speed of light, around a soup."""
+    rule = chance.choice(("B3/S23", "B3/S23", "B36/S23"))
+    scene = sl.soup(16, 16, seed=chance.getrandbits(32), rule=rule)
+    reach, far = chance.choice((30, 100, 400)), chance.choice((0, -(2**40)))
+    for _ in range(chance.randint(1, 12)):
+        ship = sl.loads(chance.choice(list(SHIPS)[:2])).advance(chance.randrange(4))
+        ship = chance.choice(ship.with_rule(rule).orientations())
+        scene |= ship.translate(*(chance.randint(-reach, reach) for _ in "xy"))
+    return scene.translate(far, far // 3)
+
+
+def fleet_trial(chance, counts):
+    scene, target = random_fleet(chance), chance.randint(100, 5000)
+    universe = sl.Universe(scene, engine="tiles")
+    advance_with_interruptions(universe, target, chance, counts)
+    if universe.pattern() != scene.advance(universe.generation, engine="hashlife"):
+        sys.exit(f"MISMATCH of a fleet, in trial {counts['trials']}")
+    counts["comparisons of fleets"] += 1
+
+
 @contextmanager
 def eager_hashlife():
     """Let threads and streams, which wait for a large run, take part in a small one."""
@@ -181,6 +202,7 @@ def main(seconds=60, seed=0):
         chance = random.Random(f"{seed}:{counts['trials']}")
         trial(chance, counts)
         streams_trial(chance, counts)
+        fleet_trial(chance, counts)
         search_trial(chance)
     print(", ".join(f"{count} {name}" for name, count in counts.items()), "and no mismatch")
 

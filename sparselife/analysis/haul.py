@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import attrs
@@ -84,19 +85,17 @@ class Tally:
     @classmethod
     def of_soups(cls, soups: Iterable[tuple[str, Sequence[str] | None]]) -> Tally:
         """Each is a seed and the apgcodes of its objects, or None if it did not settle."""
-        count, unsettled = 0, []
-        census: Counter[str] = Counter()
-        samples: dict[str, list[str]] = defaultdict(list)
-        for seed, codes in soups:
-            count += 1
-            if codes is None:
-                unsettled.append(seed)
-                continue
-            census.update(codes)
-            for code in set(codes):
-                samples[code].append(seed)
-        kept = {code: tuple(seeds[:SAMPLES_KEPT]) for code, seeds in samples.items()}
-        return cls(count, census, kept, tuple(unsettled))
+        listed = list(soups)
+        census = Counter(chain.from_iterable(codes for _, codes in listed if codes))
+        samples: dict[str, tuple[str, ...]] = dict.fromkeys(census, ())
+        wanted = set(census)  # those that have too few samples
+        for seed, codes in listed:
+            for code in wanted.intersection(codes or ()):
+                samples[code] += (seed,)
+                if len(samples[code]) == SAMPLES_KEPT:
+                    wanted.remove(code)
+        unsettled = tuple(seed for seed, codes in listed if codes is None)
+        return cls(len(listed), census, samples, unsettled)
 
     def __add__(self, later: Tally) -> Tally:
         census, samples = dict(self.census), dict(self.samples)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import closing, nullcontext, suppress
 from functools import cache, partial
@@ -40,7 +40,7 @@ from sparselife.support import machine
 from sparselife.support.limits import integer
 
 _BATCH_SECONDS = 0.2
-_FIRST_BATCH, _LARGEST_BATCH = 4, 1_000
+_FIRST_BATCH, _BATCH_GROWTH, _LARGEST_BATCH = 4, 16, 2_000
 _BATCHES_PER_WORKER = 4
 _CHECKPOINT_SECONDS = 1.0
 
@@ -129,11 +129,11 @@ def search_batch(search: Search, first: int, last: int, to_beat: int) -> tuple[T
     layout = cells_by_bit(layout_of(search.symmetry, search.seed))
     endings = soup_endings(list(map(digest_of, seeds)), layout, rule, SOUP_CELLS)
     named = cache(partial(codes_of, rule=rule))  # this spares hashing the rule for every object
-    codes: dict[str, list[str] | None] = dict.fromkeys(seeds)
+    codes: dict[str, Sequence[str] | None] = dict.fromkeys(seeds)
     ends: dict[str, Ending | Settled] = {}
     for seed, ending in zip(seeds, endings, strict=True):
         if ending.outcome is Outcome.PROVED:
-            codes[seed] = list(chain.from_iterable(map(named, ending.shapes)))
+            codes[seed] = tuple(chain.from_iterable(map(named, ending.shapes)))
             ends[seed] = ending
         elif ending.outcome is Outcome.UNPROVED and (ash := settle_in_python(search, seed)):
             codes[seed], ends[seed] = ash.codes(), ash
@@ -199,7 +199,7 @@ def _batches(
                 tally, seconds = in_flight[0].result()
                 in_flight.popleft()
             fitting = int(tally.soups * _BATCH_SECONDS / max(seconds, 1e-6))
-            size = max(1, min(fitting, 2 * size, _LARGEST_BATCH))
+            size = max(1, min(fitting, _BATCH_GROWTH * size, _LARGEST_BATCH))
             yield tally
     finally:
         for future in in_flight:

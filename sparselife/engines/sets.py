@@ -61,5 +61,5 @@ def memory_for_a_step(live_cells: int) -> int:
 def _too_many(count: int) -> LimitError:
     return LimitError(
         f"too many live cells for the sets engine: {brief(count)}, and the limit is "
-        f"{brief(MAX_PATTERN_CELLS)}; the other engines hold more, though a bounded grid needs [fast]"
+        f"{brief(MAX_PATTERN_CELLS)}; the other engines hold more, or on a board, tiles does"
     )

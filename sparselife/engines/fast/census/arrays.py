@@ -14,7 +14,6 @@ _SLOTS_PER_STRETCH = 4
 RESULT_WORDS = 4
 PROVED, OUTGROWN, UNPROVED = map(int, Outcome)
 OBJECT_WORDS = 3  # the shape's number, and the x and y of its corner
-PATH_WORDS = 6  # for x and then y: the envelope's least and greatest, and the displacement
 
 DIGEST_BYTES = 32
 MOST_SAMPLES = 1_024
@@ -76,7 +75,7 @@ class Census(Struct):
     objects: Longs
     object_count: int
     object_capacity: int
-    paths: Longs  # of this soup's objects
+    paths: Longs  # of the envelopes of this soup's objects
 
     shapes: Longs  # each is its height and then its rows; its number is where it starts
     shapes_used: int

@@ -1,6 +1,7 @@
 """The Python side of the compiled census, and of its flood fill."""
 
 import struct
+from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
@@ -15,14 +16,13 @@ from sparselife.engines.fast.census.arrays import (
     MOST_OBJECTS,
     MOST_SAMPLES,
     OBJECT_WORDS,
-    PATH_WORDS,
     RESULT_WORDS,
     SHAPE_SIDE,
     Census,
     FloodFill,
     cell_table,
 )
-from sparselife.engines.fast.tiles.arrays import DONE, FULL, PAUSED
+from sparselife.engines.fast.tiles.arrays import DONE, FULL, PATH_LONGS, PAUSED
 from sparselife.engines.fast.tiles.engine import VISITS_PER_SLICE, TilesEngine
 from sparselife.engines.jit import library
 from sparselife.engines.jit.struct import LONG, WORD, Longs, longs, zeros
@@ -63,7 +63,7 @@ class Runner:
             results=zeros(_RESULTS_AT_ONCE * RESULT_WORDS, LONG),
             objects=zeros(_OBJECTS_AT_ONCE * OBJECT_WORDS, LONG),
             object_capacity=_OBJECTS_AT_ONCE,
-            paths=zeros(MOST_OBJECTS * PATH_WORDS, LONG),
+            paths=zeros(MOST_OBJECTS * PATH_LONGS, LONG),
             shapes=zeros(_SHAPE_WORDS, LONG),
             shapes_used=1,
             shapes_capacity=_SHAPE_WORDS,
@@ -110,13 +110,14 @@ class Runner:
 
     def _endings(self) -> Iterator[Ending]:
         census, shape_of = self._census, self._shapes.__getitem__
-        objects, start = census.objects[: census.object_count * OBJECT_WORDS].tolist(), 0
+        # In arrays, since most positions are never read.
+        objects = array(LONG, census.objects[: census.object_count * OBJECT_WORDS].tobytes())
+        numbers, xs, ys = (objects[word::OBJECT_WORDS] for word in range(OBJECT_WORDS))
+        shapes, start = tuple(map(shape_of, numbers)), 0
         results = census.results[: census.result_count * RESULT_WORDS]
         for outcome, generation, changed, end in struct.iter_unpack(RESULT_WORDS * LONG, results):
-            own = objects[start : (start := end * OBJECT_WORDS)]
-            shapes = list(map(shape_of, own[::OBJECT_WORDS]))
-            xs, ys = own[1::OBJECT_WORDS], own[2::OBJECT_WORDS]
-            yield Ending(_OUTCOMES[outcome], generation, changed, shapes, xs, ys)
+            own = slice(start, start := end)
+            yield Ending(_OUTCOMES[outcome], generation, changed, shapes[own], xs[own], ys[own])
 
 
 @cache

@@ -12,6 +12,9 @@ missing tile is simply an empty one asleep: it is made when first woken, and giv
 empty and asleep again. Sleep says nothing about odd generations, so before and after a step of
 one generation every tile near a live cell is woken.
 
+Ships. One that has escaped would keep a tile or two awake for ever. `compiled.ships` takes it out
+for as long as nothing can reach it.
+
 Two squares. Each tile has a current square and a next one, and all tiles swap at once. A step
 reads only current squares, so tiles can be visited in any order, by any number of threads. A
 sleeping tile's two squares are equal.

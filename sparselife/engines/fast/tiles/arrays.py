@@ -25,6 +25,15 @@ SLOTS_PER_TILE = 2
 # Counters that threads share, after DISMISSED: these, then one for each stripe.
 REQUESTS, CHUNKS_DONE, VISITS, STRIPES = range(LINE, 5 * LINE, LINE)
 
+# A path is a box that moves. For x and then y: its least and greatest, and its displacement.
+LEAST, GREATEST, DISPLACEMENT, AXIS_LONGS = range(4)
+PATH_LONGS = 2 * AXIS_LONGS
+# A spaceship that is out of the tiles has a path, the corner of its cells, their number and rows.
+SHIP_X, SHIP_Y, SHIP_POPULATION, SHIP_ROWS = range(PATH_LONGS, PATH_LONGS + 4)
+SHIP_SIDE, SHIP_PERIOD, MOST_SHIPS = 15, 4, 128
+SHIP_LONGS = SHIP_ROWS + SHIP_SIDE
+TILES_PER_SHIP = 4  # are kept spare, so that it can always be put back
+
 PAUSED, FULL, ASLEEP, DONE = range(4)  # why compiled code returned
 
 
@@ -64,6 +73,14 @@ class Tiles(Struct):
     shift_y: int
     twist_x: int
     twist_y: int
+
+    # The cells' left, top, right and bottom when last measured, and then a tile on each edge.
+    edges: Longs
+    ships: Longs
+    most_ships: int  # 0 unless the rule and the grid let them be taken out
+    ship_count: int
+    ships_at: int  # the generation at which they lie as recorded
+    next_review: int  # of the ships
 
     step_tiles: int
     step_square: int

@@ -19,6 +19,8 @@ from sparselife.engines.fast.tiles.arrays import (
     ASLEEP,
     CHUNK,
     FULL,
+    MOST_SHIPS,
+    SHIP_LONGS,
     STRIPES,
     VISITS_AT_ONCE,
     Edit,
@@ -28,7 +30,7 @@ from sparselife.engines.jit import library
 from sparselife.engines.jit.struct import LONG, WORD, zeros
 from sparselife.engines.registry import kernel_cost
 from sparselife.errors import LimitError
-from sparselife.geometry import Box, Contents
+from sparselife.geometry import Box, Contents, box_between
 from sparselife.rules.grids import PLANE, SPHERE, TORUS
 
 # A slice of work lasts about 10 ms. The first are shorter, so that `auto` soon has a measurement.
@@ -62,6 +64,8 @@ class TilesEngine(CompiledEngine):
         tiles.shift_x, tiles.shift_y = grid.shift_x, grid.shift_y
         tiles.twist_x, tiles.twist_y = grid.twist_x, grid.twist_y
         tiles.step_tiles, tiles.step_square = self._kernel.step_tiles, self._kernel.step_square
+        tiles.most_ships = MOST_SHIPS if rule.has_table and not grid.bounded else 0
+        tiles.ships, tiles.edges = zeros(tiles.most_ships * SHIP_LONGS, LONG), zeros(8, LONG)
         tiles.yield_processor = yield_processor()
         tiles.shared = zeros(STRIPES + self._threads * LINE, LONG)
         tiles.visiting = zeros(self._threads * VISITS_AT_ONCE, WORD)
@@ -179,11 +183,7 @@ class TilesEngine(CompiledEngine):
         return self._native.count_cells(self.tiles)
 
     def bounds(self) -> Box | None:
-        window = Window(left=_FARTHEST, top=_FARTHEST, right=-_FARTHEST, bottom=-_FARTHEST)
-        self._native.enclose_cells(self.tiles, window)
-        if window.left >= window.right:
-            return None
-        return Box(window.left, window.top, window.right - window.left, window.bottom - window.top)
+        return box_between(*self.tiles.edges[:4]) if self._native.find_edges(self.tiles) else None
 
     def count(self, box: Box, most: int) -> int:
         window = _window_on(box)

@@ -21,13 +21,13 @@ from sparselife.engines.fast.kernel.layout import HALO, SIDE, TILE_SIDE
 from sparselife.engines.fast.tiles.arrays import DONE, FULL, PAUSED, Tiles
 from sparselife.engines.fast.tiles.compiled import (
     add_cell,
-    corner,
     count_cells,
     empty_tiles,
 )
 from sparselife.engines.fast.tiles.compiled.lookup import give_back_idle_tiles
-from sparselife.engines.fast.tiles.compiled.places import square_of
-from sparselife.engines.fast.tiles.compiled.stepping import advance
+from sparselife.engines.fast.tiles.compiled.places import corner, square_of
+from sparselife.engines.fast.tiles.compiled.ships import cells_of_ships, put_ships_back
+from sparselife.engines.fast.tiles.compiled.stepping import take_steps
 from sparselife.engines.jit.dialect import compiled, exported
 
 _GOING_ON = -1  # in place of an outcome
@@ -51,7 +51,7 @@ def take_census(
         if not (tiles.elapsed or tiles.remaining):
             census.taken = census.equal = census.changed = census.look_left = 0
             census.cycle_check, tiles.remaining = _FIRST_CYCLE_CHECK, census.stride
-        status = advance(tiles, budget, 0)
+        status = take_steps(tiles, budget, 0, not (census.look_left or tiles.remaining % 2))
         budget -= tiles.last_visits * census.stride // 2 + tiles.used
         if not tiles.remaining:
             outcome = (
@@ -95,7 +95,7 @@ def _finish(census: Census, outcome: int) -> None:
 @compiled
 def _sample(tiles: Tiles, census: Census, envelope: CellTable) -> int:
     """Count the cells, and begin a look if the population has lately repeated."""
-    population, taken = count_cells(tiles), census.taken
+    population, taken = count_cells(tiles) + cells_of_ships(tiles), census.taken
     if population > census.most_cells:
         return OUTGROWN
     if taken >= MOST_SAMPLES:
@@ -112,6 +112,7 @@ def _sample(tiles: Tiles, census: Census, envelope: CellTable) -> int:
     elif census.equal > 1 and not census.equal & census.equal - 1:  # after 2, 4, 8 and so on
         period = _FIRST_LOOK if census.equal == 2 else census.stride
     if period:
+        put_ships_back(tiles)
         clear(envelope)
         if _gather(tiles, envelope, 0):
             for stretch in range(1, envelope.count + 1):

@@ -1,13 +1,11 @@
 """Proving from an envelope that a pattern is ash, and listing its objects."""
 
-from sparselife.cells.components import INTERACTING
 from sparselife.engines.fast.batches import REACH, STRIP_BITS
 from sparselife.engines.fast.census.arrays import (
     FIRST,
     LATEST,
     MOST_OBJECTS,
     OBJECT_WORDS,
-    PATH_WORDS,
     SHAPE_SIDE,
     STRETCH_WORDS,
     WAITING,
@@ -15,11 +13,18 @@ from sparselife.engines.fast.census.arrays import (
     Census,
 )
 from sparselife.engines.fast.census.compiled.flood_fill import flood, stretch_at
+from sparselife.engines.fast.tiles.arrays import (
+    AXIS_LONGS,
+    DISPLACEMENT,
+    GREATEST,
+    LEAST,
+    PATH_LONGS,
+)
+from sparselife.engines.fast.tiles.compiled.ships import will_meet
 from sparselife.engines.jit.dialect import compiled
 from sparselife.engines.jit.intrinsics import mix
 
 _SALT = 0x2545F4914F6CDD1D
-_LEAST, _GREATEST, _DISPLACEMENT, _AXIS_WORDS = range(4)  # in a path
 _FAR = 4 * REACH
 
 
@@ -33,12 +38,15 @@ def prove(census: Census, envelope: CellTable) -> bool:
             if count == MOST_OBJECTS or not _repeats(census, envelope, size, count):
                 return False
             count += 1
-    for ship in range(count):
-        path = ship * PATH_WORDS + _DISPLACEMENT
-        if census.paths[path] or census.paths[path + _AXIS_WORDS]:
-            for other in range(count):
-                if _will_meet(census, ship, other):
-                    return False
+    paths = census.paths
+    for ship in range(0, count * PATH_LONGS, PATH_LONGS):
+        dx, dy = paths[ship + DISPLACEMENT], paths[ship + AXIS_LONGS + DISPLACEMENT]
+        for other in range(0, count * PATH_LONGS if dx or dy else 0, PATH_LONGS):
+            alike = (
+                dx == paths[other + DISPLACEMENT] and dy == paths[other + AXIS_LONGS + DISPLACEMENT]
+            )
+            if not alike and will_meet(paths, ship, other, 1):
+                return False
     census.object_count += count
     return True
 
@@ -61,9 +69,9 @@ def _repeats(census: Census, envelope: CellTable, size: int, index: int) -> bool
         for cell in range(size):
             least = min(least, envelope.cells[2 * cell + axis])
             greatest = max(greatest, envelope.cells[2 * cell + axis])
-        path = index * PATH_WORDS + axis * _AXIS_WORDS
-        census.paths[path + _LEAST], census.paths[path + _GREATEST] = least, greatest
-        census.paths[path + _DISPLACEMENT] = later_y - y if axis else later_x - x
+        path = index * PATH_LONGS + axis * AXIS_LONGS
+        census.paths[path + LEAST], census.paths[path + GREATEST] = least, greatest
+        census.paths[path + DISPLACEMENT] = later_y - y if axis else later_x - x
     return census.objects[at] != 0
 
 
@@ -120,22 +128,3 @@ def _is_shape(census: Census, number: int, height: int) -> bool:
     while row < height and census.shapes[number + 1 + row] == census.rows[row]:
         row += 1
     return row == height
-
-
-@compiled
-def _will_meet(census: Census, one: int, other: int) -> bool:
-    """Whether, in some later period, the boxes of two envelopes are near enough to interact."""
-    first, last, closing = 1, _FAR, False
-    for axis in range(2):
-        a, b = one * PATH_WORDS + axis * _AXIS_WORDS, other * PATH_WORDS + axis * _AXIS_WORDS
-        speed = census.paths[a + _DISPLACEMENT] - census.paths[b + _DISPLACEMENT]
-        # On this axis they are near once the one has gained from `low` to `high` on the other.
-        low = census.paths[b + _LEAST] - census.paths[a + _GREATEST] - INTERACTING
-        high = census.paths[b + _GREATEST] - census.paths[a + _LEAST] + INTERACTING
-        if speed < 0:
-            speed, low, high = -speed, -high, -low
-        if speed:
-            first, last, closing = max(first, -(-low // speed)), min(last, high // speed), True
-        elif not low <= 0 <= high:
-            return False
-    return closing and first <= last

@@ -13,13 +13,13 @@ from sparselife.engines.fast.kernel.layout import HALO, SIDE, TILE_SIDE, TILE_WO
 from sparselife.engines.fast.tiles.arrays import ASLEEP, FULL, REQUESTS, SLOTS_PER_TILE, Edit, Tiles
 from sparselife.engines.fast.tiles.compiled import relocation
 from sparselife.engines.fast.tiles.compiled.lookup import (
-    columns_of,
     columns_used,
     give_back_idle_tiles,
     room,
     tile_at,
 )
 from sparselife.engines.fast.tiles.compiled.places import (
+    corner,
     place_of,
     square_of,
     tile_start,
@@ -30,7 +30,7 @@ from sparselife.engines.fast.tiles.compiled.waking import copy_squares
 from sparselife.engines.fast.tiles.small_runs import MOST_CELLS, SmallRun
 from sparselife.engines.fast.window import Window
 from sparselife.engines.jit.dialect import compiled, exported
-from sparselife.engines.jit.intrinsics import bit_length, lowest_bit, popcount
+from sparselife.engines.jit.intrinsics import lowest_bit, popcount
 from sparselife.engines.jit.struct import Longs
 
 __all__ = ["relocation"]  # imported so that the compiler finds their functions
@@ -86,7 +86,7 @@ def empty_tiles(tiles: Tiles) -> int:
         tiles.slots[slot] = 0
     tiles.used, tiles.stride = 1, 1
     tiles.spare_count = tiles.all_awake = tiles.shared[REQUESTS] = 0
-    tiles.elapsed = tiles.remaining = 0
+    tiles.elapsed = tiles.remaining = tiles.ship_count = tiles.next_review = 0
     return 0
 
 
@@ -135,14 +135,6 @@ def count_cells(tiles: Tiles) -> int:
     return total
 
 
-@compiled
-def corner(tiles: Tiles, tile: int) -> tuple[int, int]:
-    return (
-        tiles.left + tile_start(tiles.places[2 * tile], tiles.width),
-        tiles.top + tile_start(tiles.places[2 * tile + 1], tiles.height),
-    )
-
-
 @exported
 def show_tiles(tiles: Tiles, window: Window, first: int, last: int) -> int:
     for tile in range(first, last):
@@ -152,25 +144,6 @@ def show_tiles(tiles: Tiles, window: Window, first: int, last: int) -> int:
             for row in range(TILE_SIDE):
                 show(window, x, y + row, tiles.cells[square + word_of(HALO + row)] >> HALO)
     return window.total
-
-
-@exported
-def enclose_cells(tiles: Tiles, window: Window) -> int:
-    """Stretch a window until it holds every live cell."""
-    for tile in range(1, tiles.used):
-        square = square_of(tiles, tile)
-        columns = columns_of(tiles, square) >> HALO
-        if not columns:
-            continue
-        x, y = corner(tiles, tile)
-        window.left = min(window.left, x + lowest_bit(columns))
-        window.right = max(window.right, x + bit_length(columns))
-        if y < window.top or y + TILE_SIDE > window.bottom:
-            for row in range(TILE_SIDE):
-                if tiles.cells[square + word_of(HALO + row)]:
-                    window.top = min(window.top, y + row)
-                    window.bottom = max(window.bottom, y + row + 1)
-    return 0
 
 
 @exported
@@ -191,7 +164,7 @@ def toggle_strips(tiles: Tiles, edit: Edit) -> int:
         toggle_strip(tiles, edit.strips, index, edit.planes[index])
     copy_squares(tiles)  # a tile that is now empty may not be woken
     tiles.stride = 1
-    tiles.all_awake = tiles.elapsed = 0
+    tiles.all_awake = tiles.elapsed = tiles.next_review = 0
     return 0
 
 

@@ -1,7 +1,14 @@
 """Finding, making and giving back tiles."""
 
 from sparselife.engines.fast.kernel.layout import DIRECTIONS, SIDE, TILE_WORDS
-from sparselife.engines.fast.tiles.arrays import BOUNDARY, FREE, INNER, SLOTS_PER_TILE, Tiles
+from sparselife.engines.fast.tiles.arrays import (
+    BOUNDARY,
+    FREE,
+    INNER,
+    SLOTS_PER_TILE,
+    TILES_PER_SHIP,
+    Tiles,
+)
 from sparselife.engines.fast.tiles.compiled.places import (
     heading,
     on_boundary,
@@ -37,7 +44,7 @@ def find(tiles: Tiles, column: int, row: int) -> int:
 
 @compiled
 def room(tiles: Tiles) -> int:
-    return tiles.capacity - tiles.used + tiles.spare_count
+    return tiles.capacity - tiles.used + tiles.spare_count - TILES_PER_SHIP * tiles.ship_count
 
 
 @compiled

@@ -68,3 +68,11 @@ def tile_words(tiles: Tiles) -> int:
 def earlier_square(tiles: Tiles) -> int:
     """Which square a step's result is compared with, to tell whether a tile may sleep."""
     return tiles.current ^ tiles.seams
+
+
+@compiled
+def corner(tiles: Tiles, tile: int) -> tuple[int, int]:
+    return (
+        tiles.left + tile_start(tiles.places[2 * tile], tiles.width),
+        tiles.top + tile_start(tiles.places[2 * tile + 1], tiles.height),
+    )

@@ -16,6 +16,7 @@ from sparselife.engines.fast.tiles.arrays import (
     FULL,
     PAUSED,
     REQUESTS,
+    SHIP_PERIOD,
     STRIPES,
     VISITS,
     VISITS_AT_ONCE,
@@ -23,6 +24,7 @@ from sparselife.engines.fast.tiles.arrays import (
 )
 from sparselife.engines.fast.tiles.compiled.boundary import visit_boundary
 from sparselife.engines.fast.tiles.compiled.places import earlier_square
+from sparselife.engines.fast.tiles.compiled.ships import put_ships_back, review_ships
 from sparselife.engines.fast.tiles.compiled.waking import (
     copy_squares,
     grant_requests,
@@ -43,20 +45,23 @@ from sparselife.engines.jit.intrinsics import (
 
 _FLAGS_PER_VISIT = 1024  # how many sleeping tiles cost as much time as one visit
 _BOUNDARY_COST = 4  # in visits
+_WORTH_A_REVIEW = 100  # generations in a call
 _SEAM_COST = 24  # likewise, for a tile that reads and wakes across a seam
 
 
 @exported
 def advance(tiles: Tiles, budget: int, helped: int) -> int:
     """Work through `remaining` generations, pausing after about `budget` visits."""
-    outcome = _take_steps(tiles, budget, helped)
+    outcome = take_steps(tiles, budget, helped, tiles.remaining >= _WORTH_A_REVIEW)
+    put_ships_back(tiles)
     if helped:
         atomic_store(tiles.shared, DISMISSED, 1)
     return outcome
 
 
 @compiled
-def _take_steps(tiles: Tiles, budget: int, helped: int) -> int:
+def take_steps(tiles: Tiles, budget: int, helped: int, reviewing: bool) -> int:
+    """Unless it is `reviewing` them, no ship may be out of the tiles."""
     while grant_requests(tiles):
         if not tiles.remaining or budget <= 0:
             return PAUSED
@@ -66,15 +71,18 @@ def _take_steps(tiles: Tiles, budget: int, helped: int) -> int:
                 copy_squares(tiles)
             wake_all(tiles)
             continue
+        is_due = tiles.elapsed >= tiles.next_review and not tiles.remaining & SHIP_PERIOD // 2
+        if is_due and reviewing and tiles.most_ships and tiles.remaining > 1:
+            review_ships(tiles)
         tiles.stride = 1 if tiles.seams else min(tiles.remaining, 2)
         visits = _share_step(tiles) if helped else _visit_range(tiles, 0, 0, tiles.used)
         tiles.current ^= 1
         tiles.elapsed += tiles.stride
         tiles.remaining -= tiles.stride
         tiles.all_awake, tiles.last_visits = 0, visits
-        if not visits:
+        if not (visits or tiles.ship_count):
             return ASLEEP
-        budget -= visits + tiles.used // _FLAGS_PER_VISIT
+        budget -= 1 + visits + tiles.used // _FLAGS_PER_VISIT
         if tiles.seams:
             budget -= tiles.shared[REQUESTS] * _SEAM_COST
     return FULL
