@@ -10,6 +10,7 @@ from pathlib import Path
 import sparselife as sl
 from benchmarks import (
     analysis,
+    boards,
     costs,
     defaults,
     drawing,
@@ -29,6 +30,7 @@ SECTIONS = {
         engines.hashlife,
         engines.auto,
         giants.giants,
+        boards.boards,
         rules.rules,
         states.states,
         costs.startup,

@@ -117,7 +117,7 @@ def search():
     ]
     if tools.have_lifelib():
         peer = in_new_process(LIFELIB_SOUPS.format(seed=SEED, count=SOUPS))
-        lead = against(peer / one, least=12, what="search over lifelib")
+        lead = against(peer / one, least=15, what="search over lifelib")
         speed = f"{SOUPS / peer:,.0f} soups a second; one worker is {lead} that"
         rows.append(("lifelib, only advancing them 8,192 generations", speed))
         loop = in_new_process(SETTLE_LOOP.format(seed=SEED, count=SOUPS))

@@ -4,7 +4,7 @@ import numpy as np
 
 import sparselife as sl
 from benchmarks import tools
-from benchmarks.defaults import BASE_INSTALL
+from benchmarks.defaults.pure_python import WITHOUT_FAST
 from benchmarks.tools import MEMORY_PROBES, against, best, check, print_table, spell
 
 STACKS = [((100_000, 25, 25), 1, 2), ((1_000, 64, 64), 200, 4), ((1, 1024, 1024), 200, 1)]
@@ -71,7 +71,7 @@ def stack_row(shape, generations, least):
 def boards():
     rows = [stack_row(*stack) for stack in STACKS]
     peer, expected = min(tools.in_new_process(SWEEP.format(function=ROLL)) for _ in range(2))
-    for install, prelude in (("`[fast]`", ""), ("base install", BASE_INSTALL)):
+    for install, prelude in (("`[fast]`", ""), ("base install", WITHOUT_FAST)):
         code = prelude + SWEEP.format(function=OURS)
         ours, answer = min(tools.in_new_process(code) for _ in range(2))
         work = f"500 random rules, `populations` of a 64x64 torus to 200, {install}"

@@ -71,11 +71,11 @@ def tiles():
         ]
         one, two = map(min, zip(*turns, strict=True))
         ratios.append(peer / one)
-        lead = against(peer / one, least=4.5, what=f"tiles on {name}")
+        lead = against(peer / one, least=6, what=f"tiles on {name}")
         gain = against(one / two, least=1.5 if name == SOUP else 1 / 1.1, what=f"threads on {name}")
         times = map(spell, (peer, one, two))
         rows.append((name, f"{generations:,}", f"{population:,}", *times, lead, gain))
-    mean = against(geometric_mean(ratios), least=6, what="tiles, mean")
+    mean = against(geometric_mean(ratios), least=8, what="tiles, mean")
     heading = ("Pattern", "Generations", "Population", "QuickLife", "One thread", "Two threads")
     print_table(
         "tiles",
