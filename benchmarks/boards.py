@@ -62,7 +62,7 @@ def row(work, ours, peer, least):
 
 def stack_row(shape, generations, least):
     stack = np.random.default_rng(1).integers(0, 2, shape, np.uint8)
-    work = "`evolve`: {:,} tori of {}x{}".format(*shape) + f", to generation {generations}"
+    work = "`evolve`: {:,} x {} x {}, wrapped".format(*shape) + f", to generation {generations}"
     check((sl.evolve(stack, generations, wrap=True) == roll(stack, generations)).all(), True, work)
     ours = best(lambda: sl.evolve(stack, generations, wrap=True))
     return row(work, ours, best(lambda: roll(stack, generations), 3), least)

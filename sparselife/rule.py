@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
@@ -57,6 +57,23 @@ class Rule:
 
         return Rule(read(at_path(os.fsdecode(path))._replace(name="")), UNBOUNDED)
 
+    @staticmethod
+    def from_function(
+        f: Callable[[int, tuple[int, ...]], int],
+        *,
+        states: int = 2,
+        neighbourhood: str = "Moore",
+        name: str | None = None,
+    ) -> Rule:
+        """The rule under which a cell's next state is `f(state, neighbours)`.
+
+        `neighbours` is a tuple in reading order: 8 states for "Moore", 6 for "hexagonal" and 4 for
+        "von Neumann". `f` is called once for each neighbourhood, and is not kept.
+        """
+        from sparselife.rules.functions import tabulated
+
+        return Rule(tabulated(f, states, neighbourhood, name), UNBOUNDED)
+
     def __str__(self) -> str:
         return (self.transitions.name or _spell(self.transitions)) + str(self.grid)
 
@@ -69,9 +86,23 @@ class Rule:
             return _of_rule_file, (text, str(self.grid))
         return Rule.parse, (str(self),)
 
-    def with_grid(self, grid: Grid) -> Rule:
-        """The same rule on another grid."""
+    def with_grid(self, grid: str | Grid) -> Rule:
+        """The same rule on another grid, such as "T64,64". For "" it is unbounded."""
+        if isinstance(grid, str):
+            grid = parse_grid("".join(grid.split()).removeprefix(":"))
+        elif not isinstance(grid, Grid):
+            raise TypeError(f"a grid must be a string such as 'T64,64', not {grid!r:.60}")
         return Rule(self.transitions, grid)
+
+    @cached_property
+    def birth(self) -> frozenset[int] | None:
+        """The counts of neighbours that give birth, or None if counts do not describe the rule."""
+        return counts[0] if (counts := notation.counts_of(self.transitions)) else None
+
+    @cached_property
+    def survival(self) -> frozenset[int] | None:
+        """Likewise, those with which a live cell survives."""
+        return counts[1] if (counts := notation.counts_of(self.transitions)) else None
 
     @cached_property
     def base(self) -> Rule | None:
@@ -198,7 +229,7 @@ def _of_rule_file(text: str, grid: str) -> Rule:
     from sparselife.rules.files import RuleFile
     from sparselife.rules.files.reading import read
 
-    return Rule(read(RuleFile("", "<pickle>", text)), parse_grid(grid.removeprefix(":")))
+    return Rule(read(RuleFile("", "<pickle>", text)), UNBOUNDED).with_grid(grid)
 
 
 CONWAY = Rule.parse(LIFE)

@@ -172,7 +172,7 @@ def open_rule(text: str) -> Rule:
     """What --rule gives: a rule, or the path of a rule file. Either may be followed by a grid."""
     if not (file := re.fullmatch(_RULE_FILE, text)):
         return Rule.parse(text)
-    return Rule.load(file["path"]).with_grid(Rule.parse(LIFE + file["grid"]).grid)
+    return Rule.load(file["path"]).with_grid(file["grid"])
 
 
 def open_document(args: argparse.Namespace) -> Document:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
     Boards = NDArray[np.uint8]  # indexed [board, y, x]
 
-_BLOCK_BYTES = 1 << 15  # of one array; the dozen that a generation needs fit in a processor's cache
+_BLOCK_BYTES = 1 << 16  # of one array; the dozen that a generation needs fit in a processor's cache
 _LANES = 8  # boards that share the bits of a byte
 _MOST_STATES_BY_GATES = 8
 # In cells times generations: what repays a circuit, a good circuit, and an engine for one board.

@@ -53,6 +53,7 @@ ENGINES = {
     ),
 }
 
+_LARGEST_BITBOARD = 1 << 24  # cells; a generation then takes some tens of milliseconds
 # With the one that has no name for users, since `auto` always knows when it is best.
 _ALL = ENGINES | {
     BITBOARD: Entry(
@@ -61,7 +62,6 @@ _ALL = ENGINES | {
     )
 }
 
-_LARGEST_BITBOARD = 1 << 24  # cells; a generation then takes some tens of milliseconds
 _FAST_MODULES = ("numba", "llvmlite", "numpy")
 _SECOND_LINK = 0.005  # seconds to get one compiled engine ready, once another is
 _TREE_WALK_COST = 50  # of a kernel that walks a decision tree, as a multiple of Life's

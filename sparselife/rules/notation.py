@@ -157,6 +157,7 @@ _GENERATIONS = (
 )
 _MAP = r"(?P<cells>[A-Za-z0-9+/]{86}|[A-Za-z0-9+/]{22}|[A-Za-z0-9+/]{6})(?:==)?(?:/([0-9]{1,9}))?"
 _MARKED = r"(?i)(.+?)[_-]?(history|super|investigator)"
+_OTHER_NAMES = r"wireworld|rule[0-9]+"
 _OTHER_FAMILIES = {
     r"r[0-9]+[,b].*": "Larger than Life and other long-range",
     r"jvn29|nobili32|hutton32": "Golly's built-in von Neumann constructor",
@@ -181,8 +182,8 @@ def parse(text: str) -> Transitions:
         return wireworld()
     if family := re.fullmatch(_MARKED, text):
         return _parse_marked(*family.groups())
-    if re.fullmatch(r"[Ww][0-9]{1,9}", text):
-        return _wolfram(int(text[1:]))
+    if wolfram := re.fullmatch(r"(?:w|rule)([0-9]{1,9})", name if name[0] == "r" else text.lower()):
+        return _wolfram(int(wolfram[1]))
     table, states, _ = _parse_table(_NAMES.get(name, text))
     if not 2 <= states <= MAX_STATES:
         raise RuleError(f"a Generations rule has from 2 to {MAX_STATES} states, not {states}")
@@ -194,7 +195,18 @@ def parse(text: str) -> Transitions:
 def is_name(text: str) -> bool:
     """Whether the text is a built-in rule's name, which someone's rule file might also have."""
     name = _as_name(text)
-    return name == "wireworld" or name in _NAMES or re.fullmatch(_MARKED, text) is not None
+    return name in _NAMES or bool(re.fullmatch(_OTHER_NAMES, name) or re.fullmatch(_MARKED, text))
+
+
+def is_taken(text: str) -> bool:
+    """Whether the text is a rule string or a built-in name, or that of a family that is refused."""
+    try:
+        parse(text)
+    except UnknownName:
+        return False
+    except RuleError:
+        pass
+    return True
 
 
 def _as_name(text: str) -> str:
@@ -336,6 +348,22 @@ def spell(transitions: Transitions) -> str:
     if found := list(filter(None, spellings)):
         return min(found, key=lambda spelling: re.search("[a-z]", spelling) is not None)
     return _as_map(table, _CELLS_BY_MAP_LENGTH[86]) + (f"/{states}" if states > 2 else "")
+
+
+def counts_of(transitions: Transitions) -> tuple[frozenset[int], frozenset[int]] | None:
+    """The counts of neighbours that give birth and survival, if nothing else matters."""
+    transitions = transitions.marked.base if transitions.marked else transitions
+    if not transitions.tables:
+        return None
+    table = transitions.stated_table
+    for neighbours in _NEIGHBOURS_BY_SUFFIX.values():
+        birth, survival = (frozenset(map(int, _counts(table, n, neighbours))) for n in (0, CENTRE))
+        if all(
+            alive == ((index & neighbours).bit_count() in (survival if index & CENTRE else birth))
+            for index, alive in enumerate(table)
+        ):
+            return birth, survival
+    return None
 
 
 def _by_counts(table: bytes, states: int, neighbours: int) -> str | None:

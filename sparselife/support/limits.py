@@ -22,6 +22,7 @@ MAX_STATES = 256  # of a rule, so that a state is a byte
 MAX_RULE_BYTES = 16 << 20  # of a rule file
 MAX_RULE_LINES = 200_000
 MAX_RULE_BRANCHES = 32_000_000  # in all the nodes made on the way to its tree
+MAX_RULE_CALLS = 20_000_000  # of a function that gives a rule
 MAX_RULE_STEPS = 10_000_000  # of the work on a table, each about a microsecond
 MAX_DIGITS = 1_000
 MAX_APGCODE_LENGTH = 10_000

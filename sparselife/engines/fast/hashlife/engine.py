@@ -26,6 +26,7 @@ from sparselife.geometry import Box, Contents
 
 _FIRST_SLICE, _TURNS_PER_SLICE = 2_000, 20_000  # about 1 ms and 10 ms
 _FIRST_STEP = 4
+_FEW_ROWS, _FIRST_STEP_OF_FEW = 1_000, 8  # so small a pattern shows progress soon enough anyway
 _DOUBLINGS = 6  # of the number of threads
 _LONGEST_SLICE = 4  # times _TURNS_PER_SLICE
 # Shares of a table that can grow no more.
@@ -55,12 +56,12 @@ class HashLifeEngine(CompiledEngine):
         tree = self._store.tree
         tree.step_leaves, tree.step_square = self._kernel.step_leaves, self._kernel.step_square
         self._start = _JumpStart(0, 0, 0)
-        self._longest_step = _FIRST_STEP
         self._collecting = False
         self._slices = 0  # that the jump under way has lasted
         self._streams = StreamWatch(self._store)
         self._strained = False  # whether a collection in this jump had to drop recent results
         loading.load(self._store, cells)
+        self._longest_step = _FIRST_STEP if tree.count > _FEW_ROWS else _FIRST_STEP_OF_FEW
 
     def toggled(self, cells: Contents, settings: Settings) -> Self:
         store = self._store

@@ -108,7 +108,7 @@ def publish(tree: Tree, frame: int) -> None:
 
 @compiled
 def restate_claims(tree: Tree, claim: int) -> None:
-    """Claim all that is on this thread's stack and has no result, or with NONE, give it up."""
+    """Mark all on this thread's stack that has no result as CLAIMED, or give it up with NONE."""
     for frame in range(0, tree.depth * FRAME_WORDS, FRAME_WORDS):
         for index in range(tree.frames[frame + SIZE]):
             word = tree.frames[frame + OWNERS + index] * ROW_WORDS + RESULT

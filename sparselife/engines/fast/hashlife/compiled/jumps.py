@@ -31,6 +31,7 @@ from sparselife.engines.fast.hashlife.compiled.nodes import (
 )
 from sparselife.engines.fast.hashlife.compiled.streams import advance_together, passing
 from sparselife.engines.fast.hashlife.tree import (
+    CLAIMED,
     DONE,
     END,
     FRAME_WORDS,
@@ -88,7 +89,7 @@ def advance(tree: Tree, threads: int, budget: int) -> int:
     outcome = PAUSED
     if begin_sharing(tree, threads):
         if threads > 1 and not tree.thread:
-            restate_claims(tree, tree.ticket)
+            restate_claims(tree, CLAIMED)
         outcome = _take_turns(tree, _NO_LIMIT if tree.thread else budget)
         if tree.thread:
             restate_claims(tree, NONE)
