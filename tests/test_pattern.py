@@ -185,7 +185,7 @@ class TestAlgebra:
         assert GLIDER.crop(sl.Box(1, 0, 1, 2)).cells == {(1, 0)}
         assert GLIDER.crop(sl.Box(-FAR, -FAR, 2 * FAR, 2 * FAR)) == GLIDER
         with pytest.raises(TypeError, match="Box"):
-            GLIDER.crop((0, 0, 1, 1))
+            GLIDER.crop((0, 0, 1))
 
     def test_normalize_moves_the_corner_of_the_bounds(self):
         assert GLIDER.translate(-FAR, 12).normalize() == GLIDER

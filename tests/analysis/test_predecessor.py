@@ -131,7 +131,7 @@ def test_the_solver_leaves_ctrl_c_to_python(monkeypatch):
     ("pattern", "options", "error", "cause"),
     [
         ("glider", {}, TypeError, "expected a Pattern"),
-        (GLIDER, {"box": (0, 0, 3, 3)}, TypeError, "must be a Box"),
+        (GLIDER, {"box": (0, 0, 3)}, TypeError, "must be a Box"),
         (GLIDER, {"timeout": "1"}, TypeError, "timeout"),
         (GLIDER, {"timeout": -1}, ValueError, "timeout"),
         (GLIDER, {"timeout": float("nan")}, ValueError, "timeout"),

@@ -118,7 +118,7 @@ def test_only_png_and_gif_need_the_extra(tmp_path, monkeypatch):
         ({"scale": float("nan")}, ValueError, "positive"),
         ({"scale": "4"}, TypeError, "scale"),
         ({"scale": 10**400}, sl.LimitError, "too large"),
-        ({"box": (0, 0, 3, 3)}, TypeError, "Box"),
+        ({"box": (0, 0, 3)}, TypeError, "Box"),
         ({"box": sl.Box(0, 0, 0, 3)}, ValueError, "at least one cell"),
         ({"box": sl.Box(0, 0, 10**4, 10**4), "scale": 1}, sl.LimitError, "smaller box"),
     ],

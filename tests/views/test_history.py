@@ -90,7 +90,7 @@ def test_200_large_frames_are_allowed():
     [
         ({"n": -1}, ValueError, "generations"),
         ({"n": 5, "step": 0}, ValueError, "step"),
-        ({"n": 5, "box": (0, 0, 3, 3)}, TypeError, "Box"),
+        ({"n": 5, "box": (0, 0, 3)}, TypeError, "Box"),
         ({"n": 10**400}, sl.LimitError, "frames"),
         ({"n": 2000, "box": sl.Box(0, 0, 1024, 1024)}, sl.LimitError, "2,001 frames"),
         ({"n": 0, "box": sl.Box(0, 0, 0, 10**30)}, sl.LimitError, "smaller"),
