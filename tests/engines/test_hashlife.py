@@ -1,7 +1,9 @@
 """Threads and streams, which must give exactly the cells that one plain thread does."""
 
+import itertools
 import multiprocessing
 import random
+from contextlib import suppress
 from functools import partial
 
 import pytest
@@ -142,3 +144,17 @@ def test_a_fork_carries_on_with_a_jump_that_threads_had_begun(helpers):
     child.join(60)
     assert child.exitcode == 0
     finish()
+
+
+@pytest.mark.parametrize(("side", "max_memory"), [(250, 52_347), (400, 142_465), (400, 143_214)])
+def test_a_run_at_the_brink_of_its_memory_ends_or_is_refused(side, max_memory):
+    soup, slices = sl.soup(side, side, seed=1), itertools.count()
+    universe = sl.Universe(soup, engine="hashlife", max_memory=max_memory)
+
+    def progress(_):
+        assert next(slices) < 8_000
+
+    with suppress(sl.LimitError):
+        for step in (3, 3, 7, 7):
+            universe.advance(step, progress=progress)
+    assert_shows(universe, soup.advance(universe.generation))

@@ -23,8 +23,11 @@ from sparselife.engines.fast.hashlife.tree import (
     MARK_RESULTS,
     MARKED,
     NONE,
+    OF_PAIR,
     OWNERS,
     PAIR,
+    PENDING,
+    PENDING_COUNT,
     RENUMBER,
     RESULT,
     ROW_LONGS,
@@ -123,6 +126,12 @@ def _mark_roots(tree: Tree) -> None:
     for place in range(tree.depth * FRAME_WORDS):
         if _in_use(tree, place):
             tree.kinds[tree.frames[place]] |= MARKED
+    # A frame takes up its results only now and then. If they were lost, it might never finish.
+    for frame in range(0, tree.depth * FRAME_WORDS, FRAME_WORDS):
+        for index in range(tree.frames[frame + PENDING_COUNT]):
+            row = tree.frames[frame + tree.frames[frame + PENDING + index] % OF_PAIR]
+            for word in _results(tree, row, tree.kinds[row] & ~MARKED):
+                tree.kinds[tree.words[word]] |= MARKED
 
 
 @compiled
