@@ -19,9 +19,6 @@ from sparselife.objects import budget
 from sparselife.objects.budget import Effort
 from sparselife.objects.runs import Run, advanced, repeat_shift
 
-_MOST_AREA_PER_CELL = 100  # beyond which a list of the cells is smaller than their matrix
-
-
 # Populations
 
 
@@ -103,10 +100,8 @@ def may_come_back(start: Document, effort: Effort) -> bool:
 def fingerprint(run: Run) -> int:
     """A hash of the cells and their states, for when population and bounds never change."""
     box = run.bounds()
-    if box and box.width * box.height <= _MOST_AREA_PER_CELL * run.population():
-        matrix = bytearray(box.width * box.height)
-        run.engine.unpack(box, memoryview(matrix))
-        return hash((repr(box), bytes(matrix)))
+    if matrix := run.matrix(box):
+        return hash((repr(box), matrix))
     # Python gives -1 the hash of -2, so the coordinates are doubled.
     states = CellSet(run.contents()).items()
     return hash(frozenset([(2 * x, 2 * y, state) for (x, y), state in states]))

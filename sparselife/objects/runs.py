@@ -9,11 +9,11 @@ from sparselife.cells.quadtree import Quadtree
 from sparselife.engines import AUTO, create_engine, registry, small_run
 from sparselife.engines.algebra import are_equal, displacement, tree_of
 from sparselife.errors import RuleError
-from sparselife.geometry import Cell, Contents
+from sparselife.geometry import Box, Cell, Contents
 from sparselife.objects import budget
 from sparselife.rule import Rule
 
-_MOST_AREA_PER_CELL = 100
+_MOST_AREA_PER_CELL = 100  # beyond which a list of the cells is smaller than their matrix
 
 
 class Run:
@@ -57,14 +57,17 @@ class Run:
             return start.with_cells(tree_of(self.engine.export(), start.rule), self.generation)
         return start.with_cells(self.contents(), self.generation)
 
-    def to_compare(self) -> Document | bytes:
-        """For `repeat_shift`. The states of a well filled board come sooner than its cells."""
-        box = self.start.rule.grid.box
+    def matrix(self, box: Box | None) -> bytes | None:
+        """The states in a box, row after row, unless the cells lie too thinly to repay that."""
         if not box or box.width * box.height > _MOST_AREA_PER_CELL * self.population():
-            return self.now()
+            return None
         matrix = bytearray(box.width * box.height)
         self.engine.unpack(box, memoryview(matrix))
         return bytes(matrix)
+
+    def to_compare(self) -> Document | bytes:
+        """For `repeat_shift`. The states of a well filled board come sooner than its cells."""
+        return self.matrix(self.start.rule.grid.box) or self.now()
 
 
 def for_analysis(document: Document) -> Document:
