@@ -3,8 +3,9 @@
     python -m benchmarks.conformance [--only files|grids|tables|fates|soups] [--fills N] [--seed N]
 
 Both programs write macrocell, and the files are compared by a small reader here that shares
-nothing with the library's. Under a flashing B0 rule bgolly can write only RLE, which is then read
-at the corner that bgolly reports or, after a run on a bounded grid, compared wherever it lies.
+nothing with the library's. Under Larger than Life or a flashing B0 rule bgolly can write only RLE,
+which is read at the corner that bgolly reports. After a run of B0 on a bounded grid it reports none,
+and the cells are compared wherever they lie.
 The fates of Golly's guns, puffers, rakes and breeders are compared with bgolly's populations, and
 the soups of each symmetry with python-lifelib's. Any mismatch makes the exit status 1.
 """
@@ -29,7 +30,8 @@ from benchmarks.tools import golly_folder, have_lifelib
 from sparselife.sources.symmetries import LAYOUTS
 
 FILE_GENERATIONS = 64
-ALGORITHMS = ("HashLife", "QuickLife", "Generations", "RuleLoader")
+ALGORITHMS = ("HashLife", "QuickLife", "Generations", "RuleLoader", "JvN", "Larger than Life")
+WITHOUT_MACROCELL = ("QuickLife", "Larger than Life")
 FILL_GENERATIONS = (1, 2, 21)
 ENGINES = ("auto", "sets", "pyhashlife", "tiles", "hashlife")
 SKIPPED_SUFFIXES = (".zip", ".lua", ".py")
@@ -118,26 +120,27 @@ class Judge:
         steps = ["-m", str(generations)]
         if generations == FILE_GENERATIONS:
             steps += ["-i", str(generations)]
-        output = self.theirs.with_suffix(".rle") if algorithm == "QuickLife" else self.theirs
+        output = self.theirs.with_suffix(".rle") if algorithm in WITHOUT_MACROCELL else self.theirs
         output.unlink(missing_ok=True)
         command = ["bgolly", *options, *steps, "-o", str(output), str(path)]
         subprocess.run(command, capture_output=True, check=False)
         if output != self.theirs and output.exists():
-            self._place(output, path, generations)
+            self._place(output, path, generations, algorithm)
         return self.theirs.exists()
 
-    def _place(self, output: Path, path: Path, generations: int) -> None:
+    def _place(self, output: Path, path: Path, generations: int, algorithm: str) -> None:
         """bgolly's RLE has no position, so ask for that apart, and save the two as macrocell."""
         script = self.scratch / "script"
         script.write_text(
             f"load {path}\n" + f"step {generations}\n" * bool(generations) + "edges\nquit\n"
         )
-        command = ["bgolly", "-a", "QuickLife", "--exec", str(script)]
+        command = ["bgolly", "-a", algorithm, "--exec", str(script)]
         said = subprocess.run(command, capture_output=True, text=True, check=False).stdout
         x, y = (int(n.replace(",", "")) for n in re.findall(r"box (\S+) (\S+)", said)[0])
         text = output.read_text()
-        cells = sl.loads(re.sub(r", rule.*", "", text))
-        self.placed = not (generations and ":" in text)  # a script's steps ignore a grid's edges
+        cells = sl.loads(re.sub(r", rule.*", ", rule = /2/256" * ("A" in text), text))
+        # Under QuickLife, a script's steps ignore a grid's edges.
+        self.placed = not (generations and ":" in text and algorithm == "QuickLife")
         sl.save(cells.translate(x, y) if self.placed else cells, self.theirs)
 
     def algorithm_for(self, path: Path) -> str | None:
@@ -161,8 +164,7 @@ def check_file(judge: Judge, path: Path) -> str:
         with warnings.catch_warnings(record=True, action="always") as warned:
             universe = sl.Universe.load(path)
     except sl.SparseLifeError as error:
-        named = isinstance(error, sl.RuleError) and "unsupported rule" in str(error)
-        return "refused, naming the rule" if named and not algorithm else f"{MISMATCH}: {error}"
+        return f"{MISMATCH}: {error}"
     with warnings.catch_warnings(action="ignore"):
         by_default = sl.Universe.load(path)
     if not (algorithm and judge.agrees(universe) and judge.agrees(by_default)):
@@ -174,8 +176,12 @@ def check_file(judge: Judge, path: Path) -> str:
     if not judge.agrees(universe):
         return f"{MISMATCH} after {FILE_GENERATIONS} generations"
     for saved in (judge.scratch / "saved.rle", judge.scratch / "saved.mc"):
-        # An RLE file of a vast pattern would be too long, and QuickLife reads no macrocell.
-        if universe.population < 100_000 if saved.suffix == ".rle" else algorithm != "QuickLife":
+        # An RLE file of a vast pattern would be too long, and some algorithms read no macrocell.
+        if (
+            universe.population < 100_000
+            if saved.suffix == ".rle"
+            else algorithm not in WITHOUT_MACROCELL
+        ):
             universe.save(saved)
             if not (judge.algorithm_for(saved) and judge.agrees(universe)):
                 return f"{MISMATCH} when bgolly opens our {saved.suffix}"

@@ -14,6 +14,7 @@ class Advice(StrEnum):
     UNIVERSE_LOAD = "open the file with Universe.load(), which takes more"
     MACROCELL = "only a macrocell (.mc) file, opened with Universe.load(), can hold so many"
     MEMORY = "allow more memory"
+    TILES = "advance() can run it on the tiles engine, which comes with the [fast] extra"
     LIVE = "live() leaves out walls and marks"
 
 

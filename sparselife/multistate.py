@@ -18,6 +18,10 @@ _MOST_OUTCOMES = 100_000
 
 def step_any(cells: SomeContents, rule: Rule, generation: int) -> SomeContents:
     """What follows the cells of this generation, under any rule."""
+    if rule.ranged:
+        from sparselife.ranged_step import step_ranged
+
+        return step_ranged(cells, rule, generation)
     if isinstance(cells, States):
         return step_states(cells, rule)
     if rule.flashes:

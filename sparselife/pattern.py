@@ -333,8 +333,8 @@ class Pattern:
     def orientations(self) -> list[Pattern]:
         """The distinct images under the rule's symmetries, normalized, the unturned one first."""
         bare = self._unmarked()
-        images = (geometry.transformed(bare._contents(), turn) for turn in bare.rule.symmetries)
-        return [bare._moved(cells) for cells in dict.fromkeys(map(geometry.normalized, images))]
+        images = (bare.rule.cornered(bare._contents(), turn)[0] for turn in bare.rule.symmetries)
+        return [bare._moved(cells) for cells in dict.fromkeys(images)]
 
     def live(self) -> Pattern:
         """The live cells alone, under the base rule of a History, Super or Investigator rule.

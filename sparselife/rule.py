@@ -1,4 +1,4 @@
-"""A rule: how a cell's 3x3 neighbourhood decides its next state, and on what grid."""
+"""A rule: how a cell's neighbourhood decides its next state, and on what grid."""
 
 from __future__ import annotations
 
@@ -10,20 +10,30 @@ from typing import TYPE_CHECKING
 import attrs
 
 from sparselife.errors import RuleError
-from sparselife.geometry import HEXAGONAL_SYMMETRIES, SYMMETRIES, Cell, Symmetry
+from sparselife.geometry import (
+    HEXAGONAL_SYMMETRIES,
+    SYMMETRIES,
+    Cell,
+    SomeContents,
+    Symmetry,
+    corner_of,
+    transformed,
+    translated,
+)
 from sparselife.rules import notation, parsing
 from sparselife.rules.grids import UNBOUNDED, Grid, parse_grid
 from sparselife.rules.transitions import Transitions
 
 if TYPE_CHECKING:
     from sparselife.rules.files.lookup import Place
+    from sparselife.rules.ranged import Ranged
 
 LIFE = "B3/S23"
 
 
 @attrs.frozen(repr=False, cache_hash=True, slots=False)  # without slots, for cached_property
 class Rule:
-    """A rule on a 3x3 neighbourhood, with its grid. Make one with `Rule.parse`.
+    """A rule, with its grid. Make one with `Rule.parse`.
 
     Rules are equal when they behave alike, however they were spelled. `str(rule)` is the
     canonical spelling. Attributes that the manual does not show are the package's own, and may
@@ -32,6 +42,10 @@ class Rule:
 
     transitions: Transitions
     grid: Grid
+
+    def __attrs_post_init__(self) -> None:
+        if ranged := self.transitions.ranged:
+            ranged.check_grid(self.grid)
 
     @staticmethod
     def parse(text: str | Rule) -> Rule:
@@ -140,11 +154,36 @@ class Rule:
         """As `table`, naming what needs it."""
         if table := self.transitions.table:
             return table
+        self.require_3x3(feature)
         if self.states > 2:
             raise RuleError(
                 f"{feature} needs a two-state rule, and {self} has {self.states} states"
             )
         raise RuleError(f"{feature} needs a steady background, and that of {self} flashes")
+
+    def require_3x3(self, feature: str) -> None:
+        if self.ranged:
+            raise RuleError(
+                f"{feature} needs a rule of the 3x3 neighbourhood, and {self} is Larger than Life"
+            )
+
+    @property
+    def has_apgcodes(self) -> bool:
+        """They take in two states or those of Generations, but neither a flash nor a parity."""
+        return bool(self.transitions.tables or self.ranged) and not (
+            self.flashes or self.is_triangular
+        )
+
+    def require_apgcodes(self, feature: str) -> None:
+        if self.is_triangular:
+            raise RuleError(f"{feature} needs a square or hexagonal grid, and {self} is triangular")
+        if self.flashes:
+            raise RuleError(f"{feature} needs a steady background, and that of {self} flashes")
+        if not self.has_apgcodes:
+            raise RuleError(
+                f"{feature} needs a two-state rule or Generations, and {self} has {self.states} "
+                "states of another kind"
+            )
 
     # The background, which a B0 rule brings to life
 
@@ -169,10 +208,38 @@ class Rule:
 
     # Shape
 
+    @cached_property
+    def ranged(self) -> Ranged | None:
+        """What stands in place of a table or tree under Larger than Life."""
+        return self.transitions.ranged
+
     @property
     def radius(self) -> int:
         """How far a cell sees, and so the most cells that anything moves in a generation."""
-        return 1
+        return self.ranged.radius if self.ranged else 1
+
+    @property
+    def reach(self) -> int:
+        """Cells that are further apart than this have no neighbour in common."""
+        return 2 * self.radius
+
+    @property
+    def is_triangular(self) -> bool:
+        """Whether cells are of two kinds, so that a move by an odd dx + dy changes a pattern."""
+        return bool(self.ranged and self.ranged.triangular)
+
+    def allows(self, shift: Cell, symmetry: Symmetry = SYMMETRIES[0]) -> bool:
+        """Whether cells evolve alike after one of the rule's symmetries and then this shift."""
+        if self.ranged and self.ranged.triangular:
+            return sum(shift) % 2 in self.ranged.parities(symmetry)
+        return True
+
+    def cornered(self, cells: SomeContents, symmetry: Symmetry) -> tuple[SomeContents, Cell]:
+        """The cells turned and then moved to (0, 0), or if need be to (1, 0); and that move."""
+        image = transformed(cells, symmetry)
+        x, y = corner_of(image)
+        shift = (-x, -y) if self.allows((-x, -y), symmetry) else (1 - x, -y)
+        return translated(image, *shift), shift
 
     @property
     def neighbourhood(self) -> tuple[Cell, ...]:

@@ -58,11 +58,14 @@ def fate_of(document: Document, limit: int) -> Fate:
 def _fate(first: Document, limit: int) -> Fate | None:
     population = first.cells.population()
     # Running a large spaceship far into the future would take much longer than one period does.
-    repeat = find_repeat(first, budget.LARGE_PERIOD) if population > budget.LARGE else None
+    is_costly = population > budget.LARGE or first.rule.ranged
+    repeat = find_repeat(first, budget.LARGE_PERIOD) if is_costly else None
     if repeat and not repeat.fires:
         return _bounded(population, 0, repeat.period, repeat.displacement)
     if first.rule.grid.bounded:
         return (_of_board if first.rule.states == 2 else _of_circuit)(first, limit)
+    if first.rule.ranged:  # a law of growth can be checked only by HashLife
+        return (_of_board if first.rule.is_triangular else _of_ash)(first, limit)
     found = forecast(first, limit)
     if not isinstance(found, Forecast):
         if found.circuit:  # if it does not repeat as a whole, it may still be separate clocks

@@ -43,18 +43,20 @@ class _Copy(NamedTuple):
 
 
 def find(
-    pattern: Pattern | Universe, target: Pattern | Universe, *, margin: int = 1
+    pattern: Pattern | Universe, target: Pattern | Universe, *, margin: int | None = None
 ) -> list[Pattern]:
     """Every copy of `target` with no other live cell within `margin`, by the (y, x) of its corner.
 
     A copy may be in any orientation that the rule allows and, if the target repeats within 1,000
-    generations, in any phase. Each is returned where it lies. With a margin of 0, it is enough
-    that the copy's cells are alive. States must match, and so must a background that flashes.
-    Marks make no difference, and a wall counts as a cell.
+    generations, in any phase. Each is returned where it lies. The margin is by default 1, or the
+    range of a Larger than Life rule. With 0, it is enough that the copy's cells are alive. States
+    must match, and so must a background that flashes. Marks make no difference, and a wall counts
+    as a cell.
     """
     whole, part = snapshot_of(pattern), snapshot_of(target)
     rule = _shared_rule("find()", whole, target=part)
-    copies = _copies(whole, part, rule, integer(margin, "margin", minimum=0))
+    margin = rule.radius if margin is None else integer(margin, "margin", minimum=0)
+    copies = _copies(whole, part, rule, margin)
     found = [copy.cells for copy in sorted(copies, key=attrgetter("order"))]
     labels = Labels(name=part.labels.name)
     return [
@@ -76,7 +78,7 @@ def replace(pattern: Pattern, old: Pattern, new: Pattern) -> Pattern:
             f"the background of {rule} flashes, so `old` and `new` must both be even generations, "
             "or both odd"
         )
-    copies = list(_copies(document_of(pattern), document_of(old), rule, 1))
+    copies = list(_copies(document_of(pattern), document_of(old), rule, rule.radius))
     count = 1 + max((copy.phase for copy in copies), default=0)
     phases = list(phases_of(document_of(new), count))
     whole = contents_under(rule, document_of(pattern).contents)
@@ -124,9 +126,10 @@ def _copies(pattern: Document, target: Document, rule: Rule, margin: int) -> Ite
     forms = sorted(_forms(target, pattern.generation), key=lambda form: sorted(form.cells))
     for rank, (form, phase, symmetry, (left, top), _) in enumerate(forms):
         wanted = _with_walls_of(rule, contents_under(pattern.rule, form))
-        for dx, dy in matcher.places_of(wanted):
+        x, y = corner_of(form)
+        for dx, dy in filter(rule.allows, matcher.places_of(wanted)):
             cells = translated(wanted, dx, dy)
-            yield _Copy(cells, phase, symmetry, (left + dx, top + dy), (dy, dx, rank))
+            yield _Copy(cells, phase, symmetry, (left + dx, top + dy), (y + dy, x + dx, rank))
 
 
 def _with_walls_of(rule: Rule, cells: Contents) -> Contents:
@@ -144,8 +147,6 @@ def _forms(target: Document, generation: int) -> list[_Copy]:
     matching = islice(phases, (generation - target.generation) % stride, None, stride)
     forms: dict[Contents, _Copy] = {}
     for (phase, cells), symmetry in product(matching, target.rule.symmetries):
-        image = transformed(cells, symmetry)
-        x, y = corner_of(image)
-        shape = translated(image, -x, -y)
-        forms.setdefault(shape, _Copy(shape, phase, symmetry, (-x, -y)))
+        shape, shift = target.rule.cornered(cells, symmetry)
+        forms.setdefault(shape, _Copy(shape, phase, symmetry, shift))
     return list(forms.values())

@@ -47,7 +47,7 @@ def heat_of(start: Document, period: int) -> float:
 
 
 def code_of(start: Document, period: int, moves: bool) -> str | None:
-    if start.rule.grid.bounded or not start.rule.has_table:
+    if start.rule.grid.bounded or not start.rule.has_apgcodes:
         return None
     run, kind = Run(start), class_of(period, start.cells.population(), moves)
     phases = (run.contents() for n in range(period) if run.go_to(n).population() <= MOST_CELLS)
@@ -60,6 +60,11 @@ def facts_of(start: Document, period: int, moves: bool) -> Facts:
     # On a bounded grid, a turned copy need not evolve alike.
     turns = () if grid.bounded else rule.symmetries
     images = {turn: algebra.moved(start, symmetry=turn) for turn in turns}
+
+    def is_image(phase: Document, turn: Symmetry) -> bool:
+        shift = algebra.displacement(images[turn], phase)
+        return shift is not None and rule.allows(shift, turn)
+
     envelope, steady, mod, arrangements = start, start, period, _Arrangements()
     for generation, phase in enumerate(generations_of(start, period)):
         if rule.has_table:
@@ -68,7 +73,7 @@ def facts_of(start: Document, period: int, moves: bool) -> Facts:
             envelope = algebra.combined(envelope, start.with_cells(phase.cells), OR)
             steady = algebra.without(steady, algebra.without(steady, phase))
         may_be_mod = 0 < generation < mod and period % generation == generation % stride == 0
-        if may_be_mod and any(algebra.displacement(image, phase) for image in images.values()):
+        if may_be_mod and any(is_image(phase, turn) for turn in turns):
             mod = generation
 
     def part(cells: CellData) -> Document:
@@ -83,8 +88,8 @@ def facts_of(start: Document, period: int, moves: bool) -> Facts:
         facts = facts._replace(rotor=rotor, stator=stator, volatility=volatility)
     if grid.bounded or not (bounds := start.cells.bounds()):
         return facts
-    group = {turn for turn in images if algebra.displacement(images[turn], start)}
-    symmetry = None if rule.is_hexagonal else _symmetry_name(group, bounds)
+    group = {turn for turn in turns if is_image(start, turn)}
+    symmetry = None if rule.is_hexagonal or rule.is_triangular else _symmetry_name(group, bounds)
     return facts._replace(mod=mod, symmetry=symmetry)
 
 

@@ -9,7 +9,7 @@ from sparselife.cells import matrices
 from sparselife.errors import FormatError, RuleError
 from sparselife.geometry import Box, translated
 from sparselife.multistate import step_any
-from sparselife.rule import LIFE, Rule, rule_of
+from sparselife.rule import LIFE, Rule
 from sparselife.rules.grids import PLANE, TORUS, Grid
 from sparselife.support.extras import require
 from sparselife.support.limits import integer
@@ -42,8 +42,7 @@ def next_generation(
     if transitions.backgrounds == (0,):
         return matrices.to_rows(step_any(placed, rule.with_grid(grid), 0), frame)
     # Under B0 it is the cells that will be dead that are all near a live one.
-    dies = bytes(1 - alive for alive in transitions.stated_table)
-    dead = matrices.to_rows(step_any(placed, rule_of(dies, grid), 0), frame)
+    dead = matrices.to_rows(step_any(placed, Rule(transitions.to_dead_cells, grid), 0), frame)
     return [[1 - value for value in row] for row in dead]
 
 

@@ -25,9 +25,11 @@ from sparselife.errors import LimitError, SparseLifeError
 from sparselife.objects.ash import Settled, run_until_settled, settled_at
 from sparselife.objects.budget import SOUP_CELLS, SOUP_GENERATIONS
 from sparselife.objects.endings import codes_of, proof_of
-from sparselife.objects.runs import Run, require_unbounded
+from sparselife.objects.runs import Run
+from sparselife.objects.separation import require_countable
 from sparselife.pattern import Pattern, document_of
 from sparselife.rule import LIFE, Rule
+from sparselife.rules.transitions import Transitions
 from sparselife.sources.soups import digest_of, seed_text, soup
 from sparselife.sources.symmetries import (
     ASYMMETRIC,
@@ -74,8 +76,9 @@ def soup_search(
 def checked_search(seed: str | int, rule: Rule | str, symmetry: str) -> Search:
     seed, rule = seed_text(seed), Rule.parse(rule)
     rule = rule.base or rule  # a soup has no walls
-    rule.require_table("a soup search")
-    require_unbounded(rule, "a soup search")
+    require_countable(rule, "a soup search")
+    if rule.states > 2:  # a checkpoint holds the rule's text, which must not name a file
+        rule = Rule(Transitions(rule.states, rule.transitions.tables), rule.grid)
     return Search(seed, rule, checked_symmetry(symmetry, rule))
 
 

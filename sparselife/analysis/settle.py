@@ -29,10 +29,10 @@ from sparselife.objects.encounters import population_of, together
 from sparselife.objects.endings import proof_of
 from sparselife.objects.orbits import Placed, orbit_of
 from sparselife.objects.repeats import find_repeat
-from sparselife.objects.runs import Run, require_unbounded
-from sparselife.objects.separation import members_of
+from sparselife.objects.runs import Run
+from sparselife.objects.separation import members_of, require_countable
 from sparselife.objects.stamps import Stamps
-from sparselife.objects.walls import require_two_states
+from sparselife.objects.walls import without_walls
 from sparselife.pattern import Pattern, document_of, pattern_of
 from sparselife.support.limits import brief, integer
 
@@ -112,9 +112,9 @@ def settle(pattern: Pattern, *, limit: int = 100_000, timeout: float | None = No
     Raises LimitError if its lifespan is not found to be within `limit` generations, and after
     `timeout` seconds without an answer.
     """
-    start = require_two_states(document_of(pattern), "a census")
+    start = without_walls(document_of(pattern), "a census")
     limit = integer(limit, "limit", minimum=0)
-    require_unbounded(start.rule, "a census")
+    require_countable(start.rule, "a census")
     with Budget(timeout, "the pattern was not seen to settle"):
         lifespan, objects, time = final_objects(start, limit)
         members = {orbit: members_of(orbit) for orbit in {placed.orbit for placed in objects}}
@@ -176,7 +176,7 @@ def _run_to_ash(start: Document, limit: int, most_cells: int) -> tuple[Settled, 
 
 def _ash_as_given(start: Document) -> list[Placed] | None:
     """Spare a pattern that is plainly ash from being run, at little cost to any other."""
-    components = interacting_components(start.contents)
+    components = interacting_components(start)
     plain = all(
         len(shape) <= _LARGEST_PLAIN and orbit_of(start.with_cells(shape), budget.QUICK)
         for shape in {component.shape for component in components}
@@ -230,6 +230,8 @@ class _WatchedRun(Run):
 
     def refuse_growth(self) -> None:
         """Raise, saying what the pattern is, if a search as long as the run shows that it grows."""
+        if self.start.rule.ranged:
+            return
         now = self.now()
         law = forecast(now, self.generation)
         found = growing_fate(now, law) if isinstance(law, Forecast) else None

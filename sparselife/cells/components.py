@@ -1,13 +1,17 @@
 """Connected components: the groups of cells that lie apart from each other."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import product
+from typing import NamedTuple, TypeVar
 
 from sparselife.geometry import Box, Cell, Cells, Contents, States, corner_of, kept, translated
 from sparselife.rule import Rule
 
 TOUCHING = 1
-INTERACTING = 2  # cells this close have a neighbour in common
+INTERACTING = 2  # cells this close have a neighbour in common, under a 3x3 rule
+
+Item = TypeVar("Item", bound=Hashable)
 
 
 class Component(NamedTuple):
@@ -37,26 +41,48 @@ class Component(NamedTuple):
 
 def components_of(cells: Iterable[Cell], reach: int) -> list[Component]:
     """Group the cells that are joined by steps of at most `reach` in x and in y."""
-    steps = [(dx, dy) for dx in range(-reach, reach + 1) for dy in range(-reach, reach + 1)]
-    return components_joined_by(cells, steps)
+    groups = (_flooded if reach <= INTERACTING else _grouped_by_squares)(cells, reach)
+    return [Component.of(kept(cells, g) if isinstance(cells, States) else g) for g in groups]
 
 
-def components_joined_by(cells: Iterable[Cell], steps: Sequence[Cell]) -> list[Component]:
-    remaining, components = set(cells), []
+def _flooded(cells: Iterable[Cell], reach: int) -> Iterator[list[Cell]]:
+    remaining, steps = set(cells), list(product(range(-reach, reach + 1), repeat=2))
     while remaining:
         members = [remaining.pop()]
         for x, y in members:
             near = remaining.intersection([(x + dx, y + dy) for dx, dy in steps])
             remaining -= near
             members += near
-        components.append(
-            Component.of(kept(cells, members) if isinstance(cells, States) else members)
+        yield members
+
+
+def _grouped_by_squares(cells: Iterable[Cell], reach: int) -> Iterator[list[Cell]]:
+    """For a long reach. All the cells in a square of that side belong together."""
+    squares: dict[Cell, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for x, y in sorted(cells):
+        squares[x // reach, y // reach][x].append(y)
+
+    def are_near(a: Cell, b: Cell) -> bool:
+        return any(
+            abs(x - u) <= reach and ours[0] - reach <= theirs[-1] and theirs[0] <= ours[-1] + reach
+            for (x, ours), (u, theirs) in product(squares[a].items(), squares[b].items())
         )
-    return components
+
+    steps = (0, 0), (1, -1), (1, 0), (1, 1), (0, 1)
+    pairs = [((x, y), (x + dx, y + dy)) for x, y in squares for dx, dy in steps]
+    for group in linked_groups(pair for pair in pairs if pair[1] in squares and are_near(*pair)):
+        yield [(x, y) for square in group for x, column in squares[square].items() for y in column]
 
 
 def interacting_groups(cells: Cells, rule: Rule) -> list[Cells]:
-    """Group the cells that lie in one cell's neighbourhood, as the rule and its grid define it."""
+    """Group the cells that lie in one cell's neighbourhood, as the rule and its grid define it.
+
+    Under Larger than Life, that neighbourhood is taken to be the whole square around the cell.
+    """
+    if rule.ranged:
+        repeated = {cell: cell for cell in cells} | dict(rule.grid.copies(cells, rule.reach))
+        near = _grouped_by_squares(repeated, rule.reach)
+        return list(map(frozenset, linked_groups([repeated[c] for c in group] for group in near)))
     listed, grid, offsets = list(cells), rule.grid, rule.neighbourhood
 
     def links() -> Iterator[set[int]]:
@@ -70,9 +96,9 @@ def interacting_groups(cells: Cells, rule: Rule) -> list[Cells]:
     return [frozenset([listed[index] for index in group]) for group in groups]
 
 
-def linked_groups(links: Iterable[Sequence[int]]) -> list[set[int]]:
-    """Group the numbers that some chain of links joins."""
-    groups: dict[int, set[int]] = {}
+def linked_groups(links: Iterable[Sequence[Item]]) -> list[set[Item]]:
+    """Group the items that some chain of links joins."""
+    groups: dict[Item, set[Item]] = {}
     for a, *others in links:
         groups.setdefault(a, {a})
         for b in others:

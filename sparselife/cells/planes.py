@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import attrs
 
@@ -12,10 +13,14 @@ from sparselife.cells.data import BYTES_PER_TUPLE, CellData
 from sparselife.cells.strips import Strip
 from sparselife.geometry import Box, Cell, moved
 
+if TYPE_CHECKING:
+    from numpy import uint8
+    from numpy.typing import NDArray
+
 
 @attrs.frozen
 class Planes(CellData):
-    """Make one with `from_strips`, `from_words` or `of`."""
+    """Make one with `of` or one of the `from_` methods."""
 
     _planes: tuple[list[Strip] | array[int], ...]
     _population: int
@@ -31,6 +36,23 @@ class Planes(CellData):
     def from_words(cls, planes: Iterable[array[int]], population: int, box: Box | None) -> Planes:
         """From compiled code, which gives x, y and bits in turn for strips up to 32 cells wide."""
         return cls(tuple(planes), population, box)
+
+    @classmethod
+    def from_arrays(cls, arrays: Sequence[tuple[int, int, NDArray[uint8]]], states: int) -> Planes:
+        """From matrices of so many states, each with the x and y of its corner."""
+        import numpy as np
+
+        def strips_of(plane: int) -> Iterator[Strip]:
+            is_in = np.array([strips.is_in(state, plane) for state in range(states)])
+            for left, top, matrix in arrays:
+                cells = is_in[matrix] if plane else matrix
+                for x in range(0, matrix.shape[1], strips.STRIP_WIDTH):
+                    rows = np.packbits(cells[:, x : x + strips.STRIP_WIDTH], 1, bitorder="little")
+                    for y, row in enumerate(rows, top):
+                        if bits := int.from_bytes(row.data, "little"):
+                            yield left + x, y, bits
+
+        return cls.from_strips(*map(strips_of, range(strips.plane_count(states))))
 
     @classmethod
     def of(cls, cells: CellData) -> Planes:

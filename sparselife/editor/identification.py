@@ -105,7 +105,7 @@ def _fates(pattern: Document) -> Iterator[Header]:
         "Growth": f"{found.growth} cells a generation" if found.growth else None,
     }
     yield _known(title, facts)
-    if found.kind is Kind.ASH:
+    if found.kind is Kind.ASH:  # if the rule has no census, the answer above stands
         census = settle(pattern_of(unmarked(pattern)), limit=limits.FATE_GENERATIONS).census
         yield _known(title, facts | {"Leaves": _tally(census, pattern.rule)})
 

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sparselife.cells import strips
 from sparselife.cells.document import Document
 from sparselife.cells.planes import Planes
 from sparselife.engines import create_engine
 from sparselife.engines.gates import CAREFUL, OF_ARRAYS, QUICK, aged, stepper
 from sparselife.rule import Rule
 from sparselife.rules.grids import PLANE, TORUS, Grid
-from sparselife.support.limits import MAX_STATES
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -39,6 +37,8 @@ def plan(rule: Rule, count: int, generations: int) -> tuple[Callable[[Boards, Bo
     if suits_engine and each >= _WORTH_AN_ENGINE and not (has_gates and count >= _LANES):
         return partial(_by_engine, rule, generations), 1
     at_once = max(_BLOCK_BYTES // padded, 1)
+    if rule.ranged:
+        return partial(_by_counts, rule, generations), at_once
     if has_gates and count * each >= _WORTH_GATES:
         effort = CAREFUL if count * each >= _WORTH_CARE else QUICK
         return partial(_by_gates, rule, generations, effort), _LANES * at_once
@@ -93,6 +93,34 @@ def _by_lookup(rule: Rule, generations: int, boards: Boards, out: Boards) -> Non
     out[:] = padded[:, 1:-1, 1:-1]
 
 
+def _by_counts(rule: Rule, generations: int, boards: Boards, out: Boards) -> None:
+    """Larger than Life, counted as `rules.ranged` explains, with all the rows laid end to end."""
+    ranged, (count, height, width) = rule.ranged, boards.shape
+    assert ranged
+    (directions, shapes), radius = ranged.differences, ranged.radius
+    margin = radius + 1 + sum(dy for _, dy in directions)  # which the terms may reach into
+    weights, possible = np.array(ranged.state_weights, np.int32), np.array(ranged.possible)
+    lives = np.zeros((3, len(possible)), bool)  # by state, with the dying ones last, and by count
+    lives[:2] = [np.searchsorted(n, possible, "right") % 2 for n in (ranged.birth, ranged.survival)]
+    older = np.array([0, *range(2, rule.states), 0], np.uint8)
+    is_odd = np.add.outer(range(height), range(width)) % 2 == 1
+    border = (0, 0), (margin, margin), (margin, margin)
+    for _ in range(generations):
+        padded = np.pad(weights[boards], border, "wrap" if rule.grid.kind == TORUS else "constant")
+        sums = padded.reshape(-1)
+        for dx, dy in directions:
+            stride = dy * padded.shape[2] + dx
+            lines = np.pad(sums, (0, -len(sums) % stride)).reshape(-1, stride)
+            sums[:] = lines.cumsum(0, np.int32).reshape(-1)[: len(sums)]
+        counts = np.zeros((len(shapes), count, height, width), np.int32)
+        for total, terms in zip(counts, shapes, strict=True):
+            for dx, dy, weight in terms:
+                total += weight * padded[:, margin + dy :, margin + dx :][:, :height, :width]
+        index = np.where(is_odd, counts[-1], counts[0]) - possible[0]
+        boards = np.where(lives[np.minimum(boards, 2), index], 1, older[boards])
+    out[:] = boards
+
+
 def _by_gates(rule: Rule, generations: int, effort: int, boards: Boards, out: Boards) -> None:
     """Eight boards share each array, one in each bit of its bytes."""
     table = rule.transitions.stated_table
@@ -128,19 +156,9 @@ def _by_gates(rule: Rule, generations: int, effort: int, boards: Boards, out: Bo
 
 
 def _by_engine(rule: Rule, generations: int, boards: Boards, out: Boards) -> None:
-    (left, top), box = rule.grid.corner, rule.grid.box
+    box, board = rule.grid.box, boards[0] ^ rule.background_at(0)
     assert box
-
-    def strips_of(plane: int) -> Iterator[strips.Strip]:
-        is_in = np.array([strips.is_in(state, plane) for state in range(MAX_STATES)])
-        cells = boards[0] != rule.background_at(0) if rule.states == 2 else is_in[boards[0]]
-        for x in range(0, box.width, strips.STRIP_WIDTH):
-            rows = np.packbits(cells[:, x : x + strips.STRIP_WIDTH], axis=1, bitorder="little")
-            for y, row in enumerate(rows, top):
-                if bits := int.from_bytes(row.data, "little"):
-                    yield left + x, y, bits
-
-    cells = Planes.from_strips(*map(strips_of, range(strips.plane_count(rule.states))))
+    cells = Planes.from_arrays([(box.x, box.y, board)], rule.states)
     engine = create_engine(Document(cells, rule))
     engine.run(generations)
     out.fill(0)

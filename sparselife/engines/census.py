@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from sparselife.cells.components import INTERACTING, Component, components_of
+from sparselife.cells.document import Document
 from sparselife.engines import registry
 from sparselife.engines.fast.census import STRIDE, CellsByBit, Ending, Outcome, Rows
-from sparselife.geometry import Cells, Contents
+from sparselife.geometry import Cells
 from sparselife.rule import CONWAY, Rule
 
 __all__ = [
@@ -21,14 +22,16 @@ __all__ = [
 _LARGEST_SMALL_PATTERN = 2_048  # cells
 
 
-def interacting_components(cells: Contents) -> list[Component]:
+def interacting_components(document: Document) -> list[Component]:
     """The groups of cells that are close enough to interact."""
-    if isinstance(cells, frozenset) and not registry.startup_seconds(registry.TILES, CONWAY):
+    cells, reach = document.contents, document.rule.reach
+    suitable = isinstance(cells, frozenset) and reach == INTERACTING
+    if suitable and not registry.startup_seconds(registry.TILES, CONWAY):
         from sparselife.engines.fast.census.runner import flood_fill
 
-        if (found := flood_fill(cells)) is not None:
+        if (found := flood_fill(frozenset(cells))) is not None:
             return found
-    return components_of(cells, INTERACTING)
+    return components_of(cells, reach)
 
 
 def ending_of(cells: Cells, rule: Rule, most_cells: int) -> Ending:
@@ -46,7 +49,7 @@ def soup_endings(
     digests: Sequence[bytes], cells_by_bit: CellsByBit, rule: Rule, most_cells: int
 ) -> list[Ending]:
     """Run the soup of each digest, first compiling the rule if that can be done."""
-    if not registry.prepare(registry.TILES, rule):
+    if not (registry.prepare(registry.TILES, rule) and rule.has_table):
         return [Ending(Outcome.UNPROVED)] * len(digests)
     from sparselife.engines.fast.census.runner import runner_for
 

@@ -28,12 +28,19 @@ class Entry(NamedTuple):
     new_rule: float = 0
 
 
+def _suits_hashlife(rule: Rule) -> bool:
+    return not (rule.grid.bounded or rule.ranged)
+
+
+_NOT_FOR_HASHLIFE = "no bounded grids and no Larger than Life"
+_RANGED_TILES = "sparselife.engines.fast.ranged.engine:RangedTilesEngine"
+
 ENGINES = {
     SETS: Entry("sparselife.engines.sets:SetsEngine"),
     PYHASHLIFE: Entry(
         "sparselife.engines.pyhashlife.engine:PyHashLifeEngine",
-        lambda rule: not rule.grid.bounded,
-        "no bounded grids",
+        _suits_hashlife,
+        _NOT_FOR_HASHLIFE,
         first_use=0.003,
         new_rule=0.02,
     ),
@@ -45,8 +52,8 @@ ENGINES = {
     ),
     HASHLIFE: Entry(
         "sparselife.engines.fast.hashlife.engine:HashLifeEngine",
-        lambda rule: not rule.grid.bounded,
-        "no bounded grids",
+        _suits_hashlife,
+        _NOT_FOR_HASHLIFE,
         compiled=True,
         first_use=0.08,
         new_rule=0.2,
@@ -58,7 +65,9 @@ _LARGEST_BITBOARD = 1 << 24  # cells; a generation then takes some tens of milli
 _ALL = ENGINES | {
     BITBOARD: Entry(
         "sparselife.engines.bitboard:BitboardEngine",
-        lambda rule: 0 < rule.grid.width * rule.grid.height <= _LARGEST_BITBOARD,
+        lambda rule: (
+            not rule.ranged and 0 < rule.grid.width * rule.grid.height <= _LARGEST_BITBOARD
+        ),
     )
 }
 
@@ -94,7 +103,13 @@ def engine_class(name: str, rule: Rule) -> type[Engine]:
         if entry.compiled:
             extras.require("fast", f"the {name} engine", *_FAST_MODULES)
         _load(name, rule, wait=True)
-    found: type[Engine] = _resolve(entry.path)
+    return _class_for(name, rule)
+
+
+def _class_for(name: str, rule: Rule) -> type[Engine]:
+    found: type[Engine] = _resolve(
+        _RANGED_TILES if name == TILES and rule.ranged else _ALL[name].path
+    )
     return found
 
 
@@ -159,8 +174,9 @@ def _link(name: str, rule: Rule, *, wait: bool) -> bool:
 
         if not library.is_available(name, wait=wait):
             return False
-        kernel_for(rule)
-        _resolve(_ALL[name].path)
+        if not rule.ranged:
+            kernel_for(rule)
+        _class_for(name, rule)
     except TimeoutError:  # an OSError, but from the user's own signal handler
         raise
     except (ImportError, OSError, RuntimeError, AttributeError) as error:

@@ -10,6 +10,7 @@ from sparselife.support.limits import MAX_PATTERN_CELLS, brief
 
 _BYTES_PER_CELL = 150
 _BYTES_PER_CELL_IN_A_STEP = 800  # with its share of the candidates
+_BYTES_PER_CANDIDATE = 200  # under Larger than Life, where a cell has far more of them
 
 
 class SetsEngine(Engine):
@@ -32,6 +33,10 @@ class SetsEngine(Engine):
     def work(self, target: int) -> None:
         generation, cells = self._state
         self._check_room(self.memory)
+        if self._rule.ranged:
+            from sparselife.ranged_step import most_candidates
+
+            self._check_room(most_candidates(cells, self._rule.radius) * _BYTES_PER_CANDIDATE)
         following = step_any(cells, self._rule, generation)
         if len(following) > MAX_PATTERN_CELLS:
             raise _too_many(len(following))

@@ -1,9 +1,11 @@
 """Catagolue's codes for objects, such as `xq4_153`: https://conwaylife.com/wiki/Apgcode
 
 After the underscore come bands five rows tall, separated by `z`, with a character for each column.
+Under Generations, each further underscore starts another layer of cells, as in lifelib.
 """
 
 import re
+from collections import Counter
 from functools import partial
 
 import attrs
@@ -13,16 +15,17 @@ from sparselife.cells.recurrence import phases_until_return
 from sparselife.errors import LimitError
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Block, Role, Source, excerpt
-from sparselife.geometry import Cells, normalized, transformed
+from sparselife.geometry import Cell, Cells, Contents, States, normalized, transformed
+from sparselife.multistate import step_any
 from sparselife.rule import Rule
 from sparselife.rules.grids import UNBOUNDED
-from sparselife.step import step
 from sparselife.support.limits import MAX_APGCODE_LENGTH
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 BAND_HEIGHT = 5
 SHORT_GAPS = ("", "0", "w", "x")  # by how many empty columns each stands for
-_CODE = regex(r"x([spq])([0-9]{1,18})_((?:y[0-9a-z]|[0-9a-xz])+)")
+_LAYER = r"(?:y[0-9a-z]|[0-9a-xz])++"
+_CODE = regex(rf"x([spq])([0-9]{{1,18}})_({_LAYER}(?:_{_LAYER})*)")
 _COMMENT = regex(rf"\s*+apgcode:\s*+{_CODE.pattern}\s*+", re.IGNORECASE)
 _MAX_CELLS_STEPPED = 250_000  # over all phases, so that checking a code never holds up a save
 
@@ -30,9 +33,9 @@ _MAX_CELLS_STEPPED = 250_000  # over all phases, so that checking a code never h
 def read(source: Source, block: Block, rule: Rule) -> Document:
     _, offset, text = block.having(Role.CELLS)[0]
     text = text.lower()
-    if block.having(Role.HEADER):  # it can tell neither states apart nor which way B0 has flashed
+    if block.having(Role.HEADER):
         with source.errors_at(offset):
-            rule.require_table("an apgcode")
+            rule.require_apgcodes("an apgcode")
     if not text.startswith("x"):
         raise source.error(offset, f"the apgcode {excerpt(text)} is of a kind that holds no cells")
     if len(text) > MAX_APGCODE_LENGTH:
@@ -41,7 +44,14 @@ def read(source: Source, block: Block, rule: Rule) -> Document:
     code = _CODE.fullmatch(text)
     if not code:
         raise source.error(offset, f"malformed apgcode {excerpt(text)}")
-    cells = decode(code[3])
+    cells = _of_layers(code[3], rule)
+    if cells is None:
+        fault = (
+            f"has layers that are not those of {rule}"
+            if rule.states > 2
+            else "has layers of dying cells; name its Generations rule, as in '#R /2/3' above it"
+        )
+        raise source.error(offset, f"the apgcode {excerpt(text)} {fault}")
     source.check_population(offset, len(cells))
     if code[1] == "s" and source.integer(offset, code[2]) != len(cells):
         message = f"the apgcode {excerpt(text)} holds {len(cells)} cells, not the number it states"
@@ -69,6 +79,29 @@ def decode(columns: str) -> Cells:
     return frozenset(cells)
 
 
+def layers_of(cells: States, states: int) -> list[list[Cell]]:
+    """The live cells, the dying ones, and each binary digit of how long those have left."""
+    numbers = {cell: _in_layers(state, states) for cell, state in cells.items()}
+    layers = range(max(numbers.values()).bit_length())
+    return [[cell for cell, number in numbers.items() if number >> layer & 1] for layer in layers]
+
+
+def _in_layers(state: int, states: int) -> int:
+    return 1 if state == 1 else 2 | (states - 1 - state) << 2
+
+
+def _of_layers(text: str, rule: Rule) -> Contents | None:
+    """None if some cell's layers make no state of the rule."""
+    numbers = Counter[Cell]()
+    for layer, columns in enumerate(text.split("_")):
+        numbers.update(dict.fromkeys(decode(columns), 1 << layer))
+    states = {_in_layers(state, rule.states): state for state in range(1, rule.states)}
+    if not states.keys() >= set(numbers.values()):
+        return None
+    cells = States({cell: states[number] for cell, number in numbers.items()})
+    return cells if rule.states > 2 else frozenset(cells)
+
+
 def class_of(period: int, population: int, moves: bool) -> str:
     """What stands between the x and the underscore."""
     return f"q{period}" if moves else f"p{period}" if period > 1 else f"s{population}"
@@ -87,11 +120,13 @@ def without_false_codes(document: Document) -> Document:
 
 def _may_be(document: Document, code: re.Match[str]) -> bool:
     """Whether the cells are some phase of the code's object, or it has too many phases to tell."""
-    rule, cells = document.rule.with_grid(UNBOUNDED), decode(code[3])
-    if not rule.has_table or not cells:
+    rule = document.rule.with_grid(UNBOUNDED)
+    if not (rule.has_apgcodes and (cells := _of_layers(code[3], rule))):
         return False
     period = 1 if code[1] == "s" else int(code[2])
-    found = phases_until_return(cells, partial(step, rule=rule), period, _MAX_CELLS_STEPPED)
+    found = phases_until_return(
+        cells, partial(step_any, rule=rule, generation=0), period, _MAX_CELLS_STEPPED
+    )
     if found is None:
         return period * len(cells) > _MAX_CELLS_STEPPED // 2
     phases, displacement = found
@@ -99,5 +134,5 @@ def _may_be(document: Document, code: re.Match[str]) -> bool:
     alike = [phase for phase in phases if len(phase) == population]
     if not alike or class_of(len(phases), len(cells), displacement != (0, 0)) != code[1] + code[2]:
         return False
-    shape = normalized(document.cells.as_set())
+    shape = normalized(document.contents)
     return any(normalized(transformed(x, turn)) == shape for x in alike for turn in rule.symmetries)

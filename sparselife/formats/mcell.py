@@ -11,9 +11,10 @@ from sparselife.formats.text.source import CUT_SHORT, Block, Line, Role, Source,
 from sparselife.geometry import Box, Cell
 from sparselife.rule import LIFE, Rule
 from sparselife.rules.grids import Grid, parse_grid
+from sparselife.support.limits import MAX_RULE_STRING
 
 _FIELD = regex(r"#([A-Za-z]*+)\s*+(.*)")
-# The games whose #RULE is an ordinary rule string, whether or not we can run it.
+# The games whose #RULE is an ordinary rule string.
 _GAMES_WITH_RULE_STRINGS = ("life", "generations", "larger than life")
 _VOTE = "vote for life"
 # The rules of the game "Rules table" that are built in here. A table may end in any number of 0s.
@@ -28,8 +29,6 @@ _AS_LIFE_HISTORY = str.maketrans("CEH", "ECD")
 _STRAY = regex(r"[^0-9.$A-X](?<![a-j](?=[A-X]))")
 # In a two-state game the states above 1 are only the colours of live cells.
 _AS_RUNS = str.maketrans("." + LETTERS, "b" + "o" * 24, letters.MCELL_PREFIXES)
-
-_LONGEST_RULE = 1_000
 
 
 def own_rule(source: Source, block: Block) -> Line | None:
@@ -80,7 +79,8 @@ def read(source: Source, block: Block, rule: Rule) -> Document:
         text = text.translate(_AS_RUNS)
     found = letters.expand(source, locate, text, rule, letters.MCELL_PREFIXES)
     if "BOARD" in fields and not rule.grid.bounded:
-        rule = rule.with_grid(_board(source, fields))
+        with source.errors_at(fields["BOARD"].offset):
+            rule = rule.with_grid(_board(source, fields))
     cells = found.translated(*_corner(rule.grid, found.bounds()))
     return Document(cells, rule, size=None if rule.grid.bounded else (0, 0))
 
@@ -90,7 +90,10 @@ def _fields(block: Block) -> dict[str, Line]:
     for offset, line in block.stripped(Role.HEADER):
         key, value = _FIELD.findall(line)[0]
         if key.upper() == "RULE" and "RULE" in fields:  # a long rule goes on over several lines
-            offset, value = fields["RULE"].offset, (fields["RULE"].text + value)[:_LONGEST_RULE]
+            offset, value = (
+                fields["RULE"].offset,
+                (fields["RULE"].text + value)[: MAX_RULE_STRING + 1],
+            )
         fields[key.upper()] = Line(Role.HEADER, offset, value)
     return fields
 
@@ -107,8 +110,7 @@ def _board(source: Source, fields: dict[str, Line]) -> Grid:
     size = re.fullmatch(r"([0-9]+)\s*[xX]\s*([0-9]+)", board)
     if not size:
         raise source.error(offset, f"expected a board such as 100x80, not {excerpt(board)}")
-    with source.errors_at(offset):
-        return parse_grid(f"{'PT'[int(wrap)]}{size[1]},{size[2]}")
+    return parse_grid(f"{'PT'[int(wrap)]}{size[1]},{size[2]}")
 
 
 def _vote_as_birth_and_survival(source: Source, offset: int, totals: str) -> str:

@@ -15,14 +15,17 @@ from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import CUT_SHORT, Block, Line, Role, Source, excerpt
 from sparselife.geometry import Box, Cell
 from sparselife.rule import Rule
+from sparselife.support.limits import MAX_RULE_STRING
 
 # Some programs add settings of their own, such as `fps = 10`, to the header.
 _OTHER_FIELD = r", *+(?!rule)[a-z]++ *+= *+-?[0-9]++"
 # Where a paste has lost the line break, cells follow the rule.
 _CELLS = r"(?-i:[0-9bA-Xp-y]*+[o.$!][0-9bo.$A-Xp-z]*+(?:!|\s|$))"
+_LONGEST_RULE = 2 * MAX_RULE_STRING  # so that one which is too long is refused as that
 HEADER = regex(
     r"x\s*+=\s*+(-?[0-9]++)[\s,;]*+y\s*+=\s*+(-?[0-9]++)"
-    rf"(?:{_OTHER_FIELD})*(?:[\s,;]*+rule\s*+[=:][ \t]*+(?P<rule>.{{0,999}}?)(?:{_OTHER_FIELD})*"
+    rf"(?:{_OTHER_FIELD})*(?:[\s,;]*+rule\s*+[=:][ \t]*+"
+    rf"(?P<rule>.{{0,{_LONGEST_RULE}}}?)(?:{_OTHER_FIELD})*"
     rf"[ \t,;]*(?=$|\s#|\s(?={_CELLS}).*[$!])|[ \t]*+[,;]?)",
     re.IGNORECASE | re.MULTILINE,
 )

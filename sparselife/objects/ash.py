@@ -75,7 +75,7 @@ def run_until_settled(
 
     def prove(effort: Effort) -> Settled | None:
         now = run.now()
-        for objects in _decompositions(interacting_components(now.contents), now, effort):
+        for objects in _decompositions(interacting_components(now), now, effort):
             collision = first_disturbance(objects)
             if collision is None or (distant is not None and collision > distant):
                 return Settled(now.generation, objects, collision)

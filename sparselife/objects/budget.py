@@ -28,7 +28,8 @@ EMITTED = Effort(512, 100_000)  # for one object in the output of a gun, puffer 
 FLOTILLA = Effort(512, 250_000)  # for all of that output as one object
 PATIENT = Effort(2_000, 256_000)  # for `rewind`, and for `settle` at its limit
 THOROUGH = Effort(2_048, 2_048_000)  # for `settle`, once the population has begun to repeat
-# With states or a flashing background, an object is stepped as a set, which costs far more.
+# With states or a flashing background, an object is stepped as a set, which costs far more. So it
+# is under Larger than Life, where these limits are multiplied by the range.
 LARGEST_WITH_STATES, CELL_STEPS_WITH_STATES = 500, 20_000
 
 # A pattern is taken to be exploding once it has ten times its cells, and so many more.

@@ -9,8 +9,17 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import compress, zip_longest
 
-from sparselife.formats.apgcode import BAND_HEIGHT, DIGITS, SHORT_GAPS, class_of
-from sparselife.geometry import Cell, Contents, Symmetry, corner_of, images_of
+from sparselife.formats.apgcode import BAND_HEIGHT, DIGITS, SHORT_GAPS, class_of, layers_of
+from sparselife.geometry import (
+    Cell,
+    Contents,
+    States,
+    Symmetry,
+    corner_of,
+    images_of,
+    normalized,
+    transformed,
+)
 from sparselife.objects import budget
 from sparselife.objects.orbits import Orbit
 from sparselife.rule import Rule
@@ -48,6 +57,12 @@ def _encodings(cells: Contents, rule: Rule) -> Iterator[tuple[int, partial[str]]
     """The length of each orientation's, and how to get it. Some that are too long are left out."""
     if len(cells) > MOST_CELLS:
         return
+    if isinstance(cells, States) and max(cells.values()) > 1:
+        for symmetry in rule.symmetries:
+            layers = layers_of(normalized(transformed(cells, symmetry)), rule.states)
+            if all(codes := [encode(layer, (0, 0)) for layer in layers]):
+                yield len(encoding := "_".join(map(str, codes))), partial(str, encoding)
+        return
     places = {(1, 0): [x for x, _ in cells], (0, 1): [y for _, y in cells]}
     frames, spans = _mirror_images(rule), {}
     for a, b in {axis for frame in frames for axis in frame}:
@@ -59,8 +74,8 @@ def _encodings(cells: Contents, rule: Rule) -> Iterator[tuple[int, partial[str]]
         (left, width), (top, height) = spans[across], spans[down]
         if width * height > _MOST_AREA_PER_CELL * len(cells):
             for symmetry, _, _ in images:
-                if encoding := encode(images_of(cells, symmetry)):
-                    yield len(encoding), partial(str, encoding)
+                if code := encode(images_of(cells, symmetry)):
+                    yield len(code), partial(str, code)
             continue
         rows = [0] * height
         for x, y in zip(places[across], places[down], strict=True):
@@ -105,11 +120,11 @@ def _lengths_of_band(columns: int, width: int) -> tuple[int, int]:
     return inner + len(_spelled_gap(before)), inner + len(_spelled_gap(after))
 
 
-def encode(cells: Collection[Cell]) -> str | None:
+def encode(cells: Collection[Cell], corner: Cell | None = None) -> str | None:
     """What follows the underscore, for this one orientation; None if it would be too long."""
     if len(cells) > MOST_CELLS:
         return None
-    left, top = corner_of(cells)
+    left, top = corner or corner_of(cells)
     bands: dict[int, dict[int, int]] = defaultdict(dict)
     for x, y in cells:
         columns = bands[(y - top) // BAND_HEIGHT]

@@ -60,6 +60,7 @@ def _absorb_leftovers(
     # In a fixed order, since each engine lists the components in its own.
     leftovers.sort(key=lambda part: (len(part.shape), part.y, part.x, sorted(part.shape)))
     parts: dict[Placed | Component, None] = dict.fromkeys([*objects, *leftovers])
+    radius = whole.rule.radius
     index = None  # seldom needed, so made when it first is
     for leftover in reversed(leftovers):
         if leftover not in parts:  # it has become part of another
@@ -71,7 +72,7 @@ def _absorb_leftovers(
             if found:
                 break
             index = index or SpatialIndex((part, part.box) for part in parts)
-            if near := [part for part in index.near(leftover.box, reach) if part in parts]:
+            if near := [part for part in index.near(leftover.box, reach * radius) if part in parts]:
                 for part in near:
                     del parts[part]
                 leftover = _joined([leftover, *near])

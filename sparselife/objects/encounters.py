@@ -84,13 +84,13 @@ class _Passage(NamedTuple):
 
 def lasting_neighbours(objects: Sequence[Placed]) -> Iterator[tuple[int, int]]:
     """The indices of pairs with the same velocity that may be close enough to interact."""
-    pairs = close_pairs(objects, INTERACTING)
+    pairs = close_pairs(objects, objects[0].orbit.rule.reach) if objects else ()
     return ((a, b) for a, b in pairs if _stay_close(objects[a], objects[b]))
 
 
 def _stay_close(a: Placed, b: Placed) -> bool:
     budget.check()
-    if a.orbit.moves or b.orbit.moves:
+    if a.orbit.moves or b.orbit.moves or a.orbit.rule.ranged:
         return a.orbit.velocity == b.orbit.velocity
     overlap = _remembered_overlap if a.orbit.small and b.orbit.small else _footprints_overlap
     return overlap(a.orbit, b.orbit, b.x - a.x, b.y - a.y)
@@ -181,10 +181,10 @@ def _passages(
     many: list[Placed], whole: Box, few: list[Placed], dt: int, horizon: float
 ) -> Iterator[_Passage]:
     """The ways in which two fleets are yet to hit or graze each other. `whole` holds `many`."""
-    motion = _relative_motion(many[0].orbit, few[0].orbit, dt)
+    motion, reach = _relative_motion(many[0].orbit, few[0].orbit, dt), few[0].orbit.rule.reach
 
     def ever_near(ours: Box, theirs: Box) -> bool:
-        times = times_near(ours, theirs, motion)
+        times = times_near(ours, theirs, motion, reach)
         return times is not None and times[1] >= 0 and times[0] <= horizon
 
     few = [placed for placed in few if ever_near(whole, placed.box)]
@@ -195,7 +195,7 @@ def _passages(
     direction = direction_of(motion)
     lanes = _by_lane(few, direction)
     index = SpatialIndex(
-        (number, lanes_of(widened(lane[0].box, INTERACTING), direction))
+        (number, lanes_of(widened(lane[0].box, reach), direction))
         for number, lane in enumerate(lanes)
     )
     for lane in _by_lane(many, direction):
@@ -221,7 +221,7 @@ def _passages_of_lanes(
     queues = _queues(lane, motion, 1), _queues(other, motion, -1)
     for ((ax, ay), ours), ((bx, by), theirs) in product(*(each.items() for each in queues)):
         budget.check()
-        times = times_near(a.box, moved(b.box, bx - ax, by - ay), motion)
+        times = times_near(a.box, moved(b.box, bx - ax, by - ay), motion, a.rule.reach)
         if not times or times[1] + ours[-1][0] + theirs[-1][0] < 0:
             continue
         if times[0] + ours[0][0] + theirs[0][0] <= horizon:
@@ -259,10 +259,10 @@ def _relative_motion(a: Orbit, b: Orbit, dt: int) -> Motion:
 
 def _contact(a: Orbit, b: Orbit, dx: int, dy: int) -> _Contact:
     pair, contact = (Placed(a, 0, 0), Placed(b, dx, dy)), _Contact.MISS
-    first, last = times_near(a.box, pair[1].box, _relative_motion(a, b, 1)) or (0, -1)
+    first, last = times_near(a.box, pair[1].box, _relative_motion(a, b, 1), a.rule.reach) or (0, -1)
     for time in range(first, last + 1):
         budget.check()
-        if _share_a_neighbour(pair, time):
+        if a.rule.ranged or _share_a_neighbour(pair, time):
             if _disturbed(set(pair), time):
                 return _Contact.HIT
             contact = _Contact.GRAZE
@@ -287,9 +287,9 @@ def _disturbed(present: set[Placed], time: int) -> bool:
     others, (phase, x, y) = together(rest, time), largest.phase_at(time)
     box = bounds_of(others)
     assert box is not None
-    near = translated(cropped(phase, moved(widened(box, INTERACTING), -x, -y)), x, y)
-    cells = joined([others, near])
     rule, generation = largest.orbit.rule, largest.orbit.generation + time
+    near = translated(cropped(phase, moved(widened(box, rule.reach), -x, -y)), x, y)
+    cells = joined([others, near])
     if len(cells) < len(near) + population_of(rest, time):  # they overlap
         return True
     alone = step_any(near, rule, generation)

@@ -10,14 +10,14 @@ and is judged once it has filled up.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, combinations
 from math import gcd, lcm
 
-from sparselife.cells.components import INTERACTING, components_of
+from sparselife.cells.components import components_of
 from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document
-from sparselife.geometry import Box, Cell, Contents, bounds_of, joined, widened, without
-from sparselife.multistate import outcomes_of, state_candidates
+from sparselife.geometry import Box, Cell, Contents, bounds_of, cropped, joined, widened, without
+from sparselife.multistate import outcomes_of, state_candidates, step_any
 from sparselife.objects import budget
 from sparselife.objects.decomposition import decompose
 from sparselife.objects.orbits import Placed
@@ -33,7 +33,7 @@ from sparselife.step import candidates
 
 _SHOT_GROWTH = 8  # a shot that outgrows its gun this many times over is no spaceship
 _SQUARE = 16  # a gun's activity is mapped in squares of this side, every so many generations
-_REACH = INTERACTING + 1  # one more, since a ship may pass a place between two generations
+_MOST_TOGETHER = 6  # things near one ship that are tried in every combination
 
 
 def is_gun(start: Document, period: int, limit: int) -> bool | None:
@@ -54,7 +54,7 @@ def is_gun(start: Document, period: int, limit: int) -> bool | None:
             last_shot = Run(start.with_cells(shot))
         elif elapsed >= next_try:
             next_try = min(2 * elapsed, periods - 1)  # ever more rarely
-            ships = decompose(components_of(shot, INTERACTING), start, budget.EMITTED)
+            ships = decompose(components_of(shot, start.rule.reach), start, budget.EMITTED)
             if ships and all(ship.orbit.moves for ship in ships):
                 age = _first_disturbed_age(start.with_cells(cells), ships, period)
                 if age is None:
@@ -86,7 +86,7 @@ def _first_disturbed_age(gun: Document, ships: list[Placed], period: int) -> int
         places = SpatialIndex((square, lanes_of(square, direction)) for square in squares)
         for ship in fleet:
             budget.check()
-            lanes = lanes_of(widened(ship.box, INTERACTING), direction)
+            lanes = lanes_of(widened(ship.box, gun.rule.reach), direction)
             beside = streams.near(lanes)
             ages = chain(_ages_beside(ship, beside, period), _ages_at(ship, places.near(lanes)))
             nearby = {age: list(beside) for age in ages}
@@ -111,7 +111,7 @@ def _first_disturbed_age(gun: Document, ships: list[Placed], period: int) -> int
                     for its_age in _ages_near(other, box)
                     if its_age % period == phase and (other, its_age) != (ship, age)
                 ]
-                near.append(run.contents(widened(box, INTERACTING)))
+                near.append(run.contents(widened(box, gun.rule.reach)))
                 if any(near) and _can_disturb(gun.with_cells(cells, phase), near):
                     first = age
     return first
@@ -126,8 +126,13 @@ def _squares_used(gun: Document, period: int) -> list[Box]:
     return [widened(Box(x, y, _SQUARE + 1, _SQUARE + 1), spread) for x, y in squares]
 
 
+def _passing_reach(ship: Placed) -> int:
+    """A step more than the rule's, since a ship may pass a place between two generations."""
+    return ship.orbit.rule.reach + ship.orbit.rule.radius
+
+
 def _ages_near(ship: Placed, box: Box) -> range:
-    first, last = times_near(box, ship.box, ship.orbit.velocity) or (0, -1)
+    first, last = times_near(box, ship.box, ship.orbit.velocity, ship.orbit.rule.reach) or (0, -1)
     return range(max(first, 0), last + 1)
 
 
@@ -143,7 +148,7 @@ def _lanes_crossed(ship: Placed, direction: Cell) -> int:
 def _ages_across(ship: Placed, other: Placed) -> range:
     """The ages at which a ship is near the path of another, which it crosses."""
     direction = direction_of(other.orbit.velocity)
-    line = lanes_of(widened(other.box, _REACH), direction)
+    line = lanes_of(widened(other.box, _passing_reach(ship)), direction)
     motion = _lanes_crossed(ship, direction), 0, ship.orbit.velocity[2]
     first, last = times_near(line, lanes_of(ship.box, direction), motion, 0) or (0, -1)
     return range(max(first, 0), last + 1)
@@ -162,13 +167,15 @@ def _ages_beside(ship: Placed, streams: Sequence[Placed], period: int) -> Iterat
 
     repeat = lcm(*map(spacing, streams)) // spacing(ship) * lcm(period, ship.orbit.period)
     for stream in streams:
-        if times := times_near(stream.box, ship.box, ship.orbit.velocity, _REACH):
+        if times := times_near(stream.box, ship.box, ship.orbit.velocity, _passing_reach(ship)):
             yield from range(max(times[0], 0), max(times[1], 0) + repeat + 1)
 
 
 def _can_disturb(ship: Document, others: Sequence[Contents]) -> bool:
     """Whether a ship, with any choice of the others, fails to step as each would alone."""
     parts, rule = [ship.contents, *others], ship.rule
+    if rule.ranged:
+        return _changes_a_step(ship, list(filter(None, others)))
     outcomes: bytes | Mapping[int, int]
     if rule.states == 2:
         outcomes = rule.transitions.tables[ship.generation % rule.background_period]
@@ -190,4 +197,24 @@ def _can_disturb(ship: Document, others: Sequence[Contents]) -> bool:
             choices += [(seen | arrangement, state or theirs) for seen, state in choices]
         if any(outcomes[seen] != state for seen, state in choices):
             return True
+    return False
+
+
+def _changes_a_step(ship: Document, others: Sequence[Contents]) -> bool:
+    """As `_can_disturb`, by stepping each choice, since Larger than Life has no arrangements."""
+    if len(others) > _MOST_TOGETHER or not (box := ship.cells.bounds()):
+        return True
+    near = widened(box, ship.rule.radius)
+
+    def after(parts: Sequence[Contents]) -> Contents:
+        return cropped(step_any(joined(parts), ship.rule, ship.generation), near)
+
+    def overlap(parts: Sequence[Contents]) -> bool:
+        return len(joined(parts)) < sum(map(len, parts))
+
+    for count in range(1, len(others) + 1):
+        for parts in ([ship.contents, *some] for some in combinations(others, count)):
+            alone = [after([part]) for part in parts]
+            if overlap(parts) or overlap(alone) or after(parts) != joined(alone):
+                return True
     return False

@@ -129,9 +129,9 @@ def _may_come_back(shape: Cells, rule: Rule) -> bool:
 def _follow(shape: Contents, rule: Rule, generation: int, effort: Effort) -> Orbit | None:
     generations, cell_steps = effort.generations, effort.cell_steps + _FREE_STEPS * len(shape)
     if not rule.has_table:
-        if len(shape) > budget.LARGEST_WITH_STATES:
+        if len(shape) > budget.LARGEST_WITH_STATES * rule.radius:
             return None
-        cell_steps = min(cell_steps, budget.CELL_STEPS_WITH_STATES)
+        cell_steps = min(cell_steps, budget.CELL_STEPS_WITH_STATES * rule.radius)
     elif first := Bitboard.of(cells := frozenset(shape)):
         later, nothing = generations_after(first, rule), Bitboard(0, first.box)
         later = _unless_ruled_out(later, cells, rule) if effort.doubtful else later

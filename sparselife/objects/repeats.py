@@ -35,7 +35,9 @@ def find_repeat(start: Document, limit: int) -> Repeat | None:
         return None
     run, bounded, may_list = Run(start), rule.grid.bounded, size <= budget.MOST_LISTED
     box, subset, stride = run.bounds(), _SubsetTest(start), rule.background_period
-    outline, proofs = _outline(box, not bounded), _GUN_PROOFS if may_list and not bounded else 0
+    # Objects are known by their shapes alone, which on a triangular grid do not tell all.
+    has_objects = may_list and not (bounded or rule.is_triangular)
+    outline, proofs = _outline(box, not bounded), _GUN_PROOFS if has_objects else 0
     first_ash_check = _FIRST_ASH_CHECK if size <= budget.LARGE else _FIRST_LARGE_ASH_CHECK
     room = budget.ROOM_ON_A_BOARD if bounded else budget.ROOM_TO_REPEAT
     most_cells = budget.most_cells(size, room)
@@ -66,7 +68,7 @@ def find_repeat(start: Document, limit: int) -> Repeat | None:
         if generation == _CIRCUIT_CHECK and may_be_circuit and _is_slow_circuit(start, limit):
             return None
         due = generation >= first_ash_check and generation.bit_count() == 1
-        if due and not bounded and _cannot_return(run):
+        if due and has_objects and _cannot_return(run):
             return None
     return None
 
@@ -82,7 +84,7 @@ def _is_slow_circuit(start: Document, limit: int) -> bool:
 def _cannot_return(run: Run) -> bool:
     """Whether the cells are ash that drifts apart, or that would have repeated by now."""
     now = run.start.with_cells(run.contents(), run.generation)
-    objects = quick_ash(interacting_components(now.contents), now)
+    objects = quick_ash(interacting_components(now), now)
     if objects is None:
         return False
     orbits = {placed.orbit for placed in objects}

@@ -82,7 +82,8 @@ def repeat_shift(earlier: Document | bytes, later: Document | bytes) -> Cell | N
     if isinstance(earlier, bytes) or isinstance(later, bytes):
         return (0, 0) if earlier == later else None
     if not earlier.rule.grid.bounded:
-        return displacement(earlier, later)
+        shift = displacement(earlier, later)
+        return shift if shift and earlier.rule.allows(shift) else None
     return (0, 0) if are_equal(earlier, later) else None
 
 

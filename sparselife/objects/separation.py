@@ -8,18 +8,20 @@ equally fine groupings the apgcodes decide, so that orientation and phase do not
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, pairwise, takewhile
 from operator import xor
 from typing import NamedTuple
 
 from sparselife.cells.components import Component, linked_groups
+from sparselife.cells.data import CellSet
 from sparselife.cells.document import Document
-from sparselife.geometry import Cell, Cells, corner_of, translated
+from sparselife.geometry import Cell, Contents, corner_of, kept, translated
 from sparselife.objects import budget
 from sparselife.objects.codes import census_code
 from sparselife.objects.orbits import Orbit, Placed, place
+from sparselife.objects.runs import require_unbounded
 from sparselife.rule import Rule
 from sparselife.rules.neighbourhoods import NEIGHBOURHOOD
 from sparselife.step import candidates
@@ -35,6 +37,13 @@ class Member(NamedTuple):
 
     code: str
     placed: Placed
+
+
+def require_countable(rule: Rule, task: str) -> None:
+    """RuleError unless a census can separate and name the objects of this rule."""
+    rule.require_3x3(task)
+    rule.require_apgcodes(task)
+    require_unbounded(rule, task)
 
 
 def codes_in(orbit: Orbit) -> list[str]:
@@ -87,15 +96,15 @@ _remembered = lru_cache(maxsize=4096)(_separate)
 def _own_orbit(whole: Orbit, island: Island) -> Placed | None:
     """The island's orbit, if it is quickly seen to evolve alone as it does among the others."""
     budget.check()
-    first = [cell for cell, phases in island.items() if phases & 1]
+    first = kept(whole.phases[0], [cell for cell, phases in island.items() if phases & 1])
     if alone := place(Component.of(first), Document(frozenset(), whole.rule), budget.QUICK):
-        phases = [*_phases(whole, [island]), translated(frozenset(first), *whole.displacement)]
+        phases = [*_phases(whole, [island]), translated(first, *whole.displacement)]
         if all(alone.cells_at(time) == cells for time, cells in enumerate(phases)):
             return alone
     return None
 
 
-def _phases(whole: Orbit, islands: list[Island]) -> list[Cells]:
+def _phases(whole: Orbit, islands: list[Island]) -> list[Contents]:
     changes: list[list[Cell]] = [[] for _ in range(whole.period + 1)]
     for island in islands:
         for cell, phases in island.items():
@@ -105,7 +114,7 @@ def _phases(whole: Orbit, islands: list[Island]) -> list[Cells]:
                 changes[time].append(cell)
                 changed ^= 1 << time
     # A cell may pass from one island to another only by dying, so no change is listed twice.
-    return list(accumulate(map(frozenset, changes[:-1]), xor))
+    return list(map(kept, whole.phases, accumulate(map(frozenset, changes[:-1]), xor)))
 
 
 def _part(whole: Orbit, islands: list[Island]) -> Placed:
@@ -123,7 +132,7 @@ def _part(whole: Orbit, islands: list[Island]) -> Placed:
 
 def _islands(orbit: Orbit) -> list[Island]:
     """Flood through space and time. Every cell has a parent, so each island has a first phase."""
-    remaining, seen = _phases_alive(orbit), orbit.rule.neighbourhood
+    remaining, seen = _as_island(orbit.phases), orbit.rule.neighbourhood
     offsets = {*seen, *((-dx, -dy) for dx, dy in seen)}  # either cell may affect the other
     (drift_x, drift_y), last = orbit.displacement, orbit.period - 1
     islands = []
@@ -159,11 +168,11 @@ def _islands(orbit: Orbit) -> list[Island]:
     return islands
 
 
-def _phases_alive(orbit: Orbit) -> Island:
-    """The whole orbit in the form of an island, so that a cell which never changes costs little."""
-    always = (1 << orbit.period) - 1
-    alive = dict.fromkeys(orbit.phases[0], always)
-    for time, (before, after) in enumerate(pairwise(map(frozenset, orbit.phases)), 1):
+def _as_island(phases: Sequence[Contents]) -> Island:
+    """In this form, a cell that never changes costs little."""
+    always = (1 << len(phases)) - 1
+    alive = dict.fromkeys(phases[0], always)
+    for time, (before, after) in enumerate(pairwise(map(frozenset, phases)), 1):
         budget.check()
         from_now_on = always >> time << time
         for cell in before ^ after:
@@ -176,9 +185,15 @@ def _prevented_births(islands: list[Island], orbit: Orbit) -> list[Birth]:
     owners: dict[Cell, list[tuple[int, int]]] = defaultdict(list)
     seen: set[Cell] = set()
     shared: set[Cell] = set()
+    # Under Generations a dying cell belongs to its island, but no neighbour counts it.
+    counted = (
+        _as_island([CellSet(phase).in_states((1,)).as_set() for phase in orbit.phases])
+        if orbit.rule.states > 2
+        else None
+    )
     for index, island in enumerate(islands):
         for cell, phases in island.items():
-            owners[cell].append((index, phases))
+            owners[cell].append((index, phases & counted.get(cell, 0) if counted else phases))
         around = candidates(island).keys()
         shared |= seen.intersection(around)
         seen.update(around)
@@ -203,7 +218,8 @@ def _is_prevented(birth: Birth, rule: Rule) -> bool:
     subsets = [0]
     for _, arrangement in birth:
         subsets += [subset | arrangement for subset in subsets]
-    return not rule.table[subsets[-1]] and any(rule.table[subset] for subset in subsets)
+    table = rule.transitions.tables[0]
+    return not table[subsets[-1]] and any(table[subset] for subset in subsets)
 
 
 def _finest_groupings(linked: set[int], births: list[Birth], rule: Rule) -> list[Grouping]:
@@ -235,6 +251,6 @@ def _mergers_needed(
         for island, arrangement in birth:
             arrangements[group_of[island]] += arrangement
         for group, arrangement in arrangements.items():
-            if rule.table[arrangement]:
+            if rule.transitions.tables[0][arrangement]:
                 return [(group, other) for other in arrangements if other != group]
     return []

@@ -5,7 +5,6 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from math import gcd
 from typing import Generic, TypeVar
 
-from sparselife.cells.components import INTERACTING
 from sparselife.geometry import Box, Cell, box_between, overlap, widened
 from sparselife.objects.orbits import Motion, Placed
 
@@ -99,7 +98,7 @@ def lanes_of(box: Box, direction: Cell) -> Box:
     return Box(first, 0, abs(across) + abs(down) + 1, 1)
 
 
-def times_near(a: Box, b: Box, motion: Motion, reach: int = INTERACTING) -> tuple[int, int] | None:
+def times_near(a: Box, b: Box, motion: Motion, reach: int) -> tuple[int, int] | None:
     """The first and last time at which box b, moving so from time 0, is within reach of box a."""
     firsts, lasts = [], []
     dx, dy, period = motion

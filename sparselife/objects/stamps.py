@@ -47,7 +47,7 @@ class Stamps:
         cells, rule = frozenset(run.contents()), run.start.rule
         ships: list[Placed] = []
         if not self._keeps_its_size(run.bounds(), run.generation):
-            inside, ships = without_outer_ships(interacting_components(cells), run.start)
+            inside, ships = without_outer_ships(interacting_components(run.now()), run.start)
             cells = frozenset().union(*(part.cells for part in inside))
             if not self._keeps_its_size(bounds_of(cells), run.generation):
                 return None
@@ -67,7 +67,8 @@ class Stamps:
             so_far = effort._replace(generations=elapsed)
             listing = last and elapsed == effort.generations
             # The largest is the likeliest to fail, which spares trying the rest.
-            for region in sorted(interacting_components(envelope), key=lambda r: -len(r.shape)):
+            regions = interacting_components(run.start.with_cells(envelope))
+            for region in sorted(regions, key=lambda r: -len(r.shape)):
                 shape, x, y = Component.of(cells.intersection(region.cells))
                 if orbit := known.get(shape) or orbit_of(run.start.with_cells(shape), so_far):
                     known[shape] = orbit

@@ -46,6 +46,13 @@ def _next_alive(document: Document) -> Cells:
 
 def require_two_states(document: Document, feature: str) -> Document:
     """`unmarked`, for a feature that needs `Rule.table`. RuleError names what stands in the way."""
+    bare = without_walls(document, feature)
+    bare.rule.require_table(feature)
+    return bare
+
+
+def without_walls(document: Document, feature: str) -> Document:
+    """`unmarked`, or RuleError if there are walls or other special cells."""
     bare = unmarked(document)
     if marked := bare.rule.transitions.marked:
         cell, state = min(item for item in bare.cells.as_states().items() if item[1] > 1)
@@ -55,7 +62,6 @@ def require_two_states(document: Document, feature: str) -> Document:
             f"{bare.rule}) at ({', '.join(map(brief, cell))}), which changes how it evolves",
             advice=Advice.LIVE,
         )
-    bare.rule.require_table(feature)
     return bare
 
 

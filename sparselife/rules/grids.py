@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice, product
 from math import inf
 
 import attrs
@@ -117,6 +118,23 @@ class Grid:
             for image in self._neighbours_off_grid(self.wrapped(place))
             if self.wrapped(image) == cell
         }
+
+    def copies(self, cells: Iterable[Cell], reach: int) -> Iterator[tuple[Cell, Cell]]:
+        """On a plain torus: each ghost up to `reach` off it, and the cell that it repeats."""
+        if self.kind != TORUS:
+            return
+        left, top, right, bottom = self.edges
+        for x, y in cells:
+            xs = (
+                [x] + [x + self.width] * (x < left + reach) + [x - self.width] * (x > right - reach)
+            )
+            ys = (
+                [y]
+                + [y + self.height] * (y < top + reach)
+                + [y - self.height] * (y > bottom - reach)
+            )
+            if len(xs) + len(ys) > 2:
+                yield from ((ghost, (x, y)) for ghost in islice(product(xs, ys), 1, None))
 
     def border(self) -> tuple[list[int], list[int]]:
         """Each ghost of a finite grid whose edges join, and the cell that it repeats.

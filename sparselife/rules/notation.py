@@ -128,6 +128,15 @@ _NAMES = {
     "lava": "12345/45678/8",
     "spirals": "2/234/5",
     "transers": "345/26/5",
+    "bosco": "R5,C0,M1,S34..58,B34..45,NM",
+    "boscosrule": "R5,C0,M1,S34..58,B34..45,NM",
+    "bugs": "R5,C0,M1,S34..58,B34..45,NM",
+    "bugsmovie": "R10,C0,M1,S123..212,B123..170,NM",
+    "globe": "R8,C0,M0,S163..223,B74..252,NM",
+    "majority": "R4,C0,M1,S41..81,B41..81,NM",
+    "majorly": "R7,C0,M1,S113..225,B113..225,NM",
+    "modernart": "R10,C255,M1,S2..3,B3..3,NM",
+    "waffle": "R7,C0,M1,S100..200,B75..170,NM",
 }
 
 # One example of each of Hensel's classes. Those of 5 to 7 neighbours are the complements of 3 to 1.
@@ -157,10 +166,10 @@ _GENERATIONS = (
 )
 _MAP = r"(?P<cells>[A-Za-z0-9+/]{86}|[A-Za-z0-9+/]{22}|[A-Za-z0-9+/]{6})(?:==)?(?:/([0-9]{1,9}))?"
 _MARKED = r"(?i)(.+?)[_-]?(history|super|investigator)"
-_OTHER_NAMES = r"wireworld|rule[0-9]+"
+_VON_NEUMANN = r"jvn29|nobili32|hutton32"
+_OTHER_NAMES = rf"wireworld|rule[0-9]+|{_VON_NEUMANN}"
+_RANGED = r"(?i)(?:g[0-9]+)?r[0-9]+[,b].*|[0-9]+(?:,[0-9]+){4}"
 _OTHER_FAMILIES = {
-    r"r[0-9]+[,b].*": "Larger than Life and other long-range",
-    r"jvn29|nobili32|hutton32": "Golly's built-in von Neumann constructor",
     r"b[0-9].*[0-9][omp].*h|b[0-9]+[omp].*h": "isotropic hexagonal",
     r"b[0-9xyz]*/?s[0-9xyz]*l[evio]?": "triangular",
     r"m[0-9]+,[0-9,]+": "Margolus",
@@ -180,16 +189,30 @@ def parse(text: str) -> Transitions:
         from sparselife.rules.built_in import wireworld
 
         return wireworld()
+    if re.fullmatch(_VON_NEUMANN, name):
+        from sparselife.rules.von_neumann import von_neumann
+
+        return von_neumann(name)
     if family := re.fullmatch(_MARKED, text):
         return _parse_marked(*family.groups())
     if wolfram := re.fullmatch(r"(?:w|rule)([0-9]{1,9})", name if name[0] == "r" else text.lower()):
         return _wolfram(int(wolfram[1]))
-    table, states, _ = _parse_table(_NAMES.get(name, text))
+    text = _NAMES.get(name, text)
+    if is_ranged(text):
+        from sparselife.rules import ranged_notation
+
+        return ranged_notation.parse(text)
+    table, states, _ = _parse_table(text)
     if not 2 <= states <= MAX_STATES:
         raise RuleError(f"a Generations rule has from 2 to {MAX_STATES} states, not {states}")
     if table[0] and states > 2:
         raise RuleError("a Generations rule cannot have B0, which is birth on no neighbours")
     return Transitions.of_table(table, states)
+
+
+def is_ranged(text: str) -> bool:
+    """Whether the text is meant as a rule string of Larger than Life."""
+    return text[0] != "B" and bool(re.fullmatch(_RANGED, text))  # Life is spared the regex
 
 
 def is_name(text: str) -> bool:
@@ -218,8 +241,11 @@ def _parse_marked(base: str, suffix: str) -> Transitions:
     from sparselife.rules.marked import FAMILIES, HISTORY, Marked
 
     family, name = FAMILIES[suffix.lower()], _as_name(base)
-    refusal = f"{family.name} can be added only to a two-state rule whose background does not flash"
-    if name == "wireworld":
+    refusal = (
+        f"{family.name} can be added only to a two-state rule of the 3x3 neighbourhood whose "
+        "background does not flash"
+    )
+    if re.fullmatch(f"wireworld|{_VON_NEUMANN}", name) or is_ranged(_NAMES.get(name, base)):
         raise RuleError(refusal)
     if family is HISTORY and re.fullmatch(r"w[0-9]{1,9}", name):  # saved files may have this
         table, states, neighbours = parse(base).stated_table, 2, MOORE
@@ -352,6 +378,12 @@ def spell(transitions: Transitions) -> str:
 
 def counts_of(transitions: Transitions) -> tuple[frozenset[int], frozenset[int]] | None:
     """The counts of neighbours that give birth and survival, if nothing else matters."""
+    if (ranged := transitions.ranged) and ranged.counts_neighbours:
+        from sparselife.rules.ranged import runs_of
+
+        return frozenset().union(*runs_of(ranged.birth)), frozenset().union(
+            *runs_of(ranged.survival)
+        )
     transitions = transitions.marked.base if transitions.marked else transitions
     if not transitions.tables:
         return None

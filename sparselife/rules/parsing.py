@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING
 
 from sparselife.errors import RuleError
 from sparselife.rules import notation
-from sparselife.rules.grids import Grid, parse_grid
+from sparselife.rules.grids import PLANE, TORUS, Grid, parse_grid
 from sparselife.rules.transitions import Transitions
+from sparselife.support.limits import MAX_RULE_STRING
 
 if TYPE_CHECKING:
     from sparselife.rules.files.lookup import Place
-
-_LONGEST_SPELLING = 500
 
 
 def built_in(text: str) -> tuple[Transitions, Grid]:
@@ -24,7 +23,8 @@ def built_in(text: str) -> tuple[Transitions, Grid]:
         transitions = _parse("Life" if colon and not spelling else spelling)
     except RuleError as error:
         raise type(error)(f"unsupported rule {text.strip()[:100]!r}: {error}") from None
-    return transitions, parse_grid(grid)
+    is_sizeless = spelling and grid.upper() in (PLANE, TORUS) and notation.is_ranged(spelling)
+    return transitions, parse_grid("" if is_sizeless else grid)  # as Golly reads it
 
 
 def from_file(text: str, near: Sequence[Place]) -> tuple[Transitions, Grid] | None:
@@ -59,8 +59,8 @@ def _split(text: str) -> tuple[str, str, str]:
 
 @lru_cache(maxsize=256)
 def _parse(spelling: str) -> Transitions:
-    if len(spelling) > _LONGEST_SPELLING:
-        raise RuleError("it is too long")
+    if len(spelling) > MAX_RULE_STRING:
+        raise RuleError(f"it is too long: the limit is {MAX_RULE_STRING:,} characters")
     return notation.parse(spelling)
 
 

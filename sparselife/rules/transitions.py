@@ -14,6 +14,7 @@ from sparselife.rules.neighbourhoods import ARRANGEMENTS, BIT_AT, CENTRE, NEIGHB
 
 if TYPE_CHECKING:
     from sparselife.rules.marked import Marked
+    from sparselife.rules.ranged import Ranged
     from sparselife.rules.trees import Tree
 
 Colour = tuple[int, int, int]
@@ -25,7 +26,7 @@ class Transitions:
 
     Most rules ask only which neighbours are in state 1. For those, a table has a byte for each 3x3
     arrangement of such cells: 1 if the centre is in state 1 next. A cell that fails to survive
-    passes through any further states, one a generation. All other rules have only a tree.
+    passes through any further states, one a generation. Other 3x3 rules have only a tree.
 
     Under a B0 rule the background is alive, always or in every other generation. State 1 then
     stands for a cell that differs from the background, so that empty space stays empty.
@@ -36,6 +37,7 @@ class Transitions:
     backgrounds: tuple[int, ...] = (0,)  # likewise
     only_tree: Tree | None = None
     marked: Marked | None = None  # History and its like, whose tree is grown on first use
+    ranged: Ranged | None = None  # Larger than Life, which has neither a table nor a tree
 
     # The name, colours and source text of a named rule.
     name: str | None = attrs.field(default=None, eq=False)
@@ -79,7 +81,7 @@ class Transitions:
 
     @cached_property
     def tree(self) -> Tree:
-        """The rule for generation 0, whatever its family."""
+        """Any rule of the 3x3 neighbourhood, for generation 0."""
         from sparselife.rules.marked import tree_of
         from sparselife.rules.trees import grow
 
@@ -106,8 +108,17 @@ class Transitions:
         return attrs.evolve(self, tables=self.tables[::-1], backgrounds=self.backgrounds[::-1])
 
     @cached_property
+    def to_dead_cells(self) -> Transitions:
+        """For a B0 rule: one whose generation 0 takes the live cells, and gives the dead ones."""
+        if self.ranged:
+            return attrs.evolve(self, backgrounds=(0, 1))
+        return Transitions(2, (bytes(1 - alive for alive in self.stated_table),))
+
+    @cached_property
     def neighbourhood(self) -> tuple[Cell, ...]:
         """The offsets of a cell itself, and of each neighbour that can make a difference to it."""
+        if self.ranged:
+            return (0, 0), *self.ranged.offsets()
         if not self.tables:
             return self.tree.offsets
         table = self.tables[0]
@@ -121,6 +132,8 @@ class Transitions:
         if self.marked:
             beside = self.marked.neighbours
             return turned(beside, symmetry) == beside and self.marked.base.has_symmetry(symmetry)
+        if self.ranged:
+            return bool(self.ranged.parities(symmetry))
         if self.only_tree:
             return self.only_tree.has_symmetry(symmetry)
         table = self.tables[0]

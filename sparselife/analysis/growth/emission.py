@@ -72,7 +72,7 @@ class Comparison:
         run = self._after(generations)
         if run.population() > 2 * budget.LARGEST_SOURCE:
             return set()
-        return set(interacting_components(run.contents()))
+        return set(interacting_components(run.start.with_cells(run.contents())))
 
     def _with_shift(self, later: set[Component], period: int, shift: Cell) -> Emission | None:
         budget.check()
@@ -83,7 +83,7 @@ class Comparison:
         if (before := self._lasting(gone, 0)) is None or not (after := self._lasting(new, period)):
             return None
         gains, emits = _gains(before, after), Counter[str]()
-        if self._now.rule.has_table:
+        if self._now.rule.has_apgcodes:
             emits.update(_census(after))
             emits.subtract(_census(before))
         if -emits or min(gains.values()) < 0 or not any(gains.values()):

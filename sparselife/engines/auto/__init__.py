@@ -126,8 +126,9 @@ class EngineSelector(Engine):
         raise next(failures[name] for name in order if name in failures)
 
     def _begin_turn(self, name: str, engine: Engine, offset: int, failed_seconds: float) -> None:
-        # HashLife cannot run a bounded grid, but one that repeats itself can skip whole periods.
-        recurrence = Recurrence(may_move=False) if self._settings.rule.grid.bounded else None
+        # What HashLife cannot run can still skip whole periods, if it repeats itself.
+        has_hashlife = registry.ENGINES[HASHLIFE].runs(self._settings.rule)
+        recurrence = None if has_hashlife else Recurrence(may_move=False)
         # Until HashLife has proved itself, it leaves room for the cells to go back.
         engine.max_memory = self.max_memory // (2 if name in (HASHLIFE, PYHASHLIFE) else 1)
         first_review = 0 if name == SETS else _FIRST_REVIEW
@@ -215,7 +216,9 @@ class EngineSelector(Engine):
             self._ledger.seconds,
             cost,
             10 * population < 9 * self._population,
-            policy.SETS_COST if rule.states == 2 else policy.MULTI_STATE_SETS_COST,
+            policy.SETS_COST
+            if rule.states == 2 and not rule.ranged
+            else policy.MULTI_STATE_SETS_COST,
             self._tiles_cost,
             self._regular,
             self._bitboard_cost,

@@ -17,6 +17,7 @@ LIBRARIES = {
     "tiles": (
         _IN_BOTH,
         "sparselife.engines.fast.tiles.compiled",
+        "sparselife.engines.fast.ranged.compiled",
         "sparselife.engines.fast.census.compiled",
         "sparselife.engines.fast.files.compiled",
         "sparselife.engines.fast.trees.compiled",

@@ -78,7 +78,7 @@ class _Fields(AttributeTemplate):
         return struct.field_type(name)
 
 
-def _in(place: str, access: Any) -> Any:
+def access_of(place: str, access: Any) -> Any:
     """Tell LLVM that a load or store is of a "field" or an "element", which never overlap."""
     node = access.module.add_metadata
     kind = node([place, node(["sparselife"]), INT(0)])
@@ -90,7 +90,7 @@ def _in(place: str, access: Any) -> Any:
 def _get_field(context: Any, builder: Any, struct: StructType, words: Any, name: str) -> Any:
     word, element = struct.layout[name]
     field = builder.gep(words, [INT(word)])
-    return field if element else _in("field", builder.load(field))
+    return field if element else access_of("field", builder.load(field))
 
 
 @lower_setattr_generic(StructType)
@@ -98,7 +98,7 @@ def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str)
     word, element = signature.args[0].layout[name]
     assert element is None, "only Python may replace an array"
     value = context.cast(builder, args[1], signature.args[1], types.int64)
-    _in("field", builder.store(value, builder.gep(args[0], [INT(word)])))
+    access_of("field", builder.store(value, builder.gep(args[0], [INT(word)])))
 
 
 def element_pointer(
@@ -131,7 +131,7 @@ def _type_set_item(_: Any) -> Any:
 @lower_builtin(operator.getitem, SpanType, types.Integer)
 def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     span = signature.args[0]
-    value = _in("element", builder.load(element_pointer(context, builder, span, *args)))
+    value = access_of("element", builder.load(element_pointer(context, builder, span, *args)))
     return context.cast(builder, value, span.element, span.loaded)
 
 
@@ -139,5 +139,5 @@ def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     span = signature.args[0]
     value = context.cast(builder, args[2], signature.args[2], span.element)
-    _in("element", builder.store(value, element_pointer(context, builder, span, *args[:2])))
+    access_of("element", builder.store(value, element_pointer(context, builder, span, *args[:2])))
     return context.get_dummy_value()

@@ -8,30 +8,33 @@ from sparselife.formats.text import embedded
 from sparselife.formats.text.regex import regex
 from sparselife.formats.text.source import Block, Line, Role, Source, excerpt
 from sparselife.rule import CONWAY, LIFE, Rule, built_in_rule, find_rule
+from sparselife.support.limits import MAX_RULE_STRING
 
 _POSITION = r"\s*+[+-]?[0-9]++[\s,]++[+-]?[0-9]++$"  # XLife gives one after `#R`
 RULE_TAG = rf"#(?:[Rr]\s(?!{_POSITION})|[Rr](?=[BbSs]?[0-9/])|(?i:rule\b\s*+[:=]?))\s*+(\S.*)"
 
+_RANGED = r"R\d++,C\d++,[MS](?:[-\w@*+#]|\.\.(?=\d)|,(?=\w))*+"
 _RULE_STRING = (
-    r"(?:B[0-8][-\w]{0,99}+/S[-\w/]*+|S[0-8]*+/B[0-8]++|b[0-8]++s[0-8]*+\b)(?::[A-Z][-+*,\d]*\d)?"
+    rf"(?:B[0-8][-\w]{{0,99}}+/S[-\w/]*+|S[0-8]*+/B[0-8]++|b[0-8]++s[0-8]*+\b|{_RANGED})"
+    r"(?::[A-Z][-+*,\d]*\d)?"
 )
 # A line that is nothing but a statement, such as `!Rule: B36/S23` or `#C B36/S23`.
 _FIELD = regex(
     r"""(?:#[CcD]? |#|!)?[-\s*]*+(?:["']?rule ?(?:string|set|s)?["']?"""
-    r"""(?:[\s*]*+[:=][\s*"'`]*+|\s++(?=\S*/\S*$))(.+?)[\s"'`,;.]*+"""
+    r"""(?:[\s*]*+[:=][\s*"'`]*+|\s++(?=\S*(?:/|,C\d)\S*$))(.+?)[\s"'`,;.]*+"""
     rf"|({_RULE_STRING}))",
     re.IGNORECASE,
 )
 # One that may be, such as `!Original rule: B36/S23`, `!The rule is 23/36` or `!Birth: 36`.
 _HINT = regex(
-    r"\brule\w*+(?: \w++)?(?: *+[:=]| -| is)\s*+([^\s,;]*[^\s,;.])"
+    rf"\brule\w*+(?: \w++)?(?: *+[:=]| -| is)\s*+({_RANGED}|\d++(?:,\d++){{4}}|[^\s,;]*[^\s,;.])"
     r"|^\W*+birth\s*+[:=]\s*+(?!3\b)\d",
     re.IGNORECASE,
 )
 _MENTION = regex(rf"\b{_RULE_STRING}", re.IGNORECASE)
 _GLOSSED = regex(rf"(?i)({_RULE_STRING}) *+\(.*\)|[\w' &]+ \(({_RULE_STRING})\)|standard|normal")
 _PUT_IT_ABOVE = "put a line such as '#R B36/S23' above the cells"
-_LONGEST_LINE = 999  # that could be a statement
+_LONGEST_LINE = 2 * MAX_RULE_STRING  # that could be a statement
 
 
 def stated_rule(source: Source, block: Block, own: Line | None) -> Rule | None:
