@@ -4,8 +4,8 @@
 
 Both programs write macrocell, and the files are compared by a small reader here that shares
 nothing with the library's. Under Larger than Life or a flashing B0 rule bgolly can write only RLE,
-which is read at the corner that bgolly reports. After a run of B0 on a bounded grid it reports none,
-and the cells are compared wherever they lie.
+which is read at the corner that bgolly reports. After a run of B0 on a bounded grid it reports
+none, and the cells are compared wherever they lie.
 The fates of Golly's guns, puffers, rakes and breeders are compared with bgolly's populations, and
 the soups of each symmetry with python-lifelib's. Any mismatch makes the exit status 1.
 """

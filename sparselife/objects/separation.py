@@ -5,6 +5,9 @@ phases. An island left alone can go wrong in one way only: a birth beside it tha
 were preventing. The objects are the finest grouping of islands in which that never happens. So
 a bi-block is two blocks, while a pulsar, whose quarters restrain each other, is one. Between
 equally fine groupings the apgcodes decide, so that orientation and phase do not.
+
+Under Generations a dying cell stays in the island that it lived in, and touches nothing. It too can
+prevent a birth, by being in the way.
 """
 
 from collections import defaultdict
@@ -23,13 +26,15 @@ from sparselife.objects.codes import census_code
 from sparselife.objects.orbits import Orbit, Placed, place
 from sparselife.objects.runs import require_unbounded
 from sparselife.rule import Rule
-from sparselife.rules.neighbourhoods import NEIGHBOURHOOD
+from sparselife.rules.neighbourhoods import ARRANGEMENTS, NEIGHBOURHOOD
 from sparselife.step import candidates
 
 # A possible birth between islands: the index of each, with the arrangement of its cells there.
 Birth = tuple[tuple[int, int], ...]
 Island = dict[Cell, int]  # its cells, with a bit for each phase in which they belong to it
 Grouping = frozenset[frozenset[int]]  # of islands
+
+_DYING = ARRANGEMENTS  # one more bit in an arrangement, for a centre that is dying
 
 
 class Member(NamedTuple):
@@ -57,7 +62,12 @@ def members_of(orbit: Orbit) -> tuple[Member, ...]:
 
 
 def _separate(orbit: Orbit) -> tuple[Member, ...]:
-    islands = _islands(orbit)
+    alive = _as_island(
+        [CellSet(phase).in_states((1,)).as_set() for phase in orbit.phases]
+        if orbit.rule.states > 2
+        else orbit.phases
+    )
+    islands = _islands(orbit, alive)
     if len(islands) == 1:
         return (Member(census_code(orbit), Placed(orbit, 0, 0)),)
     own_orbits = list(takewhile(bool, (_own_orbit(orbit, island) for island in islands)))
@@ -67,7 +77,7 @@ def _separate(orbit: Orbit) -> tuple[Member, ...]:
             for own in filter(None, own_orbits)
             for code, (part, x, y) in members_of(own.orbit)
         )
-    births = _prevented_births(islands, orbit)
+    births = _prevented_births(islands, orbit, alive)
 
     @cache
     def member(group: frozenset[int]) -> Member:
@@ -130,11 +140,28 @@ def _part(whole: Orbit, islands: list[Island]) -> Placed:
     return Placed(Orbit(phases, (dx, dy), whole.rule), x, y)
 
 
-def _islands(orbit: Orbit) -> list[Island]:
+def _islands(orbit: Orbit, alive: Island) -> list[Island]:
     """Flood through space and time. Every cell has a parent, so each island has a first phase."""
     remaining, seen = _as_island(orbit.phases), orbit.rule.neighbourhood
     offsets = {*seen, *((-dx, -dy) for dx, dy in seen)}  # either cell may affect the other
     (drift_x, drift_y), last = orbit.displacement, orbit.period - 1
+
+    def reach(x: int, y: int, phases: int, around: Iterable[Cell], among: Island) -> None:
+        near = phases | phases << 1 | phases >> 1
+        # The last phase is followed by the first, which has moved on by then.
+        if orbit.moves:
+            spots = [
+                (x, y, near),
+                (x - drift_x, y - drift_y, phases >> last),
+                (x + drift_x, y + drift_y, (phases & 1) << last),
+            ]
+        else:
+            spots = [(x, y, near | phases >> last | (phases & 1) << last)]
+        for x, y, phases in spots:
+            for dx, dy in around if phases else ():
+                if remaining.get(other := (x + dx, y + dy), 0) & phases:
+                    reached[other] = reached.get(other, 0) | phases & among.get(other, 0)
+
     islands = []
     for start in sorted(orbit.phases[0]):
         if not remaining.get(start, 0) & 1:
@@ -150,20 +177,9 @@ def _islands(orbit: Orbit) -> list[Island]:
                     continue
                 remaining[cell] ^= found
                 island[cell] = island.get(cell, 0) | found
-                (x, y), near = cell, found | found << 1 | found >> 1
-                # The last phase is followed by the first, which has moved on by then.
-                if orbit.moves:
-                    spots = [
-                        (x, y, near),
-                        (x - drift_x, y - drift_y, found >> last),
-                        (x + drift_x, y + drift_y, (found & 1) << last),
-                    ]
-                else:
-                    spots = [(x, y, near | found >> last | (found & 1) << last)]
-                for x, y, phases in spots:
-                    for dx, dy in offsets if phases else ():
-                        if remaining.get(other := (x + dx, y + dy), 0) & phases:
-                            reached[other] = reached.get(other, 0) | phases
+                reach(*cell, found & alive.get(cell, 0), offsets, alive)
+                if orbit.rule.states > 2:
+                    reach(*cell, found, [(0, 0)], remaining)
         islands.append(island)
     return islands
 
@@ -180,20 +196,14 @@ def _as_island(phases: Sequence[Contents]) -> Island:
     return alive
 
 
-def _prevented_births(islands: list[Island], orbit: Orbit) -> list[Birth]:
+def _prevented_births(islands: list[Island], orbit: Orbit, alive: Island) -> list[Birth]:
     """The cells that stay dead, but would be born if some of the islands around them left."""
     owners: dict[Cell, list[tuple[int, int]]] = defaultdict(list)
     seen: set[Cell] = set()
     shared: set[Cell] = set()
-    # Under Generations a dying cell belongs to its island, but no neighbour counts it.
-    counted = (
-        _as_island([CellSet(phase).in_states((1,)).as_set() for phase in orbit.phases])
-        if orbit.rule.states > 2
-        else None
-    )
     for index, island in enumerate(islands):
         for cell, phases in island.items():
-            owners[cell].append((index, phases & counted.get(cell, 0) if counted else phases))
+            owners[cell].append((index, phases))
         around = candidates(island).keys()
         shared |= seen.intersection(around)
         seen.update(around)
@@ -202,13 +212,14 @@ def _prevented_births(islands: list[Island], orbit: Orbit) -> list[Birth]:
         budget.check()
         # Each case is a set of phases in which the cell sees the same arrangement from each island.
         cases: list[tuple[int, dict[int, int]]] = [((1 << orbit.period) - 1, {})]
-        for dx, dy, bit in NEIGHBOURHOOD:
-            for index, alive in owners.get((x + dx, y + dy), ()):
+        for dx, dy, bit in (*NEIGHBOURHOOD, (0, 0, _DYING)):
+            for index, present in owners.get(spot := (x + dx, y + dy), ()):
+                present &= ~alive.get(spot, 0) if bit == _DYING else alive.get(spot, 0)
                 for position, (phases, arrangements) in enumerate(cases[:]):
-                    if phases & alive:
-                        if phases & ~alive:
-                            cases.append((phases & ~alive, arrangements.copy()))
-                            cases[position] = phases & alive, arrangements
+                    if phases & present:
+                        if phases & ~present:
+                            cases.append((phases & ~present, arrangements.copy()))
+                            cases[position] = phases & present, arrangements
                         arrangements[index] = arrangements.get(index, 0) + bit
         births |= {tuple(sorted(each.items())) for _, each in cases if len(each) > 1}
     return sorted(birth for birth in births if _is_prevented(birth, orbit.rule))
@@ -218,8 +229,11 @@ def _is_prevented(birth: Birth, rule: Rule) -> bool:
     subsets = [0]
     for _, arrangement in birth:
         subsets += [subset | arrangement for subset in subsets]
-    table = rule.transitions.tables[0]
-    return not table[subsets[-1]] and any(table[subset] for subset in subsets)
+    return not _lives(subsets[-1], rule) and any(_lives(subset, rule) for subset in subsets)
+
+
+def _lives(arrangement: int, rule: Rule) -> bool:
+    return arrangement < _DYING and rule.transitions.tables[0][arrangement] == 1
 
 
 def _finest_groupings(linked: set[int], births: list[Birth], rule: Rule) -> list[Grouping]:
@@ -251,6 +265,6 @@ def _mergers_needed(
         for island, arrangement in birth:
             arrangements[group_of[island]] += arrangement
         for group, arrangement in arrangements.items():
-            if rule.transitions.tables[0][arrangement]:
+            if _lives(arrangement, rule):
                 return [(group, other) for other in arrangements if other != group]
     return []

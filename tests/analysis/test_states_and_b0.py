@@ -43,7 +43,9 @@ UNKNOWN = sl.Fate(sl.Kind.UNKNOWN)
 class TestIdentify:
     def test_a_ship_with_states(self):
         found = sl.identify(SHIP)
-        assert found == sl.Identity(sl.Kind.SPACESHIP, 1, (1, 0), "c orthogonal", heat=6.0)
+        assert found == sl.Identity(
+            sl.Kind.SPACESHIP, 1, (1, 0), "c orthogonal", "xq1_03_3", heat=6.0
+        )
         assert (found.symmetry, found.mod, found.min_rule, found.rotor) == ("D2_+2", 1, None, None)
 
     def test_a_clock_changes_only_its_states(self):
@@ -163,7 +165,8 @@ class TestFate:
     )
     def test_growth(self, pattern, kind, period, growth):
         fate = sl.fate(pattern)
-        assert (fate.kind, fate.period, fate.growth, fate.emits) == (kind, period, growth, None)
+        assert (fate.kind, fate.period, fate.growth) == (kind, period, growth)
+        assert fate.emits == ({"xq1_8izw2441_49xgzw122": 1} if pattern.rule.states > 2 else None)
         assert fate.checked_to >= 2**40
         counts = sl.populations(pattern.advance(fate.start), 2 * period)
         assert sum(counts[period : 2 * period]) - sum(counts[:period]) == growth * period**2
@@ -208,7 +211,7 @@ class TestFind:
             sl.replace(odd, odd, STROBING_BLOCK)
 
 
-@pytest.mark.parametrize(("rule", "cause"), [("/2/3", "has 3 states"), (FLASHING, "flashes")])
+@pytest.mark.parametrize(("rule", "cause"), [("WireWorld", "has 4 states"), (FLASHING, "flashes")])
 @pytest.mark.parametrize(
     ("feature", "call"),
     [

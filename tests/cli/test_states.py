@@ -124,7 +124,7 @@ def test_a_two_state_rule_drops_marks_but_never_a_wall(run):
     assert run("convert", HISTORY, "-", "--no-keep-states").endswith("B3/S23\no!\n")
 
 
-@pytest.mark.parametrize("rule", ["/2/3", "B013/S1"])
+@pytest.mark.parametrize("rule", ["WireWorld", "B013/S1"])
 @pytest.mark.parametrize(
     "command",
     [

@@ -13,7 +13,7 @@ from sparselife.universe import world_of
 from tests.engines.strategies import advance, assert_shows, interrupted
 from tests.rules.ranged_rules import by_definition, described, soups
 
-# From the collection of Kellie Evans and Dean Hickerson. It moves two cells right in two generations.
+# From the collection of Kellie Evans and Dean Hickerson. It moves right, a cell a generation.
 BUG = sl.loads("#R Bosco\n3b4o$2b7o$b9o$2o3b5o$o5b5o$o5b5o$2o3b5o$b9o$2b7o$3b4o!")
 EXPLODING = "R4,C3,S5-30,B4-9"
 

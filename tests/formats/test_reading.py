@@ -383,7 +383,7 @@ def test_refusal_names_the_file_and_the_cause(data, cause, tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("#C\nx = 1, y = 1, rule = R5,C0,M1,S3..5,B3..4,NM\nB?!", "line 2: .*Larger than Life"),
+        ("#C\nx = 1, y = 1, rule = B4/S5L\nB?!", "line 2: .*triangular"),
         ("x = 1, y = 1, rule = B03/S23History\nA!", "B03/S23History.*does not flash"),
         ("!Rule: B36/S23\n!Rule: Seeds\nO", "line 2: .*two rules, B36/S23 and B2/S"),
         *[
@@ -402,9 +402,9 @@ def test_refusal_names_the_file_and_the_cause(data, cause, tmp_path):
         ("!Rule: unheard of\nO", "line 1: unsupported rule"),
         ("The replicator (B36/S23)\n.O.\nOOO", "line 1: .*may give the pattern's rule"),
         ('{"birth": [2], "cells": [[1, 1, 1]]}', "the rule is given in 'birth'"),
-        ("[M2]\n1 0 9 0 0\n#R JvN29", "line 3: unsupported rule 'JvN29'"),
+        ("[M2]\n1 0 9 0 0\n#R JvN30", "line 3: unsupported rule 'JvN30'"),
         ("#MCell\n#GAME Margolus\n#RULE 23/3\n#L A", "line 2: unsupported rule.*Margolus"),
-        ("#MCell\n#GAME Rules table\n#GOLLY Hutton32\n#L A", "unsupported rule 'Hutton32'"),
+        ("#MCell\n#GAME Rules table\n#GOLLY Hutton33\n#L A", "unsupported rule 'Hutton33'"),
         ("#CXRLE Pos=3,0\nx = 2, y = 1, rule = B3/S23:T8,8\n2o!", "outside.*:T8,8"),
         ("[M2]\n#R B3/S23:P4,4\n*$", "outside.*:P4,4"),
     ],
