@@ -93,8 +93,12 @@ def running_sums(_: Any, previous: _VectorType, vector: _VectorType, step: Any) 
         options = []
         for apart in (1, 2):
             sums = args[1]
-            for distance in (n for n in (1, 2, 4, 8, 16, 32) if n >= apart):
-                sums = builder.add(sums, taken(sums, range(-distance, LANES - distance)))
+            # Blocks double in size. Each lane of a second half adds the first half's last sum.
+            for half in (n for n in (1, 2, 4, 8, 16, 32) if n >= apart):
+                lasts = [
+                    n // half * half - apart + n % apart if n & half else -1 for n in range(LANES)
+                ]
+                sums = builder.add(sums, taken(sums, lasts))
             carried = taken(args[0], [LANES - apart + lane % apart for lane in range(LANES)])
             options.append(builder.add(sums, carried))
         return builder.select(builder.icmp_signed("==", args[2], INT(1)), *options)

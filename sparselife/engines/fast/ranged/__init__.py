@@ -49,7 +49,9 @@ class RangedTiles(Struct):
     pair_count: int  # of terms of weight 1 and -1 that each list starts with
     offsets: Longs  # of each term in the sums of the tile in hand
     parities: int
-    counts: Longs  # for birth and then survival, in an even generation and then in an odd one
+    # Each run of counts is its first, negated, and how many more it has. There are runs for birth
+    # and then for survival, in an even generation and then in an odd one.
+    counts: Longs
     count_starts: Longs
 
     # Room for the sums. Only one of the two is used.

@@ -220,11 +220,11 @@ def _outcomes(
 
 @compiled
 def _among(tiles: RangedTiles, sums: memoryview, counts: object, which: int) -> int:
-    bits = 0
+    outside = -1
     for run in range(tiles.count_starts[which], tiles.count_starts[which + 1], 2):
-        from_start = add(counts, spread(sums, -1, tiles.counts[run]), -1)  # lower ones wrap round
-        bits |= ~above(from_start, tiles.counts[run + 1] - tiles.counts[run] - 1)
-    return bits
+        from_start = add(counts, spread(sums, -1, tiles.counts[run]), 1)  # lower ones wrap round
+        outside &= above(from_start, tiles.counts[run + 1])
+    return ~outside
 
 
 @compiled

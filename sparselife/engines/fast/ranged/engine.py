@@ -31,7 +31,7 @@ from sparselife.engines.jit.struct import BYTE, LONG, WORD, Longs, longs, zeros
 from sparselife.geometry import Box, Cell, Contents, States, box_between
 from sparselife.rule import Rule
 from sparselife.rules.grids import TORUS
-from sparselife.rules.ranged import Term
+from sparselife.rules.ranged import Term, runs_of
 from sparselife.support.limits import MAX_PATTERN_CELLS, check_pattern_size
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     Matrix = NDArray[np.uint8]
 
 _VECTOR = 64  # elements; compiled code may read so far past the end of what it needs
-_LEAST_SIDE, _SIDE_PER_RADIUS = 192, 8
+_LEAST_SIDE, _SIDE_PER_RADIUS = 2 * _VECTOR, 8
 _BYTES_PER_PLACE = 400  # for a tile's record, and its entries in the dicts
 _TERMS_PER_SLICE, _TERMS_PER_CELL = 200_000_000, 16  # about 10 ms; and the cost of a cell besides
 _MOST_GENERATIONS = 1 << 60
@@ -301,7 +301,7 @@ def _without_tiles(rule: Rule, side: int) -> RangedTiles:
         offsets=zeros(sum(map(len, terms)) + 1, LONG),
         parities=len(terms),
         pair_count=pairs,
-        counts=_flat(counts),
+        counts=_flat((-run[0], len(run) - 1) for each in counts for run in runs_of(each)),
         count_starts=_flat([accumulate(map(len, counts), initial=0)]),
         narrow=narrow,
         byte_sums=zeros(sums if narrow else 0, BYTE),
