@@ -184,29 +184,27 @@ def _add_up(sums: memoryview, first: int, end: int, step: int) -> None:
 @compiled
 def _decide(tiles: RangedTiles, tile: int, sums: memoryview, origin: int, stride: int) -> None:
     left, top, right, bottom = _box(tiles.records, tile * RECORD + CANDIDATES)
-    terms, side, births = tiles.terms, tiles.side, tiles.elapsed % 2 * 2
+    terms, side = tiles.terms, tiles.side
     for term in range(tiles.parities * tiles.term_count):
         tiles.offsets[term] = origin + terms[3 * term + 1] * stride + terms[3 * term]
     for y in range(top, bottom):
         word = (tile * side + y) * (side // LANES)
         for x in range(left, right, LANES):
-            born, survives = _outcomes(tiles, sums, y * stride + x, 0, births)
+            cells, at = load(tiles.cells, (tile * side + y) * side + x), y * stride + x
+            occupied = above(cells, 0)
+            changes = _outcomes(tiles, sums, at, 0, occupied)
             if tiles.parities > 1:
                 odd = _ALTERNATE << (tiles.records[tile * RECORD + PARITY] + x + y + 1 & 1)
-                other = _outcomes(tiles, sums, y * stride + x, tiles.term_count, births)
-                born, survives = born & ~odd | other[0] & odd, survives & ~odd | other[1] & odd
-            cells = load(tiles.cells, (tile * side + y) * side + x)
-            occupied = above(cells, 0)
-            changes = born & ~occupied | occupied & ~survives | above(cells, 1)
+                changes ^= odd & (changes ^ _outcomes(tiles, sums, at, tiles.term_count, occupied))
+            if occupied and tiles.states > 2:
+                changes |= above(cells, 1)
             tiles.changes[word] = changes & _first(right - x)
             word += 1
 
 
 @compiled
-def _outcomes(
-    tiles: RangedTiles, sums: memoryview, at: int, first: int, births: int
-) -> tuple[int, int]:
-    """For a vector of cells, a bit for each whose count gives birth, and likewise survival."""
+def _outcomes(tiles: RangedTiles, sums: memoryview, at: int, first: int, occupied: int) -> int:
+    """For a vector of cells, a bit for each that is born, or that fails to survive."""
     counts = spread(sums, 0, 0)
     # A processor cannot multiply bytes quickly, so terms of weight 1 and -1 come first, in pairs.
     others = first + 2 * tiles.pair_count
@@ -215,7 +213,9 @@ def _outcomes(
         counts = add(counts, load(sums, at + tiles.offsets[term + 1]), -1)
     for term in range(others, first + tiles.term_count):
         counts = add(counts, load(sums, at + tiles.offsets[term]), tiles.terms[3 * term + 2])
-    return _among(tiles, sums, counts, births), _among(tiles, sums, counts, births + 1)
+    births = (tiles.elapsed & 1) * 2
+    changes = _among(tiles, sums, counts, births) & ~occupied
+    return changes | occupied & ~_among(tiles, sums, counts, births + 1) if occupied else changes
 
 
 @compiled
@@ -246,9 +246,10 @@ def _change(tiles: RangedTiles, tile: int) -> None:
         for x in range(left, right, LANES):
             at, changes = (tile * side + y) * side + x, tiles.changes[word]
             cells = load(tiles.cells, at)
-            ending = changes & above(cells, tiles.states - 2)
-            occupied = (above(cells, 0) | changes) & ~ending & _first(right - x)
+            occupied = above(cells, 0) & _first(right - x)
             if changes:
+                ending = changes & above(cells, tiles.states - 2)
+                occupied = (occupied | changes) & ~ending
                 cells = add(cells, spread(tiles.cells, changes, 1), 1)
                 store(tiles.cells, at, add(cells, spread(tiles.cells, ending, -tiles.states), 1))
             if occupied:
