@@ -13,6 +13,7 @@ from benchmarks import (
     boards,
     costs,
     defaults,
+    discovery,
     drawing,
     engines,
     giants,
@@ -41,6 +42,7 @@ SECTIONS = {
         analysis.search,
         analysis.settled,
         analysis.large_oscillators,
+        discovery.discovery,
         drawing.drawing,
         page.page,
     )

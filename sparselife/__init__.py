@@ -34,6 +34,8 @@ __all__ = [
     "SparseLifeWarning",
     "Universe",
     "animate",
+    "collisions",
+    "discover",
     "draw",
     "dumps",
     "edit",
@@ -69,6 +71,8 @@ _LAZY_NAMES = {
     "analysis.fate": ("fate", "Fate"),
     "analysis.find": ("find", "replace"),
     "analysis.predecessor": ("predecessor",),
+    "analysis.discover": ("discover",),
+    "analysis.collisions": ("collisions",),
     "analysis.search": ("soup_search",),
     "analysis.haul": ("Haul",),
     "viewing": ("draw", "animate", "populations", "history"),
@@ -76,6 +80,8 @@ _LAZY_NAMES = {
 }
 
 if TYPE_CHECKING:
+    from sparselife.analysis.collisions import collisions
+    from sparselife.analysis.discover import discover
     from sparselife.analysis.fate import Fate, fate
     from sparselife.analysis.find import find, replace
     from sparselife.analysis.haul import Haul

@@ -89,7 +89,7 @@ def facts_of(start: Document, period: int, moves: bool) -> Facts:
     if grid.bounded or not (bounds := start.cells.bounds()):
         return facts
     group = {turn for turn in turns if is_image(start, turn)}
-    symmetry = None if rule.is_hexagonal or rule.is_triangular else _symmetry_name(group, bounds)
+    symmetry = None if rule.is_hexagonal or rule.is_triangular else symmetry_name(group, bounds)
     return facts._replace(mod=mod, symmetry=symmetry)
 
 
@@ -137,7 +137,7 @@ def _in_every_orientation(arrangements: Iterable[int]) -> set[int]:
     return {turned(index, symmetry) for index in arrangements for symmetry in SYMMETRIES}
 
 
-def _symmetry_name(group: set[Symmetry], bounds: Box) -> str:
+def symmetry_name(group: set[Symmetry], bounds: Box) -> str:
     """Catagolue's name: the group, the slant of its mirrors, and where its centre lies.
 
     The last digit counts the cells that touch the centre, or that a mirror's line runs between.

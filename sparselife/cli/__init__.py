@@ -34,6 +34,7 @@ COMMANDS = (
     "census",
     "search",
     "predecessor",
+    "discover",
     "show",
     "play",
     "render",

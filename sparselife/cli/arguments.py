@@ -50,6 +50,10 @@ positive_count = _argument_type(parse_count, minimum=1)
 _byte_size = _argument_type(parse_size)
 
 
+def signed_count(text: str) -> int:
+    return -count(text[1:]) if text.startswith("-") else count(text)
+
+
 def add_pattern_arguments(parser: argparse.ArgumentParser, optional: bool = False) -> None:
     """Add PATTERN, --rule, --symmetry and --keep-states."""
     parser.add_argument(
@@ -107,7 +111,7 @@ def _box(text: str) -> Box:
         raise argparse.ArgumentTypeError(
             f"expected X,Y,WIDTH,HEIGHT, such as -10,-10,80,40, not {text!r:.60}"
         )
-    x, y = (-count(part[1:]) if part.startswith("-") else count(part) for part in parts[:2])
+    x, y = map(signed_count, parts[:2])
     return Box(x, y, positive_count(parts[2]), positive_count(parts[3]))
 
 
@@ -129,11 +133,11 @@ def add_question_arguments(parser: argparse.ArgumentParser, limit: int, meaning:
 
 def add_timeout_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--timeout", metavar="SECONDS", type=_seconds, help="give up on a pattern after this long"
+        "--timeout", metavar="SECONDS", type=seconds, help="give up on a pattern after this long"
     )
 
 
-def _seconds(text: str) -> float:
+def seconds(text: str) -> float:
     with suppress(ValueError):
         if float(text) >= 0:  # which NaN is not
             return float(text)

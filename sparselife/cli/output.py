@@ -76,35 +76,45 @@ _WRAP_OFF, _WRAP_ON = "\x1b[?7l", "\x1b[?7h"  # a line that wrapped could not be
 
 
 @contextmanager
-def progress_bar(total: int, unit: str, start: int = 0) -> Iterator[Callable[[int], None]]:
-    """Yield a callback that takes a count from `start` to `start + total`, of the plural `unit`.
-
-    The bar erases itself at the end. Counts may be of any size.
-    """
+def progress_line(caption: Callable[[], str]) -> Iterator[Callable[[], None]]:
+    """Yield a callback that redraws a caption and the time, if due. It is erased at the end."""
     if not at_terminal():
-        yield lambda reached: None
+        yield lambda: None
         return
     started = time.monotonic()
     due, drawn = started + QUIET_SECONDS, False
 
-    def report(reached: int) -> None:
+    def redraw() -> None:
         nonlocal due, drawn
-        now = time.monotonic()
-        if now < due:
-            return
-        due, drawn = now + REDRAW_SECONDS, True
-        done = reached - start
-        percent = 100 * done // total if done < total else 100
-        bar = ("#" * (_BAR_WIDTH * percent // 100)).ljust(_BAR_WIDTH, "-")
-        minutes, seconds = divmod(int(now - started), 60)
-        caption = f"{brief(done)} of {brief(total)} {unit}, {minutes}:{seconds:02}"
-        _replace_line(f"{_WRAP_OFF}[{bar}] {percent:3}% {caption} {_WRAP_ON}")
+        if (now := time.monotonic()) >= due:
+            due, drawn = now + REDRAW_SECONDS, True
+            minutes, seconds = divmod(int(now - started), 60)
+            _replace_line(f"{_WRAP_OFF}{caption()}, {minutes}:{seconds:02} {_WRAP_ON}")
 
     try:
-        yield report
+        yield redraw
     finally:
         if drawn:
             _replace_line("")
+
+
+@contextmanager
+def progress_bar(total: int, unit: str, start: int = 0) -> Iterator[Callable[[int], None]]:
+    """Yield a callback that takes a count, of any size, from `start` to `start + total`."""
+    done = 0
+
+    def caption() -> str:
+        percent = 100 * done // total if done < total else 100
+        bar = ("#" * (_BAR_WIDTH * percent // 100)).ljust(_BAR_WIDTH, "-")
+        return f"[{bar}] {percent:3}% {brief(done)} of {brief(total)} {unit}"
+
+    def report(reached: int) -> None:
+        nonlocal done
+        done = reached - start
+        redraw()
+
+    with progress_line(caption) as redraw:
+        yield report
 
 
 def _replace_line(text: str) -> None:

@@ -6,6 +6,7 @@ The deadline is that of the `with Budget(...)` block around the work, and every 
 """
 
 import math
+from collections.abc import Callable
 from contextvars import ContextVar
 from numbers import Real
 from time import monotonic
@@ -54,7 +55,10 @@ FIND_PERIOD = 1_000  # `find` looks for every phase of a target that repeats wit
 GROUPINGS = 2_000  # ways to split one group of parts, before a census takes the best so far
 REWIND_ON_A_BOARD = 100_000  # generations by which a board's parts go back separately
 SOUP_GENERATIONS, SOUP_CELLS = 100_000, 10_000  # beyond either, a soup counts as unsettled
-SAT_CELLS = 256 * 256  # in the box of a search; each takes some hundreds of clauses
+COLLISIONS = 2_000_000  # relative places and phases of two objects, in all orientations
+SAT_CELLS = (
+    256 * 256
+)  # in the box of a search, times its period; each takes some hundreds of clauses
 
 
 def most_cells(population: int, room: int) -> int:
@@ -65,6 +69,7 @@ class Budget:
     """A `with` block that ends in LimitError after `timeout` seconds, or once it is cancelled.
 
     A block inside another obeys both. `failure` and `advice` are for the error's message.
+    `watch` is called at every `check`.
     """
 
     def __init__(
@@ -72,13 +77,15 @@ class Budget:
         timeout: float | None,
         failure: str = "no answer was found",
         advice: str = "allow longer",
+        watch: Callable[[], object] = lambda: None,
     ) -> None:
         if not isinstance(timeout, Real | None):
             raise TypeError(f"timeout must be a number of seconds, not {timeout!r:.60}")
         seconds = math.inf if timeout is None else float(timeout)
         if not seconds >= 0:  # which NaN is not
             raise ValueError(f"timeout must be at least 0 seconds, not {seconds:g}")
-        self._deadline = monotonic() + seconds
+        self.watch, self._paused_at = watch, monotonic()
+        self._deadline = self._paused_at + seconds
         self._message = f"{failure} within the timeout of {seconds:g} s; {advice}"
 
     def is_spent(self) -> bool:
@@ -88,6 +95,11 @@ class Budget:
         """Stop the work soon. Any thread may call this."""
         self._message, self._deadline = "the analysis was cancelled", -math.inf
 
+    def resumed(self) -> Self:
+        """For work that is done in several blocks: the time between them is not counted."""
+        self._deadline += monotonic() - self._paused_at
+        return self
+
     def __enter__(self) -> Self:
         if self.is_spent():
             raise LimitError(self._message)
@@ -96,6 +108,7 @@ class Budget:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         _in_force.reset(self._token)
+        self._paused_at = monotonic()
         if isinstance(error, _Spent) and error.args[0] is self:
             raise LimitError(self._message) from None
 
@@ -110,5 +123,6 @@ _in_force: ContextVar[tuple[Budget, ...]] = ContextVar("budgets", default=())
 def check() -> None:
     """Give up the work if its time has run out."""
     for budget in _in_force.get():
+        budget.watch()
         if budget.is_spent():
             raise _Spent(budget)

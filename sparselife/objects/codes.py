@@ -36,7 +36,8 @@ _WIDEST_REMEMBERED = 500  # columns
 def census_code(orbit: Orbit) -> str:
     """The apgcode or, for an object too big to have one, Catagolue's `ov_` and its class."""
     kind = class_of(orbit.period, len(orbit.phases[0]), orbit.moves)
-    return apgcode_of(kind, orbit.phases, orbit.rule) or f"ov_{kind}"
+    phases = orbit.phases[:: orbit.rule.background_period]  # those on one background
+    return apgcode_of(kind, phases, orbit.rule) or f"ov_{kind}"
 
 
 def apgcode_of(kind: str, phases: Iterable[Contents], rule: Rule) -> str | None:

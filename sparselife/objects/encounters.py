@@ -181,7 +181,7 @@ def _passages(
     many: list[Placed], whole: Box, few: list[Placed], dt: int, horizon: float
 ) -> Iterator[_Passage]:
     """The ways in which two fleets are yet to hit or graze each other. `whole` holds `many`."""
-    motion, reach = _relative_motion(many[0].orbit, few[0].orbit, dt), few[0].orbit.rule.reach
+    motion, reach = relative_motion(many[0].orbit, few[0].orbit, dt), few[0].orbit.rule.reach
 
     def ever_near(ours: Box, theirs: Box) -> bool:
         times = times_near(ours, theirs, motion, reach)
@@ -216,7 +216,7 @@ def _passages_of_lanes(
     lane: list[Placed], other: list[Placed], dt: int, horizon: float
 ) -> Iterator[_Passage]:
     a, b = lane[0].orbit, other[0].orbit
-    dx, dy, period = motion = _relative_motion(a, b, dt)
+    dx, dy, period = motion = relative_motion(a, b, dt)
     contact_of = _remembered_contact if a.small and b.small else _contact
     queues = _queues(lane, motion, 1), _queues(other, motion, -1)
     for ((ax, ay), ours), ((bx, by), theirs) in product(*(each.items() for each in queues)):
@@ -225,7 +225,7 @@ def _passages_of_lanes(
         if not times or times[1] + ours[-1][0] + theirs[-1][0] < 0:
             continue
         if times[0] + ours[0][0] + theirs[0][0] <= horizon:
-            _, x, y = _reduced(bx - ax, by - ay, (dt * dx, dt * dy, period))
+            _, x, y = reduced(bx - ax, by - ay, (dt * dx, dt * dy, period))
             if (contact := contact_of(a, b, x, y)) is not _Contact.MISS:
                 yield _Passage(*times, ours, theirs, contact)
 
@@ -237,19 +237,19 @@ def _queues(lane: list[Placed], motion: Motion, sign: int) -> dict[Cell, _Queue]
     """
     queues: dict[Cell, _Queue] = defaultdict(list)
     for placed in lane:
-        time, x, y = _reduced(placed.x, placed.y, motion)
+        time, x, y = reduced(placed.x, placed.y, motion)
         queues[x, y].append((sign * time, placed))
     return {place: sorted(queue, key=itemgetter(0)) for place, queue in queues.items()}
 
 
-def _reduced(x: int, y: int, motion: Motion) -> tuple[int, int, int]:
+def reduced(x: int, y: int, motion: Motion) -> tuple[int, int, int]:
     """Move a point along a motion, by whole periods, to beside an axis: the time and the place."""
     dx, dy, period = motion
     periods = x // dx if dx else y // dy
     return periods * period, x - periods * dx, y - periods * dy
 
 
-def _relative_motion(a: Orbit, b: Orbit, dt: int) -> Motion:
+def relative_motion(a: Orbit, b: Orbit, dt: int) -> Motion:
     """How far b moves as seen from a until both are in the same phases again, and how long."""
     period = lcm(a.period, b.period)
     (ax, ay), (bx, by) = a.displacement, b.displacement
@@ -259,10 +259,10 @@ def _relative_motion(a: Orbit, b: Orbit, dt: int) -> Motion:
 
 def _contact(a: Orbit, b: Orbit, dx: int, dy: int) -> _Contact:
     pair, contact = (Placed(a, 0, 0), Placed(b, dx, dy)), _Contact.MISS
-    first, last = times_near(a.box, pair[1].box, _relative_motion(a, b, 1), a.rule.reach) or (0, -1)
+    first, last = times_near(a.box, pair[1].box, relative_motion(a, b, 1), a.rule.reach) or (0, -1)
     for time in range(first, last + 1):
         budget.check()
-        if a.rule.ranged or _share_a_neighbour(pair, time):
+        if may_interact(pair, time):
             if _disturbed(set(pair), time):
                 return _Contact.HIT
             contact = _Contact.GRAZE
@@ -272,8 +272,11 @@ def _contact(a: Orbit, b: Orbit, dx: int, dy: int) -> _Contact:
 _remembered_contact = lru_cache(maxsize=4096)(_contact)
 
 
-def _share_a_neighbour(pair: Iterable[Placed], time: int) -> bool:
-    """Only the smaller is listed, since a glider may take thousands of steps to pass a flotilla."""
+def may_interact(pair: Sequence[Placed], time: int) -> bool:
+    """False only if no cell is a neighbour of both."""
+    if pair[0].orbit.rule.ranged:
+        return True
+    # Only the smaller is listed, since a glider may take thousands of steps to pass a flotilla.
     phases = sorted((placed.phase_at(time) for placed in pair), key=lambda phase: len(phase[0]))
     (few, x, y), (many, left, top) = phases
     around = [(x - left + dx, y - top + dy) for dx, dy in _WITHIN_REACH]

@@ -31,7 +31,7 @@ Motion = tuple[int, int, int]  # (dx, dy, generations): so far in so long
 
 
 class Orbit:
-    """The first phase has its corner at (0, 0); the others lie where it evolves them.
+    """The phases lie where the first evolves them. `orbit_of` puts its corner at (0, 0).
 
     `generation` is that of the first phase, or any other with the same background.
     """

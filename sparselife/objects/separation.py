@@ -29,12 +29,20 @@ from sparselife.rule import Rule
 from sparselife.rules.neighbourhoods import ARRANGEMENTS, NEIGHBOURHOOD
 from sparselife.step import candidates
 
-# A possible birth between islands: the index of each, with the arrangement of its cells there.
-Birth = tuple[tuple[int, int], ...]
 Island = dict[Cell, int]  # its cells, with a bit for each phase in which they belong to it
 Grouping = frozenset[frozenset[int]]  # of islands
 
 _DYING = ARRANGEMENTS  # one more bit in an arrangement, for a centre that is dying
+
+
+class Birth(NamedTuple):
+    """One that is possible between islands."""
+
+    parts: tuple[tuple[int, int], ...]  # the index of each, and the arrangement of its cells there
+    table: bytes  # of the rule at that time
+
+    def happens(self, arrangement: int) -> bool:
+        return arrangement < _DYING and self.table[arrangement] == 1
 
 
 class Member(NamedTuple):
@@ -89,14 +97,14 @@ def _separate(orbit: Orbit) -> tuple[Member, ...]:
     def rank(grouping: Grouping) -> tuple[int, list[str]]:
         return -len(grouping), sorted(member(group).code for group in grouping)
 
-    links = [[island for island, _ in birth] for birth in births]
+    links = [[island for island, _ in birth.parts] for birth in births]
     beside = defaultdict(list)
     for birth in births:
-        beside[birth[0][0]].append(birth)
+        beside[birth.parts[0][0]].append(birth)
     members: list[Member] = []
     for linked in linked_groups([*links, *([index] for index in range(len(islands)))]):
         inside = [birth for island in sorted(linked) for birth in beside[island]]
-        members += map(member, min(_finest_groupings(linked, inside, orbit.rule), key=rank))
+        members += map(member, min(_finest_groupings(linked, inside), key=rank))
     return tuple(members)
 
 
@@ -131,7 +139,8 @@ def _part(whole: Orbit, islands: list[Island]) -> Placed:
     """The orbit of islands that evolve alone. Its period may be shorter than that of the whole."""
     phases = _phases(whole, islands)
     x, y = corner_of(phases[0])
-    for period in range(1, whole.period + 1):
+    stride = whole.rule.background_period
+    for period in range(stride, whole.period + 1, stride):
         if whole.period % period == 0:
             dx, dy = (distance * period // whole.period for distance in whole.displacement)
             if period == whole.period or phases[period] == translated(phases[0], dx, dy):
@@ -207,7 +216,11 @@ def _prevented_births(islands: list[Island], orbit: Orbit, alive: Island) -> lis
         around = candidates(island).keys()
         shared |= seen.intersection(around)
         seen.update(around)
-    births = set()
+    births, stride = set(), orbit.rule.background_period
+    tables = [
+        (table, sum(1 << time for time in range(first, orbit.period, stride)))
+        for first, table in enumerate(orbit.rule.after(orbit.generation).transitions.tables)
+    ]
     for x, y in shared:
         budget.check()
         # Each case is a set of phases in which the cell sees the same arrangement from each island.
@@ -221,24 +234,25 @@ def _prevented_births(islands: list[Island], orbit: Orbit, alive: Island) -> lis
                             cases.append((phases & ~present, arrangements.copy()))
                             cases[position] = phases & present, arrangements
                         arrangements[index] = arrangements.get(index, 0) + bit
-        births |= {tuple(sorted(each.items())) for _, each in cases if len(each) > 1}
-    return sorted(birth for birth in births if _is_prevented(birth, orbit.rule))
+        births |= {
+            Birth(tuple(sorted(each.items())), table)
+            for phases, each in cases
+            for table, times in tables
+            if len(each) > 1 and phases & times
+        }
+    return sorted(filter(_is_prevented, births))
 
 
-def _is_prevented(birth: Birth, rule: Rule) -> bool:
+def _is_prevented(birth: Birth) -> bool:
     subsets = [0]
-    for _, arrangement in birth:
+    for _, arrangement in birth.parts:
         subsets += [subset | arrangement for subset in subsets]
-    return not _lives(subsets[-1], rule) and any(_lives(subset, rule) for subset in subsets)
+    return not birth.happens(subsets[-1]) and any(map(birth.happens, subsets))
 
 
-def _lives(arrangement: int, rule: Rule) -> bool:
-    return arrangement < _DYING and rule.transitions.tables[0][arrangement] == 1
-
-
-def _finest_groupings(linked: set[int], births: list[Birth], rule: Rule) -> list[Grouping]:
+def _finest_groupings(linked: set[int], births: list[Birth]) -> list[Grouping]:
     """The sound groupings with the most groups."""
-    forced = [[island for island, _ in birth] for birth in births if len(birth) == 2]
+    forced = [[island for island, _ in parts] for parts, _ in births if len(parts) == 2]
     start = frozenset(map(frozenset, linked_groups([*forced, *([island] for island in linked)])))
     best, pending = [frozenset([frozenset(linked)])], [start]
     tried: set[Grouping] = set()
@@ -248,7 +262,7 @@ def _finest_groupings(linked: set[int], births: list[Birth], rule: Rule) -> list
         if grouping in tried or len(grouping) < len(best[0]):
             continue
         tried.add(grouping)
-        if choices := _mergers_needed(grouping, births, rule):
+        if choices := _mergers_needed(grouping, births):
             pending += [grouping - {a, b} | {a | b} for a, b in choices]
         else:
             best = [*best, grouping] if len(grouping) == len(best[0]) else [grouping]
@@ -256,15 +270,15 @@ def _finest_groupings(linked: set[int], births: list[Birth], rule: Rule) -> list
 
 
 def _mergers_needed(
-    grouping: Grouping, births: Iterable[Birth], rule: Rule
+    grouping: Grouping, births: Iterable[Birth]
 ) -> list[tuple[frozenset[int], frozenset[int]]]:
     """Pairs of groups of which one must merge, to stop some wrong birth; none if all is well."""
     group_of = {island: group for group in grouping for island in group}
     for birth in births:
         arrangements: dict[frozenset[int], int] = defaultdict(int)
-        for island, arrangement in birth:
+        for island, arrangement in birth.parts:
             arrangements[group_of[island]] += arrangement
         for group, arrangement in arrangements.items():
-            if _lives(arrangement, rule):
+            if birth.happens(arrangement):
                 return [(group, other) for other in arrangements if other != group]
     return []

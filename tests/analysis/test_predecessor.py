@@ -87,7 +87,7 @@ def test_a_box_is_cut_to_the_grid():
 
 
 def test_a_wrong_answer_is_never_returned(monkeypatch):
-    monkeypatch.setattr(Glucose4, "get_model", lambda solver: [1])
+    monkeypatch.setattr(Glucose4, "get_model", lambda solver: [-1] * solver.nof_vars())
     with pytest.raises(sl.SparseLifeError, match="not a predecessor"):
         sl.predecessor(GLIDER)
 

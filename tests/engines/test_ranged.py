@@ -23,7 +23,9 @@ def test_it_agrees_with_the_set_step(data, rule, offset, generation):
     start = sl.Pattern.from_rows(data.draw(soups(rule)), rule.text).advance(
         generation, engine="sets"
     )
-    if start.rule.ranged and not start.rule.grid.bounded:  # with a copy in the next tile, or far away
+    if (
+        start.rule.ranged and not start.rule.grid.bounded
+    ):  # with a copy in the next tile, or far away
         start |= start.translate(offset or 170, offset)
     universe = sl.Universe(start, engine="tiles")
     for generations in (0, 1, 1):
