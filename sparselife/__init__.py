@@ -52,6 +52,7 @@ __all__ = [
     "next_generation",
     "populations",
     "predecessor",
+    "publish",
     "replace",
     "save",
     "settle",
@@ -77,6 +78,7 @@ _LAZY_NAMES = {
     "analysis.haul": ("Haul",),
     "viewing": ("draw", "animate", "populations", "history"),
     "editor": ("edit",),
+    "editor.publishing": ("publish",),
 }
 
 if TYPE_CHECKING:
@@ -91,6 +93,7 @@ if TYPE_CHECKING:
     from sparselife.analysis.search import soup_search
     from sparselife.analysis.settle import Ash, settle
     from sparselife.editor import edit
+    from sparselife.editor.publishing import publish
     from sparselife.files import dumps, load, load_all, loads, named, save
     from sparselife.sources.catalogue import names
     from sparselife.sources.soups import soup

@@ -26,16 +26,17 @@ def draw(
     *,
     box: BoxLike | None = None,
     scale: float | Fraction | None = None,
+    theme: str = "dark",
 ) -> Picture:
     """A picture that a notebook displays, also saved if `path` is a .png or .svg file.
 
     `box` defaults to the live cells with a margin, or to a bounded grid's board. `scale` is
     pixels a cell, and a fraction such as 1/8 shades each pixel by the cells under it. It is
     rounded down to a whole number or to one over a whole number; the default fits a screen.
-    A PNG file needs the [viz] extra.
+    `theme` is "dark", or "light" for print. A PNG file needs the [viz] extra.
     """
     # Nothing is run, so a Pattern needs no faster engine than the one that holds its set as it is.
-    return draw_world(_running(world, "sets"), path, _box(box), scale)
+    return draw_world(_running(world, "sets"), path, _box(box), scale, theme)
 
 
 def animate(
@@ -47,16 +48,24 @@ def animate(
     box: BoxLike | None = None,
     scale: float | Fraction | None = None,
     fps: float | None = None,
+    theme: str = "dark",
 ) -> Picture:
     """An animation that a notebook displays, also saved if `path` is a .gif file.
 
     It has `frames` frames, `step` generations apart, and shows `box`, which by default holds
     the cells of every frame. Without `frames`, an oscillator, spaceship or gun makes one
-    seamless loop, and anything else runs for 100 frames. `scale` is as in `draw`, and `fps` is
-    frames a second, up to 50. Needs the [viz] extra.
+    seamless loop, and anything else runs for 100 frames. `scale` and `theme` are as in `draw`, and
+    `fps` is frames a second, up to 50. Needs the [viz] extra.
     """
     return animate_world(
-        _running(world), path, frames=frames, step=step, box=_box(box), scale=scale, fps=fps
+        _running(world),
+        path,
+        frames=frames,
+        step=step,
+        box=_box(box),
+        scale=scale,
+        fps=fps,
+        theme=theme,
     )
 
 

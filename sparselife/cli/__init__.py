@@ -40,6 +40,7 @@ COMMANDS = (
     "render",
     "plot",
     "serve",
+    "publish",
     "info",
 )
 SUCCESS, FAILURE, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130

@@ -210,7 +210,7 @@ def _options(args: argparse.Namespace, texts: list[str]) -> Options:
     rule = None if args.rule is None else open_rule(args.rule)
     file = re.fullmatch(_RULE_FILE, args.rule or "")
     places = beside(file and file["path"])  # the pattern may name that very rule
-    return Options(MAX_LISTED_CELLS, args.keep_states, rule, places)
+    return Options(MAX_LISTED_CELLS, args.keep_states, rule, rule_places=places)
 
 
 def _is_soup(text: str) -> bool:

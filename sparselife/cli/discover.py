@@ -56,7 +56,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--timeout", metavar="SECONDS", type=seconds, help="give up after this long"
     )
     parser.add_argument("-o", "--output", metavar="FILE", help="a new RLE file for all the finds")
-    parser.set_defaults(usage_error=parser.error)
+    parser.set_defaults(wrong_usage=parser.error)
 
 
 def _displacement(text: str) -> Cell:
@@ -71,7 +71,7 @@ def execute(args: argparse.Namespace) -> None:
     from sparselife.objects.budget import Budget
 
     if args.start is None and args.box is None:
-        args.usage_error("give a size such as 7x7, a drawing, or --box")
+        args.wrong_usage("give a size such as 7x7, a drawing, or --box")
     box, on, off = _start(args.start or "0x0")
     path = None if args.output == STANDARD_OUTPUT else args.output
     if path is not None:

@@ -43,6 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=float,
         help="frames a second of a GIF, from 0.01 to 50 (default: 3 to 17, by its length)",
     )
+    parser.add_argument("--theme", choices=("dark", "light"), default="dark", help="default: dark")
     add_view_arguments(parser)
     parser.set_defaults(wrong_usage=parser.error)
 
@@ -56,7 +57,8 @@ def execute(args: argparse.Namespace) -> None:
         if args.frames or args.step or args.fps is not None:
             args.wrong_usage("--frames, --step and --fps are for an animation: name a .gif file")
         check_still_path(args.output)
-        draw_world(advance(open_world(args), args.generations), args.output, args.box, args.scale)
+        world = advance(open_world(args), args.generations)
+        draw_world(world, args.output, args.box, args.scale, args.theme)
         return
     check_animation(args.output, args.frames, args.fps)
     world = advance(open_world(args), args.generations)
@@ -69,6 +71,7 @@ def execute(args: argparse.Namespace) -> None:
             box=args.box,
             scale=args.scale,
             fps=args.fps,
+            theme=args.theme,
             progress=show,
         )
 

@@ -1,7 +1,8 @@
 """The editor: a controller that needs no sockets, and in static/ the JavaScript that draws it.
 
-It has two homes, each of which only carries messages: `web` for a browser's tab, and `widget` for
-a notebook. Start reading at `controller`, and at static/editor.js.
+It has three homes, each of which only carries messages: `web` for a server's page, `widget` for a
+notebook, and `publishing` for a page that needs no server. Start reading at `controller`, and at
+static/editor.js.
 """
 
 from __future__ import annotations

@@ -15,15 +15,6 @@ from sparselife.sources.soups import random_strips
 from sparselife.support.limits import brief
 
 
-def under_rule(document: Document, rule: Rule) -> Document:
-    """As `on_board`. The labels stay only if it is still the pattern that they describe."""
-    changed = on_board(document, rule)
-    is_whole = changed.cells.population() == document.cells.population()
-    if is_whole and rule.transitions == document.rule.transitions:
-        return changed
-    return attrs.evolve(changed, labels=Labels())
-
-
 def on_board(document: Document, rule: Rule) -> Document:
     """The cells under another rule. If they lie off its grid, they are centred and cropped."""
     grid, cells = rule.grid, in_states_of(rule, document)

@@ -3,6 +3,7 @@
 The browser holds a floating paste as RLE, and sends it back to have it turned or placed.
 """
 
+import re
 from base64 import b64encode
 from functools import cache
 
@@ -10,7 +11,7 @@ from sparselife.cells.density import density_map_of
 from sparselife.cells.document import Document
 from sparselife.cells.matrices import unpack
 from sparselife.editor import boards, transfers
-from sparselife.editor.limits import MAX_SELECTED_CELLS
+from sparselife.editor.limits import MAX_SELECTED_CELLS, THUMBNAIL_SIDE
 from sparselife.editor.messages import Header, Message, Refusal, spell_box
 from sparselife.editor.selection import TURNS, turned
 from sparselife.engines.running import RunningWorld
@@ -23,7 +24,7 @@ from sparselife.support.limits import brief
 
 PASTED = "the pasted text"
 
-_FLOATING_SIDE, _THUMBNAIL_SIDE = 1024, 56  # pixels, at most
+_FLOATING_SIDE = 1024  # pixels, at most
 
 
 def read_turn(command: Message) -> Symmetry:
@@ -51,7 +52,7 @@ def floating(command: Message, world: RunningWorld) -> Message:
     if "name" in command.header:
         document, notes = from_catalogue(command.field("name", str)), list[str]()
     else:
-        document, notes = transfers.read(command.payload, PASTED)
+        document, notes = transfers.read(command.payload, PASTED, world.rule)
     has_rule = not document.rule_is_assumed
     generation = document.generation if has_rule else world.generation
     if has_rule and not document.rule.with_grid(world.grid).shared_with(world.rule):
@@ -79,9 +80,26 @@ def from_catalogue(name: str) -> Document:
 def listing() -> Message:
     entries = [
         {"name": each.stem, "title": each.title, "author": each.author, "about": each.description}
+        | {"terms": _search_terms(each)}
         for each in sorted(catalogue.entries(), key=lambda entry: entry.title.casefold())
     ]
     return Message({"entries": entries})
+
+
+@cache
+def _search_terms(entry: catalogue.Entry) -> str:
+    """Other words by which people know a pattern, such as `fishhook`, `p30` and `c/7`."""
+    from sparselife.objects.periods import speed_of
+
+    terms = [*catalogue.ALIASES.get(entry.stem, ()), entry.apgcode or ""]
+    if found := re.search(r"(?:period|every) (\d+)", entry.description):
+        period, moves = (
+            int(found[1]),
+            re.search(r"moves (\d+) \w+(?: and (\d+))?", entry.description),
+        )
+        dx, dy = map(int, moves.groups("0")) if moves else (0, 0)
+        terms += f"p{period}", speed_of(period, (dx, dy)) or ""
+    return " ".join(terms)
 
 
 def thumbnails(command: Message) -> Message:
@@ -92,7 +110,7 @@ def thumbnails(command: Message) -> Message:
 def _thumbnail(name: str) -> Header:
     document = from_catalogue(name)
     cells, box, _ = cells_of(document, document.rule)
-    return _picture(frozenset(cells), box, _THUMBNAIL_SIDE)
+    return _picture(frozenset(cells), box, THUMBNAIL_SIDE)
 
 
 def _picture(cells: Contents, box: Box, side: int) -> Header:

@@ -1,14 +1,12 @@
 """What each control does. A command gives a reply, or a Job that ends in one.
 
-A `note` in a reply is shown to the user.
+A `note` in a reply is shown to the user for a while, and a `warning` until the next command.
 """
 
 from collections.abc import Callable
 
-import attrs
-
-from sparselife.cells.document import Document
-from sparselife.editor import boards, clips, limits, rule_form, transfers
+from sparselife.cells.document import Document, Labels
+from sparselife.editor import boards, clips, frames, limits, rule_form, transfers
 from sparselife.editor.jobs import Job
 from sparselife.editor.messages import Header, Message, Refusal, spell_box
 from sparselife.editor.pace import SPEEDS
@@ -17,7 +15,6 @@ from sparselife.editor.session import Session
 from sparselife.errors import SparseLifeError, worded
 from sparselife.geometry import moved, translated
 from sparselife.rule import Rule
-from sparselife.rules.grids import UNBOUNDED
 from sparselife.support.limits import brief
 
 Reply = Message | None
@@ -103,11 +100,17 @@ def load_file(session: Session, command: Message) -> Message:
 
 
 def load_text(session: Session, command: Message) -> Message:
-    document, warnings = transfers.read(command.payload, clips.PASTED)
-    if not document.rule_is_assumed:
-        return _load(session, document, warnings, onto_board=False)
-    document = attrs.evolve(document, rule=session.world.rule.with_grid(UNBOUNDED))
-    return _load(session, document, warnings, onto_board=True)
+    """With `keepBoard`, a rule that names no grid does not take the board away."""
+    document, warnings = transfers.read(command.payload, clips.PASTED, session.world.rule)
+    may_keep = document.rule_is_assumed or bool(command.header.get("keepBoard"))
+    return _load(
+        session, document, warnings, onto_board=may_keep and not document.rule.grid.bounded
+    )
+
+
+def reopen(session: Session, command: Message) -> Message:
+    """One of the browser's recent worlds."""
+    return _load(session, _kept(command, "text"), [], onto_board=False)
 
 
 def _load(session: Session, document: Document, notes: list[str], *, onto_board: bool) -> Message:
@@ -118,6 +121,8 @@ def _load(session: Session, document: Document, notes: list[str], *, onto_board:
             document = placed
         else:
             notes.append("It does not fit on the board, so the world is now unbounded.")
+    elif before.grid.bounded and not document.rule.grid.bounded:
+        notes.append("It has no board, so the world is now unbounded.")
     session.load(document)
     if document.rule.transitions != before.transitions:
         notes.append(f"The rule is now {document.rule}.")
@@ -142,7 +147,7 @@ def _change_rule(session: Session, rule: Rule) -> Reply:
     if whole is None or version != timeline.version:
         whole = session.world.snapshot()
     allowed = boards.in_states_of(rule, whole).population()
-    timeline.replace(boards.under_rule(whole, rule))
+    timeline.replace(boards.on_board(whole, rule), is_edit=True)
     notes = [f"{note} Undo restores them." for note in boards.left_out(rule, whole)]
     if lost := allowed - session.world.population():
         notes.append(
@@ -152,7 +157,22 @@ def _change_rule(session: Session, rule: Rule) -> Reply:
     if not notes:
         return None
     session.pace.running = False
-    return _note(" ".join(notes))
+    return Message({"warning": " ".join(notes)})
+
+
+def relabel(session: Session, command: Message) -> None:
+    """Only the fields that were changed are sent, so the others stay exactly as they were."""
+    labels = session.timeline.labels
+    name, author = (
+        command.field(field, str).strip() or None
+        if field in command.header
+        else getattr(labels, field)
+        for field in ("name", "author")
+    )
+    comments = labels.comments
+    if "comments" in command.header:
+        comments = tuple(command.field("comments", str).rstrip().splitlines())
+    session.timeline.relabel(Labels(name, author, comments))
 
 
 # Edits in place
@@ -199,7 +219,7 @@ def move(session: Session, command: Message) -> Message:
 
 
 def paste(session: Session, command: Message) -> Message:
-    document, _ = transfers.read(command.payload, clips.PASTED)
+    document, _ = transfers.read(command.payload, clips.PASTED, session.world.rule)
     cells, box, notes = clips.cells_of(document, session.world.rule)
     corner = command.numbers("at", 2)
     box = moved(box, *corner)
@@ -235,6 +255,7 @@ ASIDES: dict[str, Command] = {
     "copy": copy,
     "download": download,
     "float": lambda session, command: clips.floating(command, session.world),
+    "labels": lambda session, command: Message(frames.spell_labels(session.timeline.labels)),
     "catalogue": lambda session, command: clips.listing(),
     "thumbnails": lambda session, command: clips.thumbnails(command),
 }
@@ -254,6 +275,8 @@ COMMANDS: dict[str, Command] = ASIDES | {
     "pick": pick,
     "file": load_file,
     "text": load_text,
+    "reopen": reopen,
+    "relabel": relabel,
     "rule": set_rule,
     "board": set_board,
     "draw": draw,

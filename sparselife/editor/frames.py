@@ -12,10 +12,9 @@ from sparselife.editor.session import Session
 from sparselife.geometry import Box
 from sparselife.rule import Rule
 from sparselife.views.canvas import has_live_background
-from sparselife.views.palette import css, live_on, palette_of
+from sparselife.views.palette import css, palette_of
 
-_LONGEST_TITLE = 200
-_LONGEST_COMMENTS = 20_000
+_LONGEST_LABEL = 20_000  # characters that are shown
 
 
 @attrs.frozen
@@ -31,6 +30,13 @@ class View:
         if max(pixels.width, pixels.height) > MAX_VIEW_SIDE or not 0 <= shift <= MAX_ZOOM_OUT:
             raise Refusal("the view is too large")
         return cls(pixels, shift)
+
+    @classmethod
+    def of_all(cls, bounds: Box | None, side: int) -> View:
+        """The closest in which these cells take up about so many pixels, at most."""
+        x, y, width, height = bounds or Box(0, 0, 1, 1)
+        shift = ((max(width, height) - 1) // side).bit_length()
+        return cls(Box(x >> shift, y >> shift, side + 1, side + 1), shift)
 
     def pixels_over(self, cells: Box | None) -> Box | None:
         """The pixels in view that cover some of these cells."""
@@ -56,9 +62,10 @@ def frame(session: Session, view: View, known_epoch: object) -> Message:
         "board": spell_box(Box(*grid.corner, grid.width, grid.height)),
         "form": rule_form.fill(world.rule),
         "epoch": timeline.epoch,
-        "labels": None if is_known else _labels(timeline.labels),
+        "labels": None if is_known else spell_labels(timeline.labels, _LONGEST_LABEL),
         "palette": None if is_known or world.rule.states == 2 else _palette(world.rule),
         "liveBackground": has_live_background(world),
+        "isDrawn": timeline.start.about.is_drawn,
         "loads": session.loads,
         "running": session.pace.running,
         "speed": session.pace.speed,
@@ -70,7 +77,7 @@ def frame(session: Session, view: View, known_epoch: object) -> Message:
     if pixels is None:
         return Message(header)
     cells = Box(*(number << view.shift for number in attrs.astuple(pixels)))
-    return Message(header, world.density_map(cells, 1 << view.shift).pixels)
+    return Message(header, world.dots(cells, 1 << view.shift).pixels)
 
 
 def _palette(rule: Rule) -> Header:
@@ -79,15 +86,12 @@ def _palette(rule: Rule) -> Header:
     ground = palette.colours[0]
     return {
         "states": [css(colour) for colour in palette.colours],
+        "names": [rule.transitions.state_names.get(state) for state in range(rule.states)],
         "ground": css(ground),
         "grid": css(palette.grid_line),
-        "cell": css(live_on(ground)),
     }
 
 
-def _labels(labels: Labels) -> Header:
-    return {
-        "name": (labels.name or "")[:_LONGEST_TITLE],
-        "author": (labels.author or "")[:_LONGEST_TITLE],
-        "comments": "\n".join(labels.comments)[:_LONGEST_COMMENTS],
-    }
+def spell_labels(labels: Labels, longest: int | None = None) -> Header:
+    texts = {"name": labels.name, "author": labels.author, "comments": "\n".join(labels.comments)}
+    return {field: (text or "")[:longest] for field, text in texts.items()}

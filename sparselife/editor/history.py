@@ -6,6 +6,7 @@ earlier snapshot, shared with its neighbours, with the edits made since and a ge
 
 from __future__ import annotations
 
+import os
 from functools import cached_property
 
 import attrs
@@ -36,21 +37,26 @@ class Edit:
 
 
 @attrs.frozen
+class About:
+    """What stays with a world while it is run and edited."""
+
+    labels: Labels
+    id: str = attrs.field(factory=lambda: os.urandom(8).hex())  # of its place among recent worlds
+    is_drawn: bool = False  # whether it has been changed since it was loaded
+
+
+@attrs.frozen
 class State:
     """How to make a world again."""
 
     snapshot: Snapshot
     edits: tuple[Edit, ...]
     generation: int
+    about: About  # only that of a Moment's `start` is in force
 
     @classmethod
-    def of(cls, document: Document) -> State:
-        return cls(Snapshot(document), (), document.generation)
-
-    @property
-    def labels(self) -> Labels:
-        """An edited pattern has none, since its name and comments may no longer be true."""
-        return Labels() if self.edits else self.snapshot.document.labels
+    def of(cls, document: Document, about: About | None = None) -> State:
+        return cls(Snapshot(document), (), document.generation, about or About(document.labels))
 
 
 @attrs.frozen
@@ -64,9 +70,8 @@ class History:
 
     def __init__(self) -> None:
         self.past: list[Moment] = []
-        self.future: list[
-            list[Moment]
-        ] = []  # for each Undo or Step back, the moments that it passed
+        # For each Undo or Step back, the moments that it passed.
+        self.future: list[list[Moment]] = []
 
     def add(self, moment: Moment, present: Moment) -> None:
         """Record the moment that the present has just replaced."""

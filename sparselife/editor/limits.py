@@ -13,6 +13,7 @@ MAX_INFLATED_UPLOAD_BYTES = 64 * MIB
 MAX_LISTED_CELLS = 4_000_000  # in an uploaded list of cells, a cropped world or a downloaded RLE
 MAX_SELECTED_CELLS = 1_000_000  # live ones, in a selection or a paste
 MAX_STROKE_CELLS = 100_000
+THUMBNAIL_SIDE = 56
 MAX_VIEW_SIDE = 4096
 MAX_ZOOM_OUT = 4096  # a pixel is at most 2 to this power cells wide
 

@@ -1,19 +1,20 @@
 """A running world, with the state that Reset restores and the history for going back."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 import attrs
 
 from sparselife.cells.document import Document, Labels
-from sparselife.editor.history import Edit, History, Moment, State
+from sparselife.editor.history import About, Edit, History, Moment, State
 from sparselife.editor.jobs import Job
 from sparselife.editor.limits import WORLD_MEMORY
 from sparselife.editor.messages import Refusal
 from sparselife.engines.contract import toggled
 from sparselife.engines.running import RunningWorld
 from sparselife.errors import LimitError
+from sparselife.formats.apgcode import without_false_codes
 from sparselife.geometry import Contents
 from sparselife.multistate import contents_under
 from sparselife.support.limits import MAX_DIGITS, brief
@@ -36,13 +37,33 @@ class Timeline:
         """It changes whenever the cells may have."""
         return self.epoch, self.world.generation
 
-    def replace(self, document: Document) -> None:
+    def replace(self, document: Document, *, is_edit: bool = False) -> None:
         """Make another world the present, and the one that Reset restores."""
-        before, state = self._now(), State.of(document)
+        about = self._edited(lambda: document) if is_edit else None
+        before, state = self._now(), State.of(document, about)
         is_plain_start = not self.start.edits and before.state.generation == self.start.generation
-        if not (is_plain_start and document == self.start.snapshot.document):
+        if not (
+            is_plain_start
+            and document == attrs.evolve(self.start.snapshot.document, labels=self.labels)
+        ):
             self._arrive(_world_of(document), Moment(state, state))
             self.history.add(before, self._now())
+
+    def relabel(self, labels: Labels) -> None:
+        if labels != self.labels:
+            before, about = (
+                self._now(),
+                attrs.evolve(self.start.about, labels=labels, is_drawn=True),
+            )
+            self._arrive(self.world, Moment(attrs.evolve(self.start, about=about), before.state))
+            self.history.add(before, self._now())
+
+    def _edited(self, cells: Callable[[], Document]) -> About:
+        """The labels stay, but for an apgcode that is no longer true."""
+        labels = self.labels
+        if any("apgcode:" in comment.lower() for comment in labels.comments):
+            labels = without_false_codes(attrs.evolve(cells(), labels=labels)).labels
+        return attrs.evolve(self.start.about, labels=labels, is_drawn=True)
 
     def toggle(self, cells: Contents) -> None:
         """Edit the world in place. The result is what Reset restores."""
@@ -53,7 +74,8 @@ class Timeline:
         with self._working():
             self.world.toggle(cells)
         edit = Edit(self.world.generation, cells)
-        state = attrs.evolve(before.state, edits=(*before.state.edits, edit))
+        about = self._edited(self.world.snapshot)
+        state = attrs.evolve(before.state, edits=(*before.state.edits, edit), about=about)
         self._arrive(self.world, Moment(state, state))
         self.history.add(before, self._now())
 
@@ -127,7 +149,7 @@ class Timeline:
 
     @property
     def labels(self) -> Labels:
-        return self.start.labels
+        return self.start.about.labels
 
     def _run(self, world: RunningWorld, generation: int) -> Job[None]:
         while world.generation < generation:

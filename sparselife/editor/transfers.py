@@ -17,7 +17,7 @@ from sparselife.editor.limits import (
 )
 from sparselife.errors import LimitError, SparseLifeWarning
 from sparselife.geometry import Contents, normalized
-from sparselife.rule import Rule
+from sparselife.rule import CONWAY, Rule
 from sparselife.rules.grids import UNBOUNDED
 from sparselife.sources import collections
 from sparselife.support.limits import brief
@@ -29,14 +29,16 @@ _MOST_WARNINGS = 3
 _one_at_a_time = threading.Lock()
 
 
-def read(data: bytes, name: str, max_cells: int = MAX_LISTED_CELLS) -> tuple[Document, list[str]]:
-    """The pattern in a file, and what the reader warned of. `name` is for messages."""
+def read(data: bytes, name: str, rule: Rule = CONWAY) -> tuple[Document, list[str]]:
+    """The pattern in a file, and what the reader warned of. `rule` is for one that has none."""
     name = name[:_LONGEST_NAME]
     if len(data) > MAX_UPLOAD_BYTES:
         raise LimitError(f"{name} is over the editor's limit of {MAX_UPLOAD_BYTES // MIB} MiB")
     with _one_at_a_time, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", SparseLifeWarning)
-        options = formats.Options(max_cells, max_inflated=MAX_INFLATED_UPLOAD_BYTES)
+        options = formats.Options(
+            MAX_LISTED_CELLS, assumed_rule=rule, max_inflated=MAX_INFLATED_UPLOAD_BYTES
+        )
         document = collections.parse(data, options, name)
     ours = [str(each.message) for each in caught if each.category is SparseLifeWarning]
     return document, ours[:_MOST_WARNINGS]

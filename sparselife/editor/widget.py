@@ -1,44 +1,40 @@
 """The editor's home in a notebook: an anywidget whose messages travel over the kernel's comm."""
 
-import json
 import threading
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
+from functools import lru_cache
 from typing import Any
 
 from anywidget import AnyWidget
 from traitlets import Bunch
 
+from sparselife.editor import bundle
 from sparselife.editor.controller import Controller
 from sparselife.editor.messages import Message
+from sparselife.editor.relay import Relay
 from sparselife.files import snapshot_of
 from sparselife.pattern import Pattern, pattern_of
 from sparselife.support.limits import brief
 from sparselife.universe import Universe
 
-_STATIC = Path(__file__).with_name("static")
-
-
-@cache
-def _script() -> str:
-    """anywidget takes a single module, so the loader carries the text of all the others."""
-    paths = sorted(path for path in _STATIC.iterdir() if path.suffix in (".js", ".css"))
-    files = {path.name: path.read_text("utf-8") for path in paths}
-    loader = files.pop("loader.js")
-    return f"const FILES = {json.dumps(files)};\n{loader}"
+_RENDER = """
+export default {
+  render: async ({ model, el }) => (await load("notebook.js")).show(model, el, STYLES),
+};"""
+_MOST_VIEWS = 16  # whose last exchange is remembered
 
 
 class Editor(AnyWidget):  # type: ignore[misc]
     """The widget that `edit` gives."""
 
-    _esm = _script()
+    _esm = bundle.script() + _RENDER
 
     def __init__(self, world: Pattern | Universe) -> None:
         self._controller = Controller(snapshot_of(world))
         # JupyterLab may deliver messages on a thread of their own while a cell runs.
         self._lock = threading.RLock()
         self._observed: tuple[tuple[int, int], Pattern] | None = None
+        self._relay_of = lru_cache(_MOST_VIEWS)(lambda view: Relay(self._answer))
         super().__init__()
         self.on_msg(self._receive)
 
@@ -73,15 +69,17 @@ class Editor(AnyWidget):  # type: ignore[misc]
         """A widget may be shown in several places, so the answer names the view that asked."""
         with self._lock:
             version = self._controller.session.timeline.version
-            message = Message.unpack(bytes(buffers[0]))
-            try:
-                answers = self._controller.handle(message)
-            except KeyboardInterrupt:  # the view still awaits a frame
-                answers = self._controller.handle(Message(message.header | {"do": "stop"}))
+            relay = self._relay_of(content["view"])
+            header, piece = relay.exchange(content["number"], content["more"], b"".join(buffers))
             changed = version != self._controller.session.timeline.version
-        header = {"view": content["view"], "changed": changed}
-        self.send(header, [answer.pack() for answer in answers])
+        self.send(header | {"view": content["view"], "changed": changed}, [piece])
         self._tell_observers()
+
+    def _answer(self, message: Message) -> list[Message]:
+        try:
+            return self._controller.handle(message)
+        except KeyboardInterrupt:  # the view still awaits a frame
+            return self._controller.handle(Message(message.header | {"do": "stop"}))
 
     def _tell_observers(self) -> None:
         with self._lock:

@@ -8,8 +8,8 @@ from threading import RLock
 from typing import TYPE_CHECKING
 from weakref import WeakSet
 
-from sparselife.cells.data import CellData
-from sparselife.cells.density import DensityMap
+from sparselife.cells.data import CellData, CellSet
+from sparselife.cells.density import DensityMap, pixel_size, states_of_cells, states_of_matrix
 from sparselife.cells.document import Document
 from sparselife.cells.matrices import empty_array
 from sparselife.engines import create_engine, settings_for
@@ -22,6 +22,10 @@ from sparselife.support.limits import brief, integer
 if TYPE_CHECKING:
     from numpy import uint8
     from numpy.typing import NDArray
+
+# Finding a pixel's state takes about as long for each cell of a list as for so many of a matrix.
+# With more cells than the most, and more area than they would be worth, all are shown in state 1.
+_AREA_PER_CELL, _MOST_COLOURED = 100, 500_000
 
 
 class _Turns:
@@ -101,12 +105,30 @@ class RunningWorld:
             return self._engine.bounds()
 
     def density_map(self, box: Box, cells_per_pixel: int) -> DensityMap:
-        if self.rule.states > 2 and cells_per_pixel == 1:
-            states = bytearray(box.width * box.height)
-            self.unpack(box, memoryview(states))
-            return DensityMap(box.width, box.height, bytes(states), self.rule)
+        """Of states only if each pixel is one cell."""
+        return (self.dots if cells_per_pixel == 1 else self._densities)(box, cells_per_pixel)
+
+    def _densities(self, box: Box, cells_per_pixel: int) -> DensityMap:
         with self._turns.wait():
             return self._engine.density_map(box, cells_per_pixel)
+
+    def dots(self, box: Box, cells_per_pixel: int) -> DensityMap:
+        """As `density_map`, but of states at any scale."""
+        if self.rule.states == 2:
+            return self._densities(box, cells_per_pixel)
+        width, height = pixel_size(box, cells_per_pixel)
+        with self._turns.wait():
+            area, population = width * height * cells_per_pixel**2, self._engine.population()
+            if cells_per_pixel == 1 or area <= _AREA_PER_CELL * min(population, _MOST_COLOURED):
+                matrix = bytearray(box.width * box.height)
+                self.unpack(box, memoryview(matrix))
+                states = states_of_matrix(bytes(matrix), box, cells_per_pixel)
+            elif population <= _MOST_COLOURED:
+                cells = CellSet(self._engine.contents(box)).as_states()
+                states = states_of_cells(cells, box, cells_per_pixel)
+            else:
+                states = self._densities(box, cells_per_pixel).pixels.translate(b"\0" + b"\1" * 255)
+        return DensityMap(width, height, states, self.rule)
 
     def unpack(self, box: Box, matrix: memoryview) -> None:
         """As `Engine.unpack`."""

@@ -55,6 +55,7 @@ class Options:
     max_cells: int | None = None  # in any format but macrocell; None is what a Pattern can hold
     keep_states: bool = True  # or else marks are dropped, as by `Pattern.live`
     rule: Rule | None = None  # in place of the pattern's own
+    assumed_rule: Rule = CONWAY  # for a pattern that states none
     rule_places: Sequence[Place] = ()  # where to look for a rule file
     max_inflated: int | None = None  # bytes, if fewer than any file may have
 
@@ -62,7 +63,7 @@ class Options:
 def scan(data: bytes | str, name: str, options: Options) -> tuple[Source, Iterator[Block]]:
     """The text of a file and its blocks, or the likeliest reason why it has none."""
     text, rule_files = embedded.taken_out(text_of(data, name, options.max_inflated), name)
-    rule = options.rule.with_grid(UNBOUNDED) if options.rule else CONWAY
+    rule = (options.rule or options.assumed_rule).with_grid(UNBOUNDED)
     most = MAX_PATTERN_CELLS if options.max_cells is None else options.max_cells
     source = Source(name, text, most, rule, rule_files, options.rule_places)
     blocks = blocks_of(source)

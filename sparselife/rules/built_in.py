@@ -10,6 +10,7 @@ from sparselife.rules.trees import grow
 
 _EMPTY, _HEAD, _TAIL, _WIRE = range(4)
 _WIREWORLD_COLOURS = {_HEAD: (64, 160, 255), _TAIL: (255, 255, 255), _WIRE: (255, 140, 26)}
+_WIREWORLD_NAMES = {_HEAD: "head", _TAIL: "tail", _WIRE: "wire"}
 
 
 @cache
@@ -25,4 +26,6 @@ def wireworld() -> Transitions:
         return (_EMPTY, _TAIL, _WIRE, _HEAD if heads in (1, 2) else _WIRE)[centre]
 
     rule = Transitions.of_tree(grow(4, (0, 0), ask, outcome))
-    return attrs.evolve(rule, name="WireWorld", colours=_WIREWORLD_COLOURS)
+    return attrs.evolve(
+        rule, name="WireWorld", colours=_WIREWORLD_COLOURS, state_names=_WIREWORLD_NAMES
+    )

@@ -35,6 +35,17 @@ class Family:
     notices: Callable[[int, Noticed], Noticed]  # a smaller set that has the same effect
     becomes: Callable[[int, Noticed, bool], int]  # given also whether the base rule gives life
 
+    @property
+    def state_names(self) -> dict[int, str]:
+        names = {
+            state: "marked, alive" if state in self.alive else "mark"
+            for state in range(self.states)
+        }
+        names |= {2: "trail", 4: "marked, dead", 5: "start"} | dict.fromkeys(
+            self.special, "special"
+        )
+        return names | {0: "dead", 1: "alive", self.wall: "wall"}
+
     def laid(self, over: int, under: int) -> int:
         """The state of a cell that is put on another. No mark hides a live or special cell."""
         if over in self.special or under in self.special:

@@ -266,7 +266,14 @@ def of_marked(rule: "Marked") -> Transitions:
     cells = next(c for c in _CELLS_WITH_MORE_STATES.values() if sum(c) == rule.neighbours | CENTRE)
     base = _by_counts(table, 2, rule.neighbours) or _as_map(table, cells)
     name = ("Life" if base == _NAMES["life"] else base) + family.name
-    return Transitions(family.states, (), marked=rule, name=name, colours=family.colours)
+    return Transitions(
+        family.states,
+        (),
+        marked=rule,
+        name=name,
+        colours=family.colours,
+        state_names=family.state_names,
+    )
 
 
 def _parse_table(text: str, *, marked: bool = False) -> tuple[bytes, int, int]:

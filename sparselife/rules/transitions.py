@@ -39,9 +39,10 @@ class Transitions:
     marked: Marked | None = None  # History and its like, whose tree is grown on first use
     ranged: Ranged | None = None  # Larger than Life, which has neither a table nor a tree
 
-    # The name, colours and source text of a named rule.
+    # What a named rule is called, how it is shown, and its source text.
     name: str | None = attrs.field(default=None, eq=False)
     colours: Mapping[int, Colour] = attrs.field(factory=dict, eq=False, repr=False)
+    state_names: Mapping[int, str] = attrs.field(factory=dict, eq=False, repr=False)
     rule_file: str | None = attrs.field(default=None, eq=False, repr=False)  # its text
 
     @classmethod

@@ -48,6 +48,11 @@ _COLOURS = {
     _CONFLUENT: (240, 230, 110),
     **dict.fromkeys(range(_CONFLUENT + 1, 32), (70, 230, 230)),
 }
+_KINDS = ("ordinary", "ordinary pulse", "special", "special pulse")
+_ARROWS = [f"{kind}, {side}" for kind in _KINDS for side in ("right", "up", "left", "down")]
+_STATE_NAMES = dict(
+    enumerate(["ground", *["sensitized"] * 8, *_ARROWS, *["confluent"] * 4, *["crossing"] * 3])
+)
 
 
 def _is_arrow(state: int) -> bool:
@@ -228,4 +233,6 @@ def von_neumann(key: str) -> Transitions:
     start: tuple[int, ...] = ()
     tree = grow(states, start, ask, lambda seen: function(seen[0], _Around(seen[1:])))
     colours = {state: _COLOURS[state] for state in range(1, states)}
-    return Transitions(states, (), only_tree=tree, name=name, colours=colours)
+    return Transitions(
+        states, (), only_tree=tree, name=name, colours=colours, state_names=_STATE_NAMES
+    )

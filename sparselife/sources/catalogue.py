@@ -35,7 +35,7 @@ _LONGEST_NAME = 60  # an unknown name is cut to this before it is quoted or comp
 _SHORTEST_FRAGMENT = 3
 
 # Other names in common use. A file's stem and its #N name need no entry.
-_ALIASES = {
+ALIASES = {
     "aircraft-carrier": ("carrier",),
     "eater-1": ("eater", "fishhook"),
     "eater-5": ("tub-with-tail eater", "TWIT"),
@@ -195,7 +195,7 @@ def _by_key() -> dict[str, Entry]:
     return {
         key_of(name): entry
         for entry in entries()
-        for name in (entry.stem, entry.title, *_ALIASES.get(entry.stem, ()))
+        for name in (entry.stem, entry.title, *ALIASES.get(entry.stem, ()))
     }
 
 

@@ -15,6 +15,7 @@ from sparselife.support.extras import require
 from sparselife.support.limits import MAX_ANIMATION_PIXELS, MAX_FRAMES, brief, integer
 from sparselife.views.canvas import Canvas, Layout
 from sparselife.views.notebook import GIF, Picture
+from sparselife.views.palette import DARK
 from sparselife.views.picture import (
     Destination,
     Scale,
@@ -75,7 +76,7 @@ class _Plan:
 
     def density_maps(self, layout: Layout, progress: Progress | None) -> Iterator[DensityMap]:
         for frame, now in enumerate(sample(self.start.copy(), self.frames, self.step)):
-            yield now.density_map(moved(layout.box, *self.offset(frame)), layout.cells_per_dot)
+            yield now.dots(moved(layout.box, *self.offset(frame)), layout.cells_per_dot)
             if progress is not None:
                 progress(100 * (frame + 1) // self.frames)
 
@@ -89,18 +90,20 @@ def animate_world(
     box: Box | None,
     scale: Scale | None = None,
     fps: float | None = None,
+    theme: str = DARK,
     progress: Progress | None = None,
 ) -> Picture:
     """`animate`, with `progress` told the percentage of frames drawn."""
     step = integer(step, "step", minimum=1)
-    check_view(box, scale)
+    check_view(box, scale, theme)
     check_animation(path, frames, fps)
     from sparselife.views.raster import gif
 
     plan = _loop(world, step, box) if frames is None else _Plan(world, int(frames), step, box)
     layout = plan.layout(scale)
     _check_length(plan.frames, layout)
-    data = gif(plan.density_maps(layout, progress), layout, _frame_milliseconds(plan.frames, fps))
+    milliseconds = _frame_milliseconds(plan.frames, fps)
+    data = gif(plan.density_maps(layout, progress), layout, milliseconds, theme)
     picture = Picture(data, GIF, layout.size)
     if path is not None:
         save([bytes(picture)], path)

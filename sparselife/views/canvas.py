@@ -51,7 +51,7 @@ class Layout:
         return self.cells_per_dot == 1 and self.pixels_per_dot >= _SMALLEST_RULED_CELL
 
     def density_map(self, world: RunningWorld) -> DensityMap:
-        return world.density_map(self.box, self.cells_per_dot)
+        return world.dots(self.box, self.cells_per_dot)
 
 
 def subject(bounds: Box | None, grid: Grid) -> Box:

@@ -6,14 +6,19 @@ from sparselife.cells.density import FULL, DensityMap
 from sparselife.rule import Rule
 from sparselife.rules.transitions import Colour
 
+THEMES = DARK, LIGHT = "dark", "light"
+
 CAPTION: Colour = (119, 124, 134)  # lies on the page itself, which may be white or black
 _BACKGROUND: Colour = (15, 23, 42)
 _LIVE: Colour = (134, 255, 200)
 _LIVE_ON_LIGHT: Colour = (10, 79, 69)
+_PAPER: Colour = (255, 255, 255)
+_PALEST_INK = 440  # the sum of red, green and blue; a paler colour is darkened for paper
 _GRID_CONTRAST = (12, 14, 18)
 
 # The first is bright enough that one cell in a billion shows.
 _SPARSE_TO_FULL = ((74, 134, 255), (45, 212, 230), _LIVE)
+_SPARSE_TO_FULL_ON_PAPER = ((60, 120, 230), (20, 110, 140), _LIVE_ON_LIGHT)
 # For states 2 and up. The stops are so far apart that each of 254 states gets its own colour.
 _FADING = ((40, 140, 255), (170, 80, 225), (130, 45, 85))
 
@@ -37,19 +42,26 @@ class Palette:
         return red, green, blue
 
 
-def palette_of(rule: Rule) -> Palette:
+def palette_of(rule: Rule, theme: str = DARK) -> Palette:
     """The colours that the rule gives its states, and defaults for those that it gives none."""
     own = rule.transitions.colours
+    if theme == LIGHT and not _is_light(own.get(0, _BACKGROUND)):
+        own = {state: _as_ink(colour) for state, colour in own.items()} | {0: _PAPER}
     background = own.get(0, _BACKGROUND)
     defaults = (background, live_on(background), *_gradient(_FADING, rule.states - 2))
     return Palette(tuple(own.get(state, colour) for state, colour in enumerate(defaults)))
 
 
-def indexed(density: DensityMap) -> tuple[bytes, Palette]:
+def _as_ink(colour: Colour) -> Colour:
+    red, green, blue = (level * _PALEST_INK // max(sum(colour), _PALEST_INK) for level in colour)
+    return red, green, blue
+
+
+def indexed(density: DensityMap, theme: str) -> tuple[bytes, Palette]:
     """Each pixel as a place in a palette, and that palette."""
     if density.states_of is None:
-        return density.pixels.translate(_TONE_OF_DENSITY), _SHADES
-    return density.pixels, palette_of(density.states_of)
+        return density.pixels.translate(_TONE_OF_DENSITY), _SHADES[theme]
+    return density.pixels, palette_of(density.states_of, theme)
 
 
 def live_on(background: Colour) -> Colour:
@@ -81,4 +93,7 @@ def _gradient(stops: tuple[Colour, Colour, Colour], count: int) -> list[Colour]:
 
 
 _TONE_OF_DENSITY = tone_table(TONES)
-_SHADES = Palette((_BACKGROUND, *_gradient(_SPARSE_TO_FULL, TONES)))
+_SHADES = {
+    DARK: Palette((_BACKGROUND, *_gradient(_SPARSE_TO_FULL, TONES))),
+    LIGHT: Palette((_PAPER, *_gradient(_SPARSE_TO_FULL_ON_PAPER, TONES))),
+}

@@ -14,6 +14,7 @@ from sparselife.support import atomic
 from sparselife.support.extras import installed, require
 from sparselife.views.canvas import Canvas, Layout, fit, subject, with_margin
 from sparselife.views.notebook import PNG, SVG, Picture
+from sparselife.views.palette import THEMES
 from sparselife.views.svg import svg
 
 Destination = str | os.PathLike[str]
@@ -24,24 +25,28 @@ _FLOAT_ERROR = Fraction(1, 10**14)
 
 
 def draw_world(
-    world: RunningWorld, path: Destination | None, box: Box | None, scale: Scale | None
+    world: RunningWorld, path: Destination | None, box: Box | None, scale: Scale | None, theme: str
 ) -> Picture:
-    check_view(box, scale)
+    check_view(box, scale, theme)
     as_png = installed("PIL") if path is None else check_still_path(path) == "png"
     layout = choose_layout(None if box else world.bounds(), world.grid, _CANVAS, box, scale)
     if as_png:
         from sparselife.views.raster import png
 
-        picture = Picture(png(layout.density_map(world), layout), PNG, layout.size)
+        picture = Picture(png(layout.density_map(world), layout, theme), PNG, layout.size)
     else:
-        picture = Picture(svg(layout.density_map(world), layout).encode(), SVG, layout.size)
+        picture = Picture(
+            svg(layout.density_map(world), layout, theme=theme).encode(), SVG, layout.size
+        )
     if path is not None:
         save([bytes(picture)], path)
     return picture
 
 
-def check_view(box: Box | None, scale: Scale | None) -> None:
-    """Refuse a bad box or scale before any time is spent."""
+def check_view(box: Box | None, scale: Scale | None, theme: str) -> None:
+    """Refuse a bad box, scale or theme before any time is spent."""
+    if theme not in THEMES:
+        raise ValueError(f"theme must be {' or '.join(map(repr, THEMES))}, not {theme!r:.60}")
     if box is not None and not (box.width and box.height):
         raise ValueError("a picture's box must be at least one cell wide and high")
     if scale is not None:

@@ -16,20 +16,20 @@ _KEEP_FRAME = 1
 _GIF_TRAILER = b";"
 
 
-def png(density: DensityMap, layout: Layout) -> bytes:
-    (image, palette), file = _indices(density, layout), BytesIO()
+def png(density: DensityMap, layout: Layout, theme: str) -> bytes:
+    (image, palette), file = _indices(density, layout, theme), BytesIO()
     image.putpalette(_colour_table(palette))
     image.save(file, "PNG")
     return file.getvalue()
 
 
-def gif(frames: Iterable[DensityMap], layout: Layout, milliseconds: int) -> bytes:
+def gif(frames: Iterable[DensityMap], layout: Layout, milliseconds: int, theme: str) -> bytes:
     """An endless loop of the frames, each stored as its difference from the one before.
 
     `Image.save` would hold every frame in memory, and merge equal ones so that frames and
     generations no longer matched.
     """
-    images = (_indices(density, layout) for density in frames)
+    images = (_indices(density, layout, theme) for density in frames)
     previous, palette = next(images)
     blank = Image.new("P", layout.size)
     blank.putpalette(_colour_table(palette))
@@ -62,9 +62,9 @@ def _changes(
     return patch, region[:2]
 
 
-def _indices(density: DensityMap, layout: Layout) -> tuple[Image.Image, Palette]:
+def _indices(density: DensityMap, layout: Layout, theme: str) -> tuple[Image.Image, Palette]:
     """The picture as a grey image whose values are places in the colour table."""
-    places, palette = indexed(density)
+    places, palette = indexed(density, theme)
     dots = Image.frombytes("L", (density.width, density.height), places)
     image = dots.resize(layout.size, Image.Resampling.NEAREST)
     if layout.ruled:

@@ -6,7 +6,7 @@ from html import escape
 
 from sparselife.cells.density import DensityMap
 from sparselife.views.canvas import Layout, rows
-from sparselife.views.palette import CAPTION, Palette, css, indexed
+from sparselife.views.palette import CAPTION, DARK, Palette, css, indexed
 
 _RUN = re.compile(rb"([^\0])\1*+", re.DOTALL)
 _FONT_SIZE = 12
@@ -14,9 +14,9 @@ _LETTER_WIDTH = 7.3  # of a monospace font at that size, with a little to spare
 _BASELINE, _CAPTION_HEIGHT = 16, 20
 
 
-def svg(density: DensityMap, layout: Layout, caption: str = "") -> str:
+def svg(density: DensityMap, layout: Layout, caption: str = "", theme: str = DARK) -> str:
     width, height = layout.size
-    places, palette = indexed(density)
+    places, palette = indexed(density, theme)
     drawing = f'<rect width="{width}" height="{height}" fill="{css(palette.colours[0])}"/>'
     drawing += _dots(rows(places, density.width), palette, layout.pixels_per_dot)
     if layout.ruled:

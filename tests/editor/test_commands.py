@@ -43,7 +43,7 @@ def test_random_half_fills_the_board_or_the_view(editor, board, view, area):
 
 def test_a_board_of_no_stated_size_holds_the_pattern():
     editor = editor_on(GUN)
-    assert "note" not in editor.board("torus")
+    assert "warning" not in editor.board("torus")
     assert editor.frame["form"] == {
         "rule": "B3/S23",
         "shape": "torus",
@@ -58,8 +58,8 @@ def test_cropped_cells_return_with_a_larger_board_or_one_step_back():
     editor = editor_on(GUN)
     editor.do("start")
     whole = editor.pattern()
-    assert "of the cells did not fit" in editor.board("torus", "20", "5")["note"]
-    assert (editor.frame["running"], editor.frame["labels"]["name"]) == (False, "")
+    assert "of the cells did not fit" in editor.board("torus", "20", "5")["warning"]
+    assert not editor.frame["running"]
     editor.do("back")
     assert editor.pattern() == whole
     for size in [("20", "5"), ("100", "5"), ("100", "100")]:
@@ -87,7 +87,7 @@ def test_a_rule_keeps_the_board_unless_it_names_one(editor):
     editor.board("torus")
     editor.do("rule", rule="highlife")
     assert editor.pattern() == GLIDER.with_rule("B36/S23:T20,20")
-    assert editor.pattern().name is None
+    assert editor.pattern().name == "glider"
     editor.do("rule", rule="B3/S23:K12*,8")
     assert editor.frame["form"]["shape"] == "other"
     editor.do("rule", rule="B3/S23")
@@ -127,7 +127,23 @@ def test_pasted_cells_change_the_rule_only_if_they_name_one(text, rule):
     editor = editor_on(GLIDER.with_rule("B36/S23:T20,20"))
     note = editor.do("text", text)["note"]
     assert (str(editor.pattern().rule), editor.population) == (rule, 3)
-    assert note == ("" if ":" in rule else f"The rule is now {rule}.")
+    changes = f"It has no board, so the world is now unbounded. The rule is now {rule}."
+    assert note == ("" if ":" in rule else changes)
+
+
+def test_text_without_a_rule_may_have_the_states_of_the_world():
+    editor = editor_on(sl.Pattern(rule="WireWorld"))
+    editor.do("text", b"BA3C!")
+    assert editor.pattern() == sl.loads("x = 5, y = 1, rule = WireWorld\nBA3C!")
+
+
+@pytest.mark.parametrize(
+    ("term", "name"),
+    [("c/7", "loafer"), ("p30", "Gosper glider gun"), ("fishhook", "eater 1"), ("c/4", "glider")],
+)
+def test_the_catalogue_knows_other_words_for_a_pattern(editor, term, name):
+    patterns = editor.do("catalogue")["patterns"]
+    assert name in [each["name"] for each in patterns if term in each["terms"].split()]
 
 
 def test_advice_for_programs_is_left_out(editor):
@@ -173,15 +189,23 @@ def test_uploads_that_are_too_big_are_refused_and_keep_the_world(editor):
     assert editor.pattern() == GLIDER
 
 
-def test_an_edit_drops_the_labels_and_undo_restores_them():
-    loafer = sl.named("loafer")
-    editor = editor_on(loafer)
-    editor.do("draw", cells=[20, 20], state=1)
-    download = editor.do("download")
-    assert download["name"] == "pattern.rle"
-    assert download["payload"].decode() == sl.dumps(editor.pattern().with_labels())
-    editor.do("undo")
-    assert editor.do("download")["payload"].decode() == sl.dumps(loafer)
+@pytest.mark.parametrize(
+    ("command", "fields", "is_still_true"),
+    [
+        ("draw", {"cells": [20, 20], "state": 1}, False),
+        ("rule", {"rule": "B2/S"}, False),
+        ("step", {}, True),
+    ],
+)
+def test_an_edit_keeps_the_labels_but_for_a_false_apgcode(command, fields, is_still_true):
+    comments = ("A legend.", "apgcode: xq4_153")
+    editor = editor_on(GLIDER.with_labels(name="mine", author="me", comments=comments))
+    editor.do(command, **fields)
+    edited = editor.pattern()
+    assert (edited.name, edited.author) == ("mine", "me")
+    assert edited.comments == comments[: 1 + is_still_true]
+    editor.do("back")
+    assert editor.pattern().comments == comments
 
 
 def test_a_vast_world_can_be_drawn_on_and_downloads_as_macrocell():

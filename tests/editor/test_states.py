@@ -81,7 +81,7 @@ def test_a_paste_says_which_cells_the_rule_has_no_state_for():
     ("rule", "left"), [("Life", {(1, 0): 1}), ("/2/3", {(0, 0): 2, (1, 0): 1})]
 )
 def test_a_rule_with_fewer_states_says_what_it_leaves_out(editor, rule, left):
-    assert f"{4 - len(left)} of the cells are left out" in editor.do("rule", rule=rule)["note"]
+    assert f"{4 - len(left)} of the cells are left out" in editor.do("rule", rule=rule)["warning"]
     assert editor.pattern() == sl.Pattern.from_states(left, rule)
     editor.do("undo")
     assert editor.pattern() == WIRE
@@ -111,7 +111,7 @@ def test_live_cells_and_walls_keep_their_meaning_under_another_rule(old, new, le
     marked, expected = sl.Pattern.from_rows(["1234569"], old), sl.Pattern.from_rows([left], new)
     said = f"{lost} of the marks and walls are left out"
     editor = editor_on(marked)
-    assert said in editor.do("rule", rule=new)["note"]
+    assert said in editor.do("rule", rule=new)["warning"]
     assert editor.pattern() == expected
     editor, text = editor_on(sl.Pattern(rule=new)), sl.dumps(marked).encode()
     assert said in editor.do("float", text, turn="none")["note"]

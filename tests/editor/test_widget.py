@@ -1,26 +1,49 @@
 """The widget's Python side."""
 
 import sys
+from io import BytesIO
+from itertools import count
 
 import pytest
 
 import sparselife as sl
 from tests.editor.driver import GLIDER, Driver
 
+PIECE = 100_000
+
 
 def shown(widget):
-    """A view of the widget, joined to it as the kernel's comm would be."""
-    sent = []
+    """A view of the widget, joined by a comm that delivers every request twice."""
+    sent, numbers = [], count(1)
     widget.send = lambda content, buffers=None: sent.append((content, buffers))
 
+    def ask(piece, more):
+        content = {"view": "mine", "number": next(numbers), "more": more}
+        for _ in range(2):
+            widget._handle_custom_msg(content, [memoryview(piece)])
+        return next((answer, buffers[0]) for answer, buffers in sent[::-1] if "view" in answer)
+
     def exchange(data):
-        widget._handle_custom_msg({"view": "mine"}, [memoryview(data)])
-        return next(buffers for content, buffers in reversed(sent) if "view" in content)
+        for at in range(0, len(data), PIECE):
+            header, piece = ask(data[at : at + PIECE], at + PIECE < len(data))
+        whole = BytesIO(piece)
+        while header["more"]:
+            header, piece = ask(b"", False)
+            whole = BytesIO(whole.getvalue() + piece)
+        return [whole.read(length) for length in header["lengths"]]
 
     view = Driver(exchange)
     view.sent = sent
     view.do("hello")
     return view
+
+
+def test_a_large_world_travels_both_ways_in_pieces_that_colab_carries():
+    soup = sl.soup(1400, 1400, seed=1)
+    view = shown(sl.edit())
+    view.load(soup)
+    assert sl.dumps(soup) == view.do("download")["payload"].decode()
+    assert 500_000 < max(len(buffers[0]) for _, buffers in view.sent) < 700_000
 
 
 def test_the_pattern_goes_both_ways():

@@ -1,9 +1,13 @@
 """Pictures, text and arrays of patterns with more than two states, or with a live background."""
 
 import re
+from fractions import Fraction
+from itertools import product
 from xml.etree import ElementTree
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import sparselife as sl
 from tests.analysis.cases import FOLDER
@@ -61,10 +65,36 @@ def test_svg_has_the_colours_of_png(tmp_path):
     assert {tail, head, wire} <= set(re.findall("#[0-9a-f]{6}", WIRE._repr_svg_()))
 
 
-def test_zoomed_out_every_state_counts_as_alive():
-    dying = sl.Pattern.from_states(dict.fromkeys(SHIP, 2), "/2/3")
-    pictures = [sl.draw(each, scale=1 / 2) for each in (dying, sl.Pattern(SHIP.cells))]
-    assert bytes(pictures[0]) == bytes(pictures[1])
+@given(
+    st.dictionaries(st.tuples(*[st.integers(0, 11)] * 2), st.integers(1, 3), min_size=1),
+    st.sampled_from([2, 3, 4]),
+    st.sampled_from([0, 10**4]),
+)
+def test_zoomed_out_a_pixel_has_state_1_or_else_that_of_its_first_cell(states, shrink, margin):
+    pattern, box = sl.Pattern.from_states(states, "WireWorld"), sl.Box(0, 0, 12 + margin, 12)
+    expected = {}
+    for (x, y), state in sorted(states.items(), key=lambda item: (item[1] != 1, item[0])):
+        expected.setdefault((x // shrink, y // shrink), state)
+    image = opened(sl.draw(pattern, box=box, scale=Fraction(1, shrink))).convert("RGB")
+    colours = pattern.rule.transitions.colours
+    for pixel in product(range(12 // shrink), repeat=2):
+        assert image.getpixel(pixel) == colours[expected.get(pixel, 0)]
+
+
+@pytest.mark.parametrize("rule", ["Life", "WireWorld", "/2/24", "LifeSuper"])
+@pytest.mark.parametrize("scale", [1, 1 / 2])
+def test_the_light_theme_has_white_paper_and_dark_ink(rule, scale, tmp_path):
+    states = sl.Rule.parse(rule).states
+    pattern = sl.Pattern.from_states({(2 * n, 0): n for n in range(states)}, rule)
+    view = {"box": sl.Box(0, 0, 2 * states, 1), "scale": scale, "theme": "light"}
+    image = opened(sl.draw(pattern, **view)).convert("RGB")
+    paper, *inks = (image.getpixel((int(2 * n * scale), 0)) for n in range(states))
+    assert paper == (255, 255, 255)
+    assert max(map(sum, inks)) <= 440
+    assert frames_of(sl.animate(pattern, frames=2, **view))[0].tobytes() == image.tobytes()
+    assert b"#ffffff" in bytes(sl.draw(pattern, tmp_path / "print.svg", **view))
+    with pytest.raises(ValueError, match="theme must be 'dark' or 'light', not 'white'"):
+        sl.draw(pattern, theme="white")
 
 
 @pytest.mark.parametrize("states", [3, 254, 255, 256])

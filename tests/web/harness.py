@@ -62,9 +62,13 @@ def settle(page):
     page.wait_for_selector("#canvas[aria-busy=false]")
 
 
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
 def press(page, *buttons):
     for name in buttons:
-        page.get_by_role("button", name=name, exact=True).click()
+        button(page, name).click()
     settle(page)
 
 

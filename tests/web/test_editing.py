@@ -23,7 +23,7 @@ def test_by_mouse_and_through_the_system_clipboard(open_page):
 
     page.evaluate("navigator.clipboard.writeText('x = 3, y = 1\\n3o!')")
     keys(page, "Control+v")
-    expect(page.get_by_role("button", name="Place")).to_be_visible()
+    expect(page.get_by_role("button", name="Place")).to_be_enabled()
     keys(page, ">")
     page.mouse.click(x - 5 * size, y)
     pasted = turned | sl.Pattern({(-4, 0), (-4, 1), (-4, 2)})
@@ -38,9 +38,10 @@ def test_drawing_with_states(page):
     wire = page.get_by_role("button", name="State 3")
     expect(wire).to_be_hidden()
     enter(page, "Rule", "Wireworld")
-    press(page, "Clear", "State 3")
+    press(page, "Clear", "State 3: wire")
     (x, y), (size, left, top) = middle(page), place(page)
     drag(page, (x, y), (x + 3 * size, y))
+    keys(page, "Shift+ArrowLeft", "Shift+ArrowRight")  # which mark the middle cell
     keys(page, "2", "Enter")  # over another state it draws, and over its own it erases
     keys(page, "3", "Shift+ArrowRight", "Enter")
     expect(wire).to_have_attribute("aria-pressed", "true")
@@ -93,14 +94,18 @@ def test_by_touch_on_a_phone(open_page):
     tap("Copy")
     expect(page.get_by_text("withholds its clipboard")).to_be_visible()
     tap("Paste")
-    expect(page.get_by_role("button", name="Place")).to_be_visible()
+    expect(page.get_by_role("button", name="Place")).to_be_enabled()
     touch([(-96, 0)], [(-96, 24)])
     tap("Flip up and down", "Place")
     touch([(-30, -60), (30, -60)], [(-45, -60), (45, -60)])
     expect(page.locator("#place")).to_contain_text("32 px")
     assert downloaded(page) == GLIDER | GLIDER.flip_y().normalize().translate(-4, 1)
 
+    tap("Identify selection")
+    expect(page.locator("#identity")).to_be_in_viewport()
     enter(page, "Go to generation", "1e40")
+    for result in ("#generation", "#canvas"):
+        expect(page.locator(result)).to_be_in_viewport(ratio=1)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert page.locator("header").bounding_box()["height"] < 80
     page.evaluate("scrollTo(0, 10000)")

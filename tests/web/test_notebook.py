@@ -1,4 +1,4 @@
-"""The widget in a browser: on a stand-in for a notebook, and in JupyterLab if that is installed."""
+"""The widget in a browser: on a stand-in for a notebook, and in JupyterLab."""
 
 import json
 import os
@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 
 import sparselife as sl
 from tests.editor.driver import PATIENCE
+from tests.web.harness import button
 
 # What anywidget does with a widget's script, with `kernel` for the comm.
 RENDER = """async script => {
@@ -35,6 +36,7 @@ CELLS = [
     "print(sorted(first.pattern.normalize()), second.pattern.generation)\n"
     "first.pattern = sl.named('pulsar')",
 ]
+BIG_FILE = b"x = 1, y = 1\n" + (b" " * 1023 + b"\n") * 11 * 1024 + b"7o!"
 
 
 def test_the_widget_loads_itself_and_follows_the_theme(browser, address):
@@ -116,27 +118,81 @@ def open_editors(page, address):
     return page.locator(".editor.embedded").all()
 
 
-def test_two_editors_are_drawn_on_and_read_back(browser, tmp_path):
-    pytest.importorskip("jupyterlab")
-    with (
-        jupyterlab(tmp_path) as address,
-        browser.new_context(viewport={"width": 1300, "height": 1600}) as context,
-    ):
-        page = context.new_page()
-        first, second = open_editors(page, address)
-        for x in (100, 124, 148):
-            first.locator("#canvas").click(position={"x": x, "y": 100})
-        # In the notebook, these would add a cell, change its type and delete it.
-        for key in "namdd":
-            page.keyboard.press(key)
-        expect(first.locator("#generation")).to_have_text("1")
-        expect(page.locator(".jp-CodeCell")).to_have_count(3)
+class Connection:
+    """The kernel's WebSocket, which can lose all that passes, and be dropped."""
 
-        run_cell(page, 2)
-        expect(page.locator(".jp-OutputArea").last).to_contain_text("[(0, 0), (0, 1), (0, 2)] 0")
-        expect(first.locator("#name")).to_have_text("pulsar")
-        for key in ("Escape", "n", "b"):
-            page.keyboard.press(key)
-        expect(page.locator(".jp-CodeCell")).to_have_count(4)
-        for editor in (first, second):
-            expect(editor.locator("#generation")).to_have_text("0")
+    def __init__(self, context):
+        self.is_stalled, self.sockets, self.lost = False, [], 0
+        context.route_web_socket("**/api/kernels/*/channels*", self._join)
+
+    def _join(self, socket):
+        server = socket.connect_to_server()
+        socket.on_message(lambda message: self._pass_on(message, server))
+        server.on_message(lambda message: self._pass_on(message, socket))
+        self.sockets.append(socket)
+
+    def _pass_on(self, message, receiver):
+        if self.is_stalled:
+            self.lost += 1
+        else:
+            receiver.send(message)
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    with jupyterlab(tmp_path_factory.mktemp("lab")) as address:
+        yield address
+
+
+@pytest.fixture
+def context(browser):
+    with browser.new_context(viewport={"width": 1300, "height": 1600}) as context:
+        yield context
+
+
+def test_two_editors_are_drawn_on_read_back_and_run_again(context, lab):
+    page = context.new_page()
+    first, second = open_editors(page, lab)
+    for x in (100, 124, 148):
+        first.locator("#canvas").click(position={"x": x, "y": 200})
+    # In the notebook, these would add a cell, change its type and delete it.
+    for key in "namdd":
+        page.keyboard.press(key)
+    expect(first.locator("#generation")).to_have_text("1")
+    expect(page.locator(".jp-CodeCell")).to_have_count(3)
+
+    page.keyboard.press("Shift+Enter")
+    expect(first.locator("#alert")).to_contain_text("Running this cell again")
+    expect(first.locator("#population")).to_have_text("3")
+    page.keyboard.press("Shift+Enter")
+    first.locator("#offered button").click()
+    expect(first.locator("#population")).to_have_text("3")
+
+    run_cell(page, 2)
+    expect(page.locator(".jp-OutputArea").last).to_contain_text("[(0, 0), (1, 0), (2, 0)] 0")
+    expect(first.locator("#name")).to_have_text("pulsar")
+    for key in ("Escape", "n", "b"):
+        page.keyboard.press(key)
+    expect(page.locator(".jp-CodeCell")).to_have_count(4)
+    for editor in (first, second):
+        expect(editor.locator("#generation")).to_have_text("0")
+
+
+def test_a_run_outlasts_a_stall_and_a_large_file_loads(context, lab):
+    connection, page = Connection(context), context.new_page()
+    _, editor = open_editors(page, lab)
+    generation = editor.locator("#generation")
+    button(editor, "Start").click()
+    expect(generation).not_to_have_text("0")
+    connection.is_stalled = True
+    expect(editor.get_by_text("Waiting for the kernel")).to_be_visible()
+    stalled_at = generation.inner_text()
+    connection.sockets[-1].close()
+    connection.is_stalled = False
+    expect(generation).not_to_have_text(stalled_at)
+    assert connection.lost
+
+    editor.locator("#file").set_input_files(
+        {"name": "big.rle", "mimeType": "text/plain", "buffer": BIG_FILE}
+    )
+    expect(editor.locator("#population")).to_have_text("7")

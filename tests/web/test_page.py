@@ -99,6 +99,14 @@ def test_the_gun_at_generation_a_billion_is_exact_and_visible(page):
     assert shape_on_screen(page) == sl.named("gosper-glider-gun").normalize().cells
 
 
+def test_an_earlier_generation_is_fitted_again(page):
+    pick(page, "gosper gun")
+    enter(page, "Go to generation", "10^9")
+    press(page, "Fit")
+    enter(page, "Go to generation", "30")
+    assert shape_on_screen(page) == sl.named("gosper-glider-gun").advance(30).normalize().cells
+
+
 def test_a_glider_is_found_after_a_googol_generations(page):
     press(page, "Follow")  # which is on at first
     enter(page, "Go to generation", "1e100")
@@ -186,13 +194,14 @@ def test_start_stop_speed_and_reset(page):
     assert shape_on_screen(page) == GLIDER.normalize().cells
 
 
-def test_space_ends_a_heavy_jump_and_nonsense_does_not_end_a_run(page):
+def test_escape_ends_a_heavy_jump_and_nonsense_does_not_end_a_run(page):
     paste(page, ENDLESS.decode())
     page.get_by_label("Go to generation").fill("1e30")
     page.keyboard.press("Enter")
     expect(page.locator("#generation")).not_to_have_text("0")
-    keys(page, "Space")
+    keys(page, "Escape")
     expect(page.get_by_text("The jump was stopped")).to_be_visible()
+    page.locator("#canvas").focus()
     keys(page, "b", "Space")
     page.evaluate(PASTE_NONSENSE)
     expect(page.locator("#alert")).to_contain_text("pasted text")

@@ -1,10 +1,7 @@
 // The catalogue: a searchable sheet of thumbnails, each of which can be loaded or stamped.
 
 import { element } from "./dom.js";
-import { drawPicture } from "./dots.js";
-
-const THUMBNAIL_SIDE = 64; // pixels
-const LARGEST_CELL = 10;
+import { drawThumbnail } from "./dots.js";
 
 /** Case, accents and punctuation do not matter in a search. */
 function simplified(text) {
@@ -21,11 +18,7 @@ export function setUpCatalogue({ dom, files, floating, link, viewer }) {
     if (!seen.length) return;
     for (const canvas of seen) sightings.unobserve(canvas);
     const { pictures } = await link.ask("thumbnails", { names: seen.map((c) => c.dataset.name) });
-    pictures?.forEach((picture, index) => {
-      const canvas = drawPicture(seen[index], picture, viewer.painter.theme.cell);
-      const fit = Math.floor(THUMBNAIL_SIDE / Math.max(picture.width, picture.height));
-      canvas.style.width = `${picture.width * Math.min(fit, LARGEST_CELL)}px`;
-    });
+    pictures?.forEach((picture, n) => drawThumbnail(seen[n], picture, viewer.painter.theme.cell));
   });
 
   function close() {
@@ -42,12 +35,12 @@ export function setUpCatalogue({ dom, files, floating, link, viewer }) {
     return made;
   }
 
-  function makeCard({ name, title, author, about }) {
+  function makeCard({ name, title, author, about, terms }) {
     const [card, frame] = [element("li"), element("span", "", { className: "thumbnail" })];
     const canvas = element("canvas", "", { width: 1, height: 1 });
     const load = button("", `Load ${title}`, () => files.load("pick", { name }));
     const stamp = button("Stamp", `Stamp ${title}`, () => {
-      viewer.canvas.scrollIntoView({ block: "nearest" });
+      viewer.bringIntoView();
       floating.pickUp({ name });
     });
     canvas.dataset.name = name;
@@ -57,13 +50,16 @@ export function setUpCatalogue({ dom, files, floating, link, viewer }) {
     load.title = [about, author].filter(Boolean).join("\n");
     card.append(load, stamp);
     const names = simplified(`${title} ${name}`);
-    return { card, title: simplified(title), names, all: simplified(`${names} ${load.title}`) };
+    const all = simplified(`${names} ${load.title} ${terms}`);
+    return { card, title: simplified(title), names, all };
   }
 
   /** Those that hold every word: first the one so named, then by name, then by description. */
   function filter() {
     const sought = simplified(search.value).trim();
-    const holds = (text) => sought.split(/\s+/).every((word) => text.includes(word));
+    // A word with a number must be whole, or p3 would find p30.
+    const has = (text, word) => (/\d/.test(word) ? text.split(/\s+/) : text).includes(word);
+    const holds = (text) => sought.split(/\s+/).every((word) => has(text, word));
     const rank = ({ title, names }) => (title === sought ? 0 : holds(names) ? 1 : 2);
     const found = cards.filter(({ all }) => holds(all)).sort((a, b) => rank(a) - rank(b));
     list.replaceChildren(...found.map(({ card }) => card));
@@ -71,11 +67,7 @@ export function setUpCatalogue({ dom, files, floating, link, viewer }) {
   }
 
   search.addEventListener("input", filter);
-  dom.onSubmit("seek", () => list.querySelector("button")?.click());
-  dom.byId("shut").addEventListener("click", close);
-  dialog.addEventListener("click", ({ target, detail }) => {
-    if (target === dialog && detail < 2) close(); // a click outside, but not half a double one
-  });
+  dom.onSubmit("seek", () => search.value.trim() && list.querySelector("button")?.click());
   link.on("closed", () => dialog.close());
 
   return {

@@ -29,10 +29,10 @@ export function setUpClipboard({ dom, files, floating, link, notices, selection 
     }
   }
 
-  /** An empty world takes the pattern as it is, with its rule and its name. */
+  /** An empty world takes the pattern as it is, with its rule and name, but keeps its board. */
   function paste(text) {
     if (!text.trim()) notices.warn("The clipboard holds no pattern that can be read here.");
-    else if (!link.frame.bounds && text !== ownClipboard) files.loadText(text);
+    else if (!link.frame.bounds && text !== ownClipboard) files.loadText(text, undefined, true);
     else if (files.fits("the pasted text", text.length)) floating.pickUp({ text });
   }
 

@@ -33,6 +33,7 @@ export function setUpControls(editor, others) {
     "zoom-in": () => viewer.zoom(1),
     "zoom-out": () => viewer.zoom(-1),
     download: () => files.download(),
+    recent: () => editor.recents.show(),
     open: () => dom.byId("file").click(),
     "select-all": selectAll,
     delete: () => selection.command("delete"),
@@ -44,30 +45,39 @@ export function setUpControls(editor, others) {
     cancel: () => floating.cancel(),
   };
   for (const [id, action] of Object.entries(actions)) {
-    dom.byId(id).addEventListener("click", () => action());
+    dom.byId(id).addEventListener("click", (event) => {
+      if (event.currentTarget.ariaDisabled !== "true") action();
+    });
   }
 
   // A control that was used by pointer gives the keys back, or Space would press it again.
   let isPointing = false;
   dom.root.addEventListener("pointerdown", () => (isPointing = true), { capture: true });
   dom.root.addEventListener("keydown", () => (isPointing = false), { capture: true });
-  const giveKeysBack = (selector) => (event) => {
-    if (isPointing && event.target.closest(selector)) dom.focusCanvas();
+  const giveKeysBack = ({ target }) => {
+    if (isPointing && target.closest("button, summary")) dom.focusCanvas();
   };
-  dom.root.addEventListener("click", giveKeysBack("button, summary"), { capture: true });
-  dom.root.addEventListener("change", giveKeysBack("select"));
+  dom.root.addEventListener("click", giveKeysBack, { capture: true });
+
+  for (const sheet of dom.all("dialog")) {
+    sheet.querySelector(".shut").addEventListener("click", () => sheet.close());
+    // A click outside closes it, unless that would throw typing away.
+    sheet.addEventListener("click", ({ target }) => {
+      if (target === sheet && !sheet.querySelector("textarea")) sheet.close();
+    });
+  }
 
   const controls = dom.all(":is(button, input, select, textarea):not([data-offline], dialog *)");
   function enable() {
-    const { hasPast, hasFuture, form } = link.frame ?? {};
-    const sized = form?.shape !== "other";
-    const needs = { back: hasPast, undo: hasPast, redo: hasFuture, width: sized, height: sized };
-    if (link.frame?.busy) needs.back = needs.undo = true; // a jump is recorded once it ends
+    const { hasPast, hasFuture, busy, form } = link.frame ?? {};
     for (const control of controls) {
-      const disabled = !(link.online && link.frame && (needs[control.id] ?? true));
+      const isUnused = form?.shape === "other" && ["width", "height"].includes(control.id);
+      const disabled = !(link.online && link.frame) || isUnused;
       if (disabled && control === dom.focused) dom.focusCanvas();
       if (control.disabled !== disabled) control.disabled = disabled;
     }
+    const canGoBack = hasPast || busy; // a jump is recorded once it ends
+    dom.allow({ back: canGoBack, undo: canGoBack, redo: hasFuture });
   }
   for (const kind of ["frame", "closed"]) link.on(kind, enable);
   enable();

@@ -30,6 +30,16 @@ export class Dom {
     if (this.byId(id).textContent !== text) this.byId(id).textContent = text;
   }
 
+  /** Grey out buttons by id. Unlike a disabled one, such a button can keep the focus. */
+  allow(allowed) {
+    for (const [id, on] of Object.entries(allowed)) this.byId(id).ariaDisabled = String(!on);
+  }
+
+  /** The text that the user has highlighted, which a shadow root may keep to itself. */
+  get highlight() {
+    return this.root.getRootNode().getSelection?.() ?? getSelection();
+  }
+
   onSubmit(id, action) {
     this.byId(id).addEventListener("submit", (event) => {
       event.preventDefault();

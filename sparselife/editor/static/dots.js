@@ -1,5 +1,9 @@
 // Turns a density map, a byte for each dot, into a picture.
 
+import { fromBase64 } from "./wire.js";
+
+const THUMBNAIL_SIDE = 64; // pixels
+const LARGEST_CELL = 10;
 const FAINTEST = 0.55; // the opacity of a dot that holds one live cell among very many
 
 /** The red, green and blue of `#rrggbb`. */
@@ -31,6 +35,11 @@ export function drawDots(canvas, { width, height }, densities, colour) {
 
 /** For a picture in a reply, whose `dots` are in base 64. */
 export function drawPicture(canvas, picture, colour) {
-  const densities = Uint8Array.from(atob(picture.dots), (letter) => letter.charCodeAt(0));
-  return drawDots(canvas, picture, densities, colour);
+  return drawDots(canvas, picture, fromBase64(picture.dots), colour);
+}
+
+export function drawThumbnail(canvas, picture, colour) {
+  const fit = Math.floor(THUMBNAIL_SIDE / Math.max(picture.width, picture.height));
+  canvas.style.width = `${picture.width * Math.min(fit, LARGEST_CELL)}px`;
+  return drawPicture(canvas, picture, picture.colours ?? colour);
 }

@@ -10,13 +10,16 @@ import { setUpFacts } from "./facts.js";
 import { Files } from "./files.js";
 import { Floating } from "./floating.js";
 import { setUpGraph } from "./graph.js";
+import { setUpGuards } from "./guards.js";
 import { Keeper } from "./keeper.js";
 import { listenToKeys } from "./keyboard.js";
+import { setUpLabels } from "./labels.js";
 import { Link } from "./link.js";
 import { MARKUP } from "./markup.js";
 import { Notices } from "./notices.js";
 import { Picker } from "./picker.js";
 import { Pointers } from "./pointers.js";
+import { Recents } from "./recents.js";
 import { Runner } from "./runner.js";
 import { Selection } from "./selection.js";
 import { Tools } from "./tools.js";
@@ -43,24 +46,28 @@ export function mount(root, { transport, storage, isEmbedded = false, onName = (
     const reply = await link.ask(name, fields, payload);
     return editor.notices.report(reply, field) ? reply : null;
   };
+  editor.worldForm = setUpWorldForm(editor);
+  setUpGuards(editor); // before the listeners from which it holds events back
   editor.viewer = new Viewer(editor);
   editor.runner = new Runner(editor);
   editor.keeper = new Keeper(editor, storage);
   editor.files = new Files(editor);
+  editor.recents = new Recents(editor);
   editor.selection = new Selection(editor);
   editor.floating = new Floating(editor);
   editor.tools = new Tools(editor);
   editor.picker = new Picker(editor);
   new Pointers(editor);
   setUpGraph(editor);
-  setUpWorldForm(editor);
   const actions = setUpControls(editor, {
     ...setUpFacts(editor, onName),
+    ...setUpLabels(editor),
     ...setUpClipboard(editor),
     ...setUpCatalogue(editor),
   });
   listenToKeys(editor, actions);
 
+  let isFirstVisit = editor.keeper.isNew;
   link.on("opened", async () => {
     const hello = await link.ask("hello", editor.keeper.kept);
     if (hello.stopped) return;
@@ -68,12 +75,14 @@ export function mount(root, { transport, storage, isEmbedded = false, onName = (
     editor.runner.offer(hello.speeds);
     editor.notices.report(hello);
     if (hello.restored) editor.keeper.tellIfBehind();
+    if (isFirstVisit) editor.recents.offer();
+    isFirstVisit = false;
   });
   link.connect();
 
   return {
     focus: () => dom.focusCanvas(),
-    isKept: () => editor.keeper.isKept,
+    isKept: () => editor.keeper.isKept && editor.recents.isStored,
     setDark(isDark) {
       root.classList.toggle("dark", isDark);
       editor.viewer.recolour();

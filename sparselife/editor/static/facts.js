@@ -36,21 +36,26 @@ export function setUpFacts({ command, dom, link, selection }, onName) {
     if (!labels) return;
     onName(labels.name);
     dom.setText("name", labels.name || "Untitled");
+    dom.byId("name").title = labels.name;
     dom.setText("author", labels.author);
     dom.setText("comments", labels.comments);
     showIdentity([], []);
   });
+
+  selection.watch(() => showIdentity([], []));
 
   return {
     async identify() {
       const { box } = selection;
       showIdentity([], []);
       const reply = await command("identify", { box: spellBox(box) });
-      if (!reply) return;
+      if (!reply || selection.box !== box) return;
       // The answer stays up while the world runs on, so it says which moment it is about.
       const when = `generation ${grouped(link.frame.generation).join(",")}`;
       const subject = box ? ["Selected", `at ${when}`] : ["As of", when];
       showIdentity([["Kind", reply.title], ...reply.facts, subject], reply.more);
+      dom.byId("about").scrollTop = 0;
+      dom.byId("about").scrollIntoView({ block: "nearest" });
     },
   };
 }

@@ -32,13 +32,13 @@ export class Files {
   async load(command, fields, options) {
     const { isEmbedded, viewer } = this.#editor;
     const loaded = await this.#editor.command(command, fields, options);
-    if (loaded && !isEmbedded) viewer.canvas.scrollIntoView({ block: "nearest" });
+    if (loaded && !isEmbedded) viewer.bringIntoView();
   }
 
-  loadText(text, field) {
+  loadText(text, field, keepBoard = false) {
     const payload = encode(text);
     if (this.fits("the pasted text", payload.length, field)) {
-      this.load("text", {}, { payload, field });
+      this.load("text", { keepBoard }, { payload, field });
     }
   }
 

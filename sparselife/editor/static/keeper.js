@@ -1,16 +1,19 @@
 // The browser's copy of the world, from which a lost controller is restored.
 //
-// A storage has `load()`, and `save(kept)`, which returns whether there was room.
+// A storage has `load()`, and `save(kept)`, which returns whether there was room. It may have a
+// `first` world, for when nothing is stored.
 
 export class Keeper {
   kept; // { name, generation, text, start, isBehind }, or undefined
+  isNew; // whether this tab has had no world before
   #editor;
   #isStored = true;
   #wasBehind;
 
   constructor(editor, storage) {
     this.#editor = editor;
-    this.kept = storage?.load();
+    const stored = storage?.load();
+    [this.kept, this.isNew] = [stored ?? storage?.first, !stored];
     this.#wasBehind = this.kept?.isBehind && this.kept;
     const save = (kept) => {
       this.kept = kept;

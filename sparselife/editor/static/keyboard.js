@@ -5,6 +5,10 @@ import { isField } from "./dom.js";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const PAN_PIXELS = 96;
 const LONG_MOVE = 10; // dots
+const NO_CURSOR = "To use the keyboard, press an arrow key. Enter then acts on the marked cell.";
+const RERUN =
+  "Running this cell again starts a new editor. Press the keys once more to do that; " +
+  "your drawing will then be under Recent.";
 
 // The ids of the buttons that keys stand for.
 const PLAIN = {
@@ -29,8 +33,10 @@ const PLAIN = {
 const WITH_CONTROL = { z: "undo", y: "redo", a: "select-all", c: "copy", x: "cut" };
 const TOOLS = { d: "draw", e: "erase", s: "select", p: "pan" };
 
+const isChord = (event) => event.ctrlKey || event.metaKey || event.altKey || event.shiftKey;
+
 export function listenToKeys(editor, actions) {
-  const { dom, floating, notices, picker, runner, selection, tools, viewer } = editor;
+  const { dom, floating, link, notices, picker, runner, selection, tools, viewer } = editor;
   const { camera, canvas } = viewer;
   const middleCell = () => camera.cellAt(camera.middle);
 
@@ -40,12 +46,14 @@ export function listenToKeys(editor, actions) {
     viewer.refresh();
   }
 
-  /** Enter is a click on the middle cell. To select, it is pressed at each of two corners. */
+  /** Enter is a click on the marked cell. To select, it is pressed at each of two corners. */
   function enter(event) {
+    if (event.repeat) return;
     if (floating.box) return floating.place();
     if (tools.isAtWork) return tools.end();
     if (tools.needsZoom) return notices.note("Zoom in to draw: here a pixel is many cells.");
-    showCursor(true);
+    // The canvas is often handed the focus, and a stray Enter must then change nothing.
+    if (!viewer.showsCursor) return notices.note(NO_CURSOR);
     selection.set(null);
     if (tools.begin(middleCell(), event) && !tools.isSelecting) tools.end();
   }
@@ -69,15 +77,26 @@ export function listenToKeys(editor, actions) {
     return selection.box && (() => selection.set(null));
   }
 
+  /** In a notebook, Enter with Shift, Ctrl or Alt runs the cell, and so replaces this editor. */
+  let warnedAt = null;
+  function beforeRerun({ repeat }) {
+    if (!link.frame?.isDrawn || (warnedAt === link.frame.epoch && !repeat)) return null;
+    return () => {
+      warnedAt = link.frame.epoch;
+      notices.warn(RERUN);
+    };
+  }
+
   function actionFor(event) {
     const { key, target, shiftKey } = event;
     const letter = key.toLowerCase();
     if (key === "Escape") return escape();
+    if (key === "Enter" && editor.isEmbedded && isChord(event)) return beforeRerun(event);
     if (isField(target) || event.altKey) return null;
     if (event.ctrlKey || event.metaKey) {
       const id = letter === "z" && shiftKey ? "redo" : WITH_CONTROL[letter];
-      // With no cells selected, Ctrl-C is for any text that is.
-      return ["copy", "cut"].includes(id) && !selection.box ? null : actions[id];
+      const isForText = !selection.box || String(dom.highlight) !== "";
+      return ["copy", "cut"].includes(id) && isForText ? null : actions[id];
     }
     if (key === "Enter") return target === canvas && !shiftKey ? () => enter(event) : null;
     if (key in ARROWS) {
@@ -97,8 +116,7 @@ export function listenToKeys(editor, actions) {
     const inDialog = event.target.closest("dialog");
     const action = !inDialog && actionFor(event);
     // In a notebook, a stray letter would add or delete a cell. Its chords still reach it.
-    const isChord = event.ctrlKey || event.metaKey || event.altKey || event.shiftKey;
-    const isForHost = event.key === "Escape" || (isChord && event.key === "Enter");
+    const isForHost = event.key === "Escape" || (isChord(event) && event.key === "Enter");
     const isShortcut = (event.ctrlKey || event.metaKey) && !isField(event.target);
     if (action || inDialog || !(isForHost || isShortcut)) event.stopPropagation();
     if (!action) return;

@@ -1,4 +1,4 @@
-// The one module that anywidget loads. widget.py puts FILES above it: the text of each other file.
+// Imports modules that have no server. bundle.py puts FILES above this: the text of each.
 
 const addresses = new Map();
 
@@ -12,10 +12,4 @@ function addressOf(name) {
   return addresses.get(name);
 }
 
-export default {
-  async render({ model, el }) {
-    const { show } = await import(addressOf("notebook.js"));
-    const sheets = Object.keys(FILES).filter((name) => name.endsWith(".css"));
-    return show(model, el, sheets.map((name) => FILES[name]).join("\n"));
-  },
-};
+const load = (name) => import(addressOf(name));

@@ -38,6 +38,11 @@ export const MARKUP = `
     ${closable("alert", "alert", "bad")}
     ${closable("status", "status", "")}
     <div class="notice"><p id="working" role="status"></p></div>
+    <div id="offer" class="offer" role="group" aria-label="Recent worlds" hidden>
+      <div id="offered"></div>
+      <button id="all-recent">All recent worlds</button>
+      <button id="decline" aria-label="Close" data-offline>&times;</button>
+    </div>
     <div class="notice quiet"><p id="hint"></p></div>
   </div></div>
 
@@ -77,7 +82,7 @@ export const MARKUP = `
 
   <div class="stage">
     <canvas id="canvas" tabindex="0" role="application" aria-label="Cells" aria-busy="true"
-            aria-description="Arrow keys pan. Enter uses the tool on the middle cell."></canvas>
+      aria-description="Arrow keys pan, and mark the middle cell. Enter uses the tool on it."></canvas>
     <textarea id="catcher" tabindex="-1" aria-hidden="true" inputmode="none"></textarea>
     <div class="readings">
       <p id="place"></p>
@@ -97,21 +102,21 @@ export const MARKUP = `
         ${icon("undo", "Undo", "Ctrl-Z")}${icon("redo", "Redo", "Ctrl-Y")}
       </div>
     </div>
-    <div id="states" class="states" role="group" aria-label="State" data-when="none"></div>
-    <div class="bar" role="group" aria-label="Selection">
-      <div class="joined" data-when="selecting selected">
-        <button id="select-all" data-when="selecting">Select all</button>
-        <button id="cut" data-when="selected">Cut</button>
-        <button id="copy" data-when="selected">Copy</button>
-        <button id="delete" data-when="selected">Delete</button>
+    <div id="states" class="states" role="group" aria-label="State"></div>
+    <div id="bar" class="bar" role="group" aria-label="Selection">
+      <div class="joined">
+        <button id="select-all">Select all</button>
+        <button id="cut">Cut</button>
+        <button id="copy">Copy</button>
+        <button id="delete">Delete</button>
         <button id="paste">Paste</button>
       </div>
-      <div class="joined" data-when="selected floating">
+      <div class="joined">
         ${icon("turn-left", "Rotate left", "&lt;")}${icon("turn-right", "Rotate right", "&gt;")}
         ${icon("flip-x", "Flip left and right", "X")}${icon("flip-y", "Flip up and down", "Y")}
       </div>
-      <div class="joined" data-when="floating">
-        <button id="put" class="lit" aria-keyshortcuts="Enter">Place</button>
+      <div class="joined">
+        <button id="put" aria-keyshortcuts="Enter">Place</button>
         <button id="cancel" aria-keyshortcuts="Escape">Cancel</button>
       </div>
     </div>
@@ -126,23 +131,30 @@ export const MARKUP = `
 
   <aside>
     <section>
-      <h2 id="name" dir="auto"></h2>
-      <p id="author" class="muted" dir="auto"></p>
-      <p id="comments" class="muted comments" dir="auto"></p>
+      <div class="row title">
+        <h2 id="name" dir="auto"></h2>
+        <button id="labels" class="snug" aria-haspopup="dialog"
+                aria-label="Edit the name, author and comments">Edit</button>
+      </div>
       <div class="row">
         <button id="identify" aria-keyshortcuts="I">Identify</button>
-        <button id="download" data-offline>Download</button>
+        <button id="download" class="snug" data-offline>Download</button>
       </div>
-      <dl id="identity" class="facts" aria-live="polite"></dl>
-      <details id="more" hidden>
-        <summary>More</summary><dl id="infobox" class="facts"></dl>
-      </details>
+      <div id="about" class="about">
+        <dl id="identity" class="facts" aria-live="polite"></dl>
+        <details id="more" hidden>
+          <summary>More</summary><dl id="infobox" class="facts"></dl>
+        </details>
+        <p id="author" class="muted" dir="auto"></p>
+        <p id="comments" class="muted comments" dir="auto"></p>
+      </div>
     </section>
 
     <section>
       <div class="row">
         <button id="catalogue" aria-haspopup="dialog" aria-keyshortcuts="/">Catalogue</button>
-        <button id="open">Open a file</button>
+        <button id="recent" aria-haspopup="dialog">Recent</button>
+        <button id="open" aria-label="Open a file">Open</button>
       </div>
       <input id="file" type="file" hidden>
       <form id="load" novalidate>
@@ -203,6 +215,7 @@ export const MARKUP = `
           <option value="LifeHistory"></option>
           <option value="LifeSuper"></option>
           <option value="LifeInvestigator"></option>
+          <option value="Bosco">Bosco's rule, of range 5</option>
           <option value="W30">Wolfram's rule 30</option>
         </datalist>
       </form>
@@ -219,7 +232,7 @@ export const MARKUP = `
         <dt>Shift + arrows</dt><dd>pan by one cell, or move by ten</dd>
         <dt>D, E, S, P</dt><dd>draw, erase, select, pan</dd>
         <dt>1, 2, 3 &hellip;</dt><dd>the state to draw with, if the rule has several</dd>
-        <dt>Enter</dt><dd>use the tool on the middle cell, or place a paste</dd>
+        <dt>Enter</dt><dd>use the tool on the cell that the arrows mark, or place a paste</dd>
         <dt>Shift + click</dt><dd>place a paste and keep it</dd>
         <dt>&lt; &gt; X Y</dt><dd>rotate, flip</dd>
         <dt>Ctrl + A, X, C, V</dt><dd>select all, cut, copy, paste</dd>
@@ -231,11 +244,31 @@ export const MARKUP = `
   </aside>
 </div>
 
-<dialog id="sheet" aria-label="Patterns">
-  <form id="seek" class="row" novalidate>
+<dialog id="sheet" class="sheet" aria-label="Patterns">
+  <form id="seek" class="row top" novalidate>
     <input id="search" aria-label="Search" autocomplete="off" spellcheck="false"
-           placeholder="Name, kind or discoverer">
-    <button id="shut" type="button" class="snug">Close</button>
+           placeholder="Name, discoverer, p30 or c/7">
+    <button type="button" class="snug shut">Close</button>
   </form>
-  <div class="scroller"><ul id="cards"></ul><p id="found" class="muted" role="status"></p></div>
+  <div class="scroller">
+    <ul id="cards" class="cards"></ul><p id="found" class="muted" role="status"></p>
+  </div>
+</dialog>
+
+<dialog id="recent-sheet" class="sheet" aria-label="Recent worlds">
+  <div class="row top title"><h2>Recent worlds</h2><button class="snug shut">Close</button></div>
+  <div class="scroller">
+    <ul id="recent-cards" class="cards"></ul><p id="no-recent" class="muted"></p>
+  </div>
+</dialog>
+
+<dialog id="label-sheet" class="sheet small" aria-label="Name, author and comments">
+  <form id="relabel" class="scroller" novalidate autocomplete="off">
+    <label for="new-name">Name</label><input id="new-name" dir="auto">
+    <label for="new-author">Author</label><input id="new-author" dir="auto">
+    <label for="new-comments">Comments</label><textarea id="new-comments" rows="9"></textarea>
+    <div class="row">
+      <button class="lit">Save</button><button type="button" class="shut">Cancel</button>
+    </div>
+  </form>
 </dialog>`;

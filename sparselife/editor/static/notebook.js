@@ -5,20 +5,57 @@ import { mount } from "./editor.js";
 import { unpack } from "./wire.js";
 
 const KERNEL_GONE = "The kernel has gone. Download still gives the cells.";
+const PIECE_BYTES = 2 ** 19;
+const [FIRST_PATIENCE, LONGEST_PATIENCE] = [2000, 15_000]; // milliseconds before asking again
 
+/** The other side of relay.py, which says why messages go in pieces and are repeated. */
 function commTransport(model, signal) {
   const view = Math.random().toString(36);
+  let [number, awaited, deliver] = [0, null, null];
+
+  function exchange(piece, more) {
+    const content = { view, number: ++number, more };
+    let timer;
+    const ask = (patience) => {
+      if (signal.aborted || awaited === null) return;
+      timer = setTimeout(() => ask(Math.min(2 * patience, LONGEST_PATIENCE)), patience);
+      model.send(content, undefined, [piece.slice().buffer]);
+    };
+    return new Promise((resolve) => {
+      awaited = (answer) => {
+        clearTimeout(timer);
+        resolve(answer);
+      };
+      ask(FIRST_PATIENCE);
+    });
+  }
+
+  async function send(bytes) {
+    const answers = [];
+    for (let at = 0; at < bytes.length || answers.at(-1).more; at += PIECE_BYTES) {
+      const end = at + PIECE_BYTES;
+      answers.push(await exchange(bytes.subarray(at, end), end < bytes.length));
+    }
+    const whole = new Uint8Array(answers.reduce((sum, { piece }) => sum + piece.length, 0));
+    answers.reduce((at, { piece }) => (whole.set(piece, at), at + piece.length), 0);
+    let at = 0;
+    for (const length of answers.at(-1).lengths) deliver(unpack(whole.subarray(at, (at += length))));
+  }
+
   return {
-    send: (bytes) => model.send({ view }, undefined, [bytes.buffer]),
+    send,
     listen({ opened, received, changed, closed }) {
+      deliver = received;
       const listeners = {
-        "msg:custom": (content, buffers) => {
+        "msg:custom": (content, [part] = []) => {
           if (content.view !== view) return content.changed && changed();
-          for (const { buffer, byteOffset, byteLength } of buffers) {
-            received(unpack(new Uint8Array(buffer, byteOffset, byteLength)));
-          }
+          const piece = new Uint8Array(part?.buffer ?? 0, part?.byteOffset, part?.byteLength);
+          if (content.number === number) awaited?.({ ...content, piece });
         },
-        comm_live_update: () => closed(KERNEL_GONE),
+        comm_live_update: () => {
+          awaited = null;
+          closed(KERNEL_GONE);
+        },
       };
       for (const [event, listener] of Object.entries(listeners)) {
         model.on(event, listener);

@@ -15,7 +15,7 @@ export class Notices {
 
   constructor({ dom, link, isEmbedded }) {
     this.#dom = dom;
-    for (const button of dom.all(".notice button")) {
+    for (const button of dom.all(".notice p + button")) {
       button.addEventListener("click", () => (button.previousElementSibling.textContent = ""));
     }
     // An error is about what was typed and the world of the time, so it goes with either.
@@ -56,6 +56,7 @@ export class Notices {
     const atFault = reply.field ?? field;
     if (atFault) this.markField(atFault, reply.error);
     else if (reply.error) this.warn(reply.error);
+    if (reply.warning) this.warn(reply.warning);
     if (reply.note) this.note(reply.note);
     return !reply.error && !reply.stopped;
   }

@@ -43,6 +43,10 @@ export class Painter {
     return this.#palette?.states;
   }
 
+  get stateNames() {
+    return this.#palette?.names;
+  }
+
   readColours() {
     const style = getComputedStyle(this.#canvas);
     const entries = COLOUR_NAMES.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]);
@@ -57,7 +61,7 @@ export class Painter {
     this.#colours = { ...this.#theme, ...this.#palette };
     if (!frame.pixels || !this.#colours.cell) return;
     const [width, height] = [frame.pixels.width, frame.pixels.height].map(Number);
-    const colour = (!frame.shift && this.states) || this.#colours.cell;
+    const colour = this.states ?? this.#colours.cell;
     drawDots(this.#picture, { width, height }, frame.payload, colour);
   }
 

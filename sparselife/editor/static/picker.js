@@ -3,11 +3,13 @@
 import { element } from "./dom.js";
 import { channels } from "./dots.js";
 
+const MOST_SPELLED_OUT = 6; // with more states, a button has room only for its number
 const BETWEEN_DIGITS = 800; // milliseconds; digits that come sooner make one number
 
+/** Whether black shows better on it than white does, by WCAG's measure of contrast. */
 function isLight(colour) {
-  const [red, green, blue] = channels(colour);
-  return 0.3 * red + 0.59 * green + 0.11 * blue > 128;
+  const [red, green, blue] = channels(colour).map((level) => ((level / 255 + 0.055) / 1.055) ** 2.4);
+  return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179;
 }
 
 export class Picker {
@@ -15,16 +17,19 @@ export class Picker {
   #tools;
   #group;
   #colours = []; // of states 1 and up
+  #shown; // the palette that the buttons are of
   #typed = { digits: "", at: 0 };
 
   constructor({ dom, link, tools }) {
     [this.#tools, this.#group] = [tools, dom.byId("states")];
     link.on("frame", ({ labels, palette }) => {
       const colours = palette?.states.slice(1) ?? [];
-      if (!labels || String(colours) === String(this.#colours)) return;
+      if (!labels || JSON.stringify(palette) === this.#shown) return;
+      this.#shown = JSON.stringify(palette);
       if (this.#group.contains(dom.focused)) dom.focusCanvas();
       this.#colours = colours;
-      this.#group.replaceChildren(...colours.map((colour, n) => this.#button(n + 1, colour)));
+      const buttons = colours.map((colour, n) => this.#button(n + 1, colour, palette.names[n + 1]));
+      this.#group.replaceChildren(...buttons);
       this.#mark(this.state <= colours.length ? this.state : 1);
     });
   }
@@ -57,9 +62,10 @@ export class Picker {
     });
   }
 
-  #button(state, colour) {
-    const button = element("button", state, { ariaLabel: `State ${state}` });
-    button.title = `Draw with state ${state}`;
+  #button(state, colour, name) {
+    const label = name ? `State ${state}: ${name}` : `State ${state}`;
+    const text = name && this.#colours.length <= MOST_SPELLED_OUT ? `${state} ${name}` : state;
+    const button = element("button", text, { ariaLabel: label, title: label });
     Object.assign(button.style, { background: colour, color: isLight(colour) ? "#000" : "#fff" });
     button.addEventListener("click", () => this.#choose(state));
     return button;

@@ -17,7 +17,7 @@ export class Pointers {
   #anchor = null; // the point that a pan has reached
   #spread = 0; // of two fingers, at the last change of level
   #wheel = 0;
-  #triedToDrawAt = null;
+  #click = null; // while a press would pan: where it began, and what to do if it ends there
 
   constructor(editor) {
     const { viewer, tools } = editor;
@@ -32,13 +32,6 @@ export class Pointers {
     listen("wheel", this.#turnWheel, { passive: false });
     // Or the browser takes a quick drag for a fling, and the next tap only for its end.
     listen("touchstart", (event) => event.preventDefault(), { passive: false });
-    // The second half of a double click that closed the catalogue must not draw.
-    let wasPressed = false;
-    listen("blur", () => (wasPressed = false));
-    listen("mousedown", ({ detail }) => {
-      if (detail > 1 && !wasPressed) tools.cancel();
-      wasPressed = true;
-    });
     listen("contextmenu", (event) => {
       event.preventDefault();
       event.stopPropagation();
@@ -66,8 +59,17 @@ export class Pointers {
     this.#editor.dom.focusCanvas();
     this.#tools.cancel();
     const usesTool = this.#points.size === 1 && event.button === 0;
-    this.#triedToDrawAt = usesTool && this.#tools.needsZoom ? point : null;
-    if (!(usesTool && this.#tools.begin(camera.cellAt(point), event))) this.#regrip();
+    const cell = camera.cellAt(point);
+    this.#click = null;
+    if (usesTool && this.#tools.begin(cell, event)) return;
+    this.#regrip();
+    if (usesTool) this.#click = { point, action: () => this.#clicked(cell, event) };
+  }
+
+  #clicked(cell, { pointerType, shiftKey }) {
+    const { floating, notices } = this.#editor;
+    if (this.#tools.needsZoom) notices.note("Zoom in to draw: here a pixel is many cells.");
+    else if (pointerType !== "touch") floating.placeAt(cell, shiftKey);
   }
 
   #move(event) {
@@ -77,6 +79,7 @@ export class Pointers {
     if (isDown) this.#points.set(event.pointerId, point);
     if (isDown === this.#tools.isAtWork) this.#tools.moveTo(this.#viewer.camera.cellAt(point));
     if (!isDown || this.#tools.isAtWork) return;
+    if (this.#click && distance(this.#click.point, point) >= CLICK_SLACK) this.#click = null;
     const centre = this.#centre();
     this.#anchor ??= centre; // Escape has ended the tool's gesture
     this.#viewer.pan(this.#anchor.x - centre.x, this.#anchor.y - centre.y);
@@ -86,9 +89,8 @@ export class Pointers {
 
   #up(event) {
     if (!this.#points.delete(event.pointerId)) return;
-    if (this.#triedToDrawAt && distance(this.#triedToDrawAt, this.#pointOf(event)) < CLICK_SLACK) {
-      this.#editor.notices.note("Zoom in to draw: here a pixel is many cells.");
-    }
+    if (event.type === "pointerup") this.#click?.action();
+    this.#click = null;
     if (event.type === "pointercancel") this.#tools.cancel();
     else this.#tools.end();
     if (this.#points.size) this.#regrip();

@@ -1,5 +1,7 @@
 // Start, Stop, the speed and jumps. The controller keeps the time.
 
+const LONG_JUMP = 300; // milliseconds
+
 export class Runner {
   #editor;
   #slider;
@@ -47,12 +49,15 @@ export class Runner {
   }
 
   async #jump() {
-    const { dom, link, notices } = this.#editor;
+    const { dom, link, notices, viewer } = this.#editor;
     notices.hush();
-    dom.focusCanvas();
-    const reply = await link.ask("go", { target: dom.byId("target").value });
+    const asked = link.ask("go", { target: dom.byId("target").value });
+    // A long jump is watched as it goes. A mistake is told at once, beside the field.
+    const showing = setTimeout(() => viewer.bringIntoView(), LONG_JUMP);
+    const reply = await asked;
+    clearTimeout(showing);
     notices.report(reply, "target");
-    if (reply.error) dom.byId("target").focus();
+    if (!reply.error) viewer.bringIntoView();
     if (reply.stopped && link.online) notices.note("The jump was stopped on the way.");
   }
 

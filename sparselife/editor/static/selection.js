@@ -4,7 +4,7 @@ import { contains, moved, spanning } from "./boxes.js";
 import { readBox, spellBox } from "./wire.js";
 
 export class Selection {
-  onChange = () => {};
+  #watchers = [];
   #editor;
   #painter;
   #moves = Promise.resolve();
@@ -19,10 +19,16 @@ export class Selection {
     return this.#painter.selection;
   }
 
+  watch(watcher) {
+    this.#watchers.push(watcher);
+  }
+
   set(box) {
+    if (box === this.box) return;
+    if (box) this.#editor.dom.highlight.removeAllRanges(); // so that Ctrl-C is for the cells
     this.#painter.selection = box;
     this.#editor.viewer.refresh();
-    this.onChange();
+    for (const watcher of this.#watchers) watcher();
   }
 
   /** Each move waits for the one before, which says where the selection is by then. */
@@ -32,6 +38,7 @@ export class Selection {
       if (!box) return;
       const reply = await this.#editor.command("move", { box: spellBox(box), by: [dx, dy], turn });
       this.#painter.dragged = null;
+      this.#editor.viewer.refresh();
       this.set(reply && this.box === box ? readBox(reply.box) : this.box);
     });
   }

@@ -11,7 +11,7 @@ export class Tools {
 
   constructor(editor) {
     this.#editor = editor;
-    editor.selection.onChange = editor.floating.onChange = () => this.#showBar();
+    for (const subject of [editor.selection, editor.floating]) subject.watch(() => this.#showBar());
     for (const button of editor.dom.all("[data-tool]")) {
       button.addEventListener("click", () => this.choose(button.dataset.tool));
     }
@@ -55,8 +55,8 @@ export class Tools {
   begin(cell, event) {
     const { floating, link, selection } = this.#editor;
     if (!link.online || !link.frame || this.needsZoom) return false;
+    if (event.shiftKey || this.#tool === "pan") return false;
     if (floating.box) this.#gesture = floating.begin(cell, event);
-    else if (this.#tool === "pan" || event.shiftKey) return false;
     else if (this.isSelecting) this.#gesture = selection.begin(cell);
     else this.#gesture = beginStroke(this.#editor, cell, this.#tool === "erase");
     link.held = true;
@@ -79,18 +79,26 @@ export class Tools {
   #release() {
     const gesture = this.#gesture;
     [this.#gesture, this.#editor.link.held] = [null, false];
+    this.#editor.viewer.catchUp();
     return gesture;
   }
 
   #showBar() {
     const { dom, floating, selection } = this.#editor;
-    const idle = this.isSelecting ? "selecting" : "none";
-    const mode = floating.box ? "floating" : selection.box ? "selected" : idle;
-    for (const part of dom.all("[data-when]")) {
-      const hidden = !part.dataset.when.split(" ").includes(mode);
-      if (hidden && part.contains(dom.focused)) dom.focusCanvas();
-      part.hidden = hidden;
+    const [floats, isSelected] = [Boolean(floating.box), Boolean(selection.box)];
+    const hasBar = floats || isSelected || this.isSelecting;
+    for (const [id, shown] of Object.entries({ bar: hasBar, states: !hasBar })) {
+      if (!shown && dom.byId(id).contains(dom.focused)) dom.focusCanvas();
+      dom.byId(id).hidden = !shown;
     }
-    dom.setText("identify", mode === "selected" ? "Identify selection" : "Identify");
+    // Every button keeps its place, whether or not it can be used.
+    const all = (ids, on) => Object.fromEntries(ids.split(" ").map((id) => [id, on]));
+    dom.allow({
+      ...all("cut copy delete", isSelected),
+      ...all("turn-left turn-right flip-x flip-y", floats || isSelected),
+      ...all("put cancel", floats),
+    });
+    dom.byId("put").classList.toggle("lit", floats);
+    dom.setText("identify", isSelected ? "Identify selection" : "Identify");
   }
 }

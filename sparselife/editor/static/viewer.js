@@ -61,13 +61,24 @@ export class Viewer {
 
   /** Show the whole board, or the whole pattern if there is no board that it would show up on. */
   fit() {
-    // A notebook may mount the editor before giving it a size.
-    this.#needsFit = !this.#link.frame || this.camera.width <= 1;
+    // A notebook may mount the editor before giving it a size. And a stroke must not be moved.
+    this.#needsFit = !this.#link.frame || this.camera.width <= 1 || this.#link.held;
     if (this.#needsFit) return;
     const { board, bounds } = this.#link.frame;
     const sides = [board.width, board.height];
     const isBoard = sides.every((side) => side && (side <= LARGEST_FITTED_BOARD || !bounds));
     this.camera.fit(isBoard ? board : (bounds ?? ORIGIN), { isBoard });
+  }
+
+  /** Do any fitting that had to wait. */
+  catchUp() {
+    if (this.#needsFit) this.fit();
+  }
+
+  /** On a phone, the canvas and the counters may have been scrolled away. */
+  bringIntoView() {
+    this.#dom.all("header")[0].scrollIntoView({ block: "nearest" });
+    this.canvas.scrollIntoView({ block: "nearest" });
   }
 
   /** Fit, if the pattern would otherwise be out of view or a speck. */
@@ -139,6 +150,7 @@ export class Viewer {
     const moved = this.#following && frame.generation !== before?.generation;
     const escaped = moved && bounds && !this.camera.shows(bounds);
     if (newBoard || escaped || frame.loads > before.loads) this.fit();
+    else if (BigInt(frame.generation) < BigInt(before.generation)) this.reveal();
     this.refresh();
     const lost = bounds && !pixels && this.#viewKey() === this.#requested;
     this.#dom.setText("hint", lost ? "The pattern is out of view. Fit or Follow finds it." : "");
@@ -155,7 +167,7 @@ export class Viewer {
       scale,
       `x ${brief(aim.x)}, y ${brief(aim.y)}`,
       box && `${brief(box.width)}\u00d7${brief(box.height)}`,
-      state && `state ${state}`,
+      state && [`state ${state}`, this.painter.stateNames[state]].filter(Boolean).join(", "),
       this.#link.frame?.liveBackground && "background alive",
     ];
     this.#dom.setText("place", parts.filter(Boolean).join(" \u00b7 "));

@@ -6,6 +6,10 @@ export function encode(text) {
   return new TextEncoder().encode(text);
 }
 
+export function fromBase64(text) {
+  return Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+}
+
 export function pack(header, payload = []) {
   const spell = (_, value) => (typeof value === "bigint" ? String(value) : value);
   const text = encode(JSON.stringify(header, spell));

@@ -52,7 +52,11 @@ def read(file: RuleFile) -> Transitions:
     # This text goes into saved files, and so to terminals.
     text = _CONTROL.sub(" ", "\n".join([f"@RULE {name}", *lines[start + 1 :], ""]))
     colours = _colours(sections["@COLORS"], tree.states) if "@COLORS" in sections else {}
-    return attrs.evolve(transitions, name=name, colours=colours, rule_file=text)
+    named = (
+        re.match(r"\s*([0-9]{1,3})\s+(\S.{0,39})", line) for line in sections.get("@NAMES", ())
+    )
+    names = {int(line[1]): _CONTROL.sub(" ", line[2]).strip() for line in named if line}
+    return attrs.evolve(transitions, name=name, colours=colours, state_names=names, rule_file=text)
 
 
 def _lines(data: bytes | str, source: str) -> list[str]:

@@ -1,18 +1,7 @@
-// The editor's home in a browser's tab.
+// The editor's home in a server's page.
 
-import { mount } from "../editor/editor.js";
+import { fillPage } from "../editor/page.js";
+import { tabStorage } from "../editor/storage.js";
 import { socketTransport } from "./socket.js";
-import { tabStorage } from "./storage.js";
 
-const editor = mount(document.querySelector("main"), {
-  transport: socketTransport(),
-  storage: tabStorage("world"),
-  onName: (name) => (document.title = name ? `${name} \u2013 sparselife` : "sparselife"),
-});
-
-const dark = matchMedia("(prefers-color-scheme: dark)");
-dark.addEventListener("change", () => editor.setDark(dark.matches));
-editor.setDark(dark.matches);
-editor.focus();
-
-addEventListener("beforeunload", (event) => editor.isKept() || event.preventDefault());
+fillPage(socketTransport(), tabStorage("world"));

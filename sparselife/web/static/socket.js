@@ -1,7 +1,7 @@
 // The editor's transport to the server: a WebSocket that reconnects by itself.
 
 import { unpack } from "../editor/wire.js";
-import { tabStorage } from "./storage.js";
+import { tabStorage } from "../editor/storage.js";
 
 const RETRY_AFTER = 700; // milliseconds
 const SERVER_GONE =
