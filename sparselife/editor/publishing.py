@@ -55,10 +55,10 @@ def publish_document(document: Document, path: str | os.PathLike[str], runtime: 
     view = frames.View.of_all(session.world.bounds(), _PREVIEW_SIDE)
     preview = frames.frame(session, view, None)
     name, text = transfers.write(document)
-    content = gzip.compress(text, mtime=0)
+    content = _deflated(text)
     if len(content) > MAX_PAGE_BYTES // 10:  # as a macrocell it may be far smaller
         tree_name, tree = transfers.write_as(document, "mc")
-        if len(smaller := gzip.compress(tree, mtime=0)) < len(content):
+        if len(smaller := _deflated(tree)) < len(content):
             name, content = tree_name, smaller
     status = {"busy": False, "copied": True, "wait": None}
     data = {
@@ -66,7 +66,7 @@ def publish_document(document: Document, path: str | os.PathLike[str], runtime: 
         "key": sha256(content).hexdigest(),  # so that no other page's world takes this one's place
         "name": name,
         "world": content,
-        "preview": gzip.compress(Message(preview.header | status, preview.payload).pack(), mtime=0),
+        "preview": _deflated(Message(preview.header | status, preview.payload).pack()),
         "packages": _packages(),
     }
     page = (
@@ -90,6 +90,10 @@ def publish_document(document: Document, path: str | os.PathLike[str], runtime: 
         )
     with atomic_write(path) as file:
         file.write(page)
+
+
+def _deflated(data: bytes) -> bytes:
+    return gzip.compress(data, compresslevel=5, mtime=0)  # the highest level is very slow on soups
 
 
 def _packages() -> bytes:

@@ -45,11 +45,12 @@ class Palette:
 def palette_of(rule: Rule, theme: str = DARK) -> Palette:
     """The colours that the rule gives its states, and defaults for those that it gives none."""
     own = rule.transitions.colours
-    if theme == LIGHT and not _is_light(own.get(0, _BACKGROUND)):
-        own = {state: _as_ink(colour) for state, colour in own.items()} | {0: _PAPER}
     background = own.get(0, _BACKGROUND)
-    defaults = (background, live_on(background), *_gradient(_FADING, rule.states - 2))
-    return Palette(tuple(own.get(state, colour) for state, colour in enumerate(defaults)))
+    needs_paper = theme == LIGHT and not _is_light(background)
+    ground = _PAPER if needs_paper else background
+    defaults = (live_on(ground), *_gradient(_FADING, rule.states - 2))
+    colours = [own.get(state, colour) for state, colour in enumerate(defaults, 1)]
+    return Palette((ground, *(map(_as_ink, colours) if needs_paper else colours)))
 
 
 def _as_ink(colour: Colour) -> Colour:

@@ -142,8 +142,8 @@ def test_text_without_a_rule_may_have_the_states_of_the_world():
     [("c/7", "loafer"), ("p30", "Gosper glider gun"), ("fishhook", "eater 1"), ("c/4", "glider")],
 )
 def test_the_catalogue_knows_other_words_for_a_pattern(editor, term, name):
-    patterns = editor.do("catalogue")["patterns"]
-    assert name in [each["name"] for each in patterns if term in each["terms"].split()]
+    entries = editor.do("catalogue")["entries"]
+    assert name in [each["title"] for each in entries if term in each["terms"].split()]
 
 
 def test_advice_for_programs_is_left_out(editor):

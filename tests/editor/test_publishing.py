@@ -1,9 +1,9 @@
 """Writing a published page. The tests in tests/web open one."""
 
+import random
 import subprocess
 import sys
 
-import numpy
 import pytest
 
 import sparselife as sl
@@ -32,10 +32,10 @@ def test_a_vast_world_fits_if_it_is_regular(tmp_path):
 
 
 def test_a_page_over_2_mb_is_refused_and_the_old_one_is_kept(tmp_path):
-    noise = numpy.random.default_rng(1).random((2800, 2800)) < 0.5
+    noise = GLIDER.with_labels(comments=[random.Random(1).randbytes(1_000_000).hex()])
     (path := tmp_path / "page.html").write_text("old")
     with pytest.raises(sl.LimitError, match="too big to publish"):
-        sl.publish(sl.Universe(sl.Pattern.from_rows(noise)), path)
+        sl.publish(noise, path)
     assert path.read_text() == "old"
 
 

@@ -76,7 +76,7 @@ def test_zoomed_out_a_pixel_has_state_1_or_else_that_of_its_first_cell(states, s
     for (x, y), state in sorted(states.items(), key=lambda item: (item[1] != 1, item[0])):
         expected.setdefault((x // shrink, y // shrink), state)
     image = opened(sl.draw(pattern, box=box, scale=Fraction(1, shrink))).convert("RGB")
-    colours = pattern.rule.transitions.colours
+    colours = key(every_state(4).with_rule("WireWorld"), 4)
     for pixel in product(range(12 // shrink), repeat=2):
         assert image.getpixel(pixel) == colours[expected.get(pixel, 0)]
 

@@ -1,6 +1,7 @@
 """A published page, with npm's `pyodide` standing in for the CDN."""
 
 import os
+import re
 import threading
 from contextlib import contextmanager
 from functools import partial
@@ -27,7 +28,7 @@ def page(browser):
     """It can reach only what a test gives it. A script error fails the test."""
     faults = []
     with browser.new_context() as context:
-        context.route("https://**", lambda route: route.abort())
+        context.route(re.compile("^https:"), lambda route: route.abort())
         context.on("weberror", faults.append)
         yield context.new_page()
     assert faults == []

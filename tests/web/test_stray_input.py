@@ -169,7 +169,7 @@ def test_panning_does_not_place_a_stamp(page, means):
 def test_highlighted_text_is_copied_and_not_the_cells(open_page):
     page = open_page(**CLIPBOARD)
     keys(page, "Control+a", "i")
-    page.get_by_text("xq4_153", exact=True).dblclick()
+    page.get_by_text("xq4_153", exact=True).dblclick(position={"x": 10, "y": 8})
     keys(page, "Control+c")
     assert page.evaluate("navigator.clipboard.readText()").strip() == "xq4_153"
 

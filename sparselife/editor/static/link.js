@@ -5,7 +5,7 @@
 
 import { pack, readBox } from "./wire.js";
 
-const STALLED_AFTER = 2000; // milliseconds without an answer
+export const STALLED_AFTER = 2000; // milliseconds without an answer
 const RECHECK_AFTER = 100; // while a run is held or hidden
 
 /** Announces each message by its kind, and its own "opened", "closed" and "status". */

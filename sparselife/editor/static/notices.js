@@ -1,5 +1,7 @@
 // Messages to the user: over the canvas, or beside the field at fault.
 
+import { STALLED_AFTER } from "./link.js";
+
 const SECONDS_SHOWN = 8;
 const MILLISECONDS_BEFORE_WORKING = 600;
 
@@ -63,10 +65,10 @@ export class Notices {
 
   #watchWork(link, waiting) {
     const working = this.#dom.byId("working");
-    let [timer, isLong, news] = [null, false, ""];
+    let [timer, stallTimer, isLong, news] = [null, null, false, ""];
     const show = () => {
       const text = link.frame?.busy ? "Working\u2026 Stop ends it." : waiting;
-      const shown = news || (isLong ? text : "");
+      const shown = news || (isLong || link.stalled ? text : "");
       if (working.textContent !== shown) working.textContent = shown;
     };
     // A world too big for pure Python waits for the compiler, so the news stays until it goes on.
@@ -80,6 +82,8 @@ export class Notices {
       show();
     };
     link.on("status", () => {
+      clearTimeout(stallTimer);
+      stallTimer = setTimeout(show, STALLED_AFTER + 1); // a run may stall with no command waiting
       if (link.busy) {
         timer ??= setTimeout(becomeLong, MILLISECONDS_BEFORE_WORKING);
       } else {
