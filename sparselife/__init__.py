@@ -15,7 +15,7 @@ from sparselife.geometry import Box
 from sparselife.pattern import Pattern
 from sparselife.rule import Rule
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Ash",
