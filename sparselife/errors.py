@@ -1,7 +1,10 @@
 """The errors and the warning that sparselife raises."""
 
+import sys
+import warnings
 from collections.abc import Mapping
 from enum import StrEnum
+from types import FrameType
 from typing import TypeVar
 
 
@@ -50,6 +53,15 @@ class MissingExtraError(SparseLifeError):
 
 class SparseLifeWarning(UserWarning):
     """Something worked, but perhaps not as intended."""
+
+
+def warn(message: str) -> None:
+    """Give a SparseLifeWarning that points at the user's own line."""
+    frame: FrameType | None = sys._getframe()  # noqa: SLF001
+    level = 1
+    while frame and frame.f_globals.get("__name__", "").startswith("sparselife."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, SparseLifeWarning, stacklevel=level)
 
 
 _Error = TypeVar("_Error", bound=SparseLifeError)

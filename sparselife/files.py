@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from typing import IO
 
 from sparselife import formats
-from sparselife.cells.document import Document
-from sparselife.errors import SparseLifeError, SparseLifeWarning
-from sparselife.pattern import Pattern, document_of, pattern_of
+from sparselife.errors import SparseLifeError, warn
+from sparselife.pattern import Pattern, pattern_of
 from sparselife.sources import collections, resolver
 from sparselife.support.folders import File, files_at, files_in
-from sparselife.universe import Universe, world_of
+from sparselife.universe import Universe, snapshot_of
 
 
 def load(
@@ -55,7 +53,7 @@ def _patterns(files: Iterable[File]) -> Iterator[Pattern]:
         try:
             pattern = pattern_of(entry.read())
         except SparseLifeError as error:
-            warnings.warn(f"skipped {error}", SparseLifeWarning, stacklevel=2)
+            warn(f"skipped {error}")
         else:
             yield pattern
 
@@ -82,11 +80,3 @@ def save(pattern: Pattern | Universe, path: str | PathLike[str]) -> None:
 def dumps(pattern: Pattern | Universe, format: str = "rle") -> str:
     """The text that `save` would write: `format` is "rle", "cells", "life106" or "mc"."""
     return formats.render(snapshot_of(pattern), format)
-
-
-def snapshot_of(pattern: Pattern | Universe) -> Document:
-    if isinstance(pattern, Universe):
-        return world_of(pattern).snapshot()
-    if not isinstance(pattern, Pattern):
-        raise TypeError(f"expected a Pattern or a Universe, not {pattern!r:.60}")
-    return document_of(pattern)

@@ -42,11 +42,11 @@ def execute(args: argparse.Namespace) -> None:
 def _listed(document: Document) -> Pattern:
     """Whatever can be refused without listing the cells is refused first."""
     from sparselife.objects.budget import MOST_LISTED
-    from sparselife.objects.runs import require_unbounded
-    from sparselife.objects.walls import require_two_states
+    from sparselife.objects.separation import require_countable
+    from sparselife.objects.walls import without_walls
 
-    bare = require_two_states(document, "a census")
-    require_unbounded(bare.rule, "a census")
+    bare = without_walls(document, "a census")
+    require_countable(bare.rule, "a census")
     if (population := bare.cells.population()) > MOST_LISTED:
         raise LimitError(
             f"{brief(population)} cells are too many for a census: the limit is "

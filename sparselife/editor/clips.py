@@ -7,10 +7,10 @@ import re
 from base64 import b64encode
 from functools import cache
 
-from sparselife.cells.density import density_map_of
+from sparselife.cells.density import density_map_of, pixel_size, states_of_cells
 from sparselife.cells.document import Document
-from sparselife.cells.matrices import unpack
 from sparselife.editor import boards, transfers
+from sparselife.editor.frames import View
 from sparselife.editor.limits import MAX_SELECTED_CELLS, THUMBNAIL_SIDE
 from sparselife.editor.messages import Header, Message, Refusal, spell_box
 from sparselife.editor.selection import TURNS, turned
@@ -93,10 +93,8 @@ def _search_terms(entry: catalogue.Entry) -> str:
 
     terms = [*catalogue.ALIASES.get(entry.stem, ()), entry.apgcode or ""]
     if found := re.search(r"(?:period|every) (\d+)", entry.description):
-        period, moves = (
-            int(found[1]),
-            re.search(r"moves (\d+) \w+(?: and (\d+))?", entry.description),
-        )
+        period = int(found[1])
+        moves = re.search(r"moves (\d+) \w+(?: and (\d+))?", entry.description)
         dx, dy = map(int, moves.groups("0")) if moves else (0, 0)
         terms += f"p{period}", speed_of(period, (dx, dy)) or ""
     return " ".join(terms)
@@ -114,11 +112,11 @@ def _thumbnail(name: str) -> Header:
 
 
 def _picture(cells: Contents, box: Box, side: int) -> Header:
-    shift = ((max(box.width, box.height) - 1) // side).bit_length()
-    density = density_map_of(cells, box, 1 << shift)
-    dots = bytearray(density.pixels)
-    picture: Header = {"width": density.width, "height": density.height, "shift": shift}
-    if isinstance(cells, States) and not shift:
-        unpack(cells, box, memoryview(dots))
-        picture["inStates"] = True
-    return picture | {"dots": b64encode(dots).decode()}
+    shift = View.of_all(box, side).shift
+    width, height = pixel_size(box, 1 << shift)
+    if isinstance(cells, States):
+        dots = states_of_cells(cells, box, 1 << shift)
+    else:
+        dots = density_map_of(cells, box, 1 << shift).pixels
+    picture = {"width": width, "height": height, "shift": shift, "dots": b64encode(dots).decode()}
+    return picture | {"inStates": isinstance(cells, States)}

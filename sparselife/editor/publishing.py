@@ -61,35 +61,25 @@ def publish_document(document: Document, path: str | os.PathLike[str], runtime: 
         if len(smaller := _deflated(tree)) < len(content):
             name, content = tree_name, smaller
     status = {"busy": False, "copied": True, "wait": None}
+    frame = Message(preview.header | status, preview.payload)
     data = {
         "runtime": (runtime or PYODIDE).rstrip("/") + "/",
         "key": sha256(content).hexdigest(),  # so that no other page's world takes this one's place
         "name": name,
-        "world": content,
-        "preview": _deflated(Message(preview.header | status, preview.payload).pack()),
-        "packages": _packages(),
+        "world": b64encode(content).decode(),
+        "preview": b64encode(_deflated(frame.pack())).decode(),
+        "packages": b64encode(_packages()).decode(),
     }
-    page = (
-        Template((bundle.STATIC / "published.html").read_text("utf-8"))
-        .substitute(
-            title=escape(one_line(document.labels.name or "sparselife")),
-            script=bundle.script(),
-            data=bundle.literal(
-                {
-                    key: b64encode(v).decode() if isinstance(v, bytes) else v
-                    for key, v in data.items()
-                }
-            ),
-        )
-        .encode()
-    )
-    if len(page) >= MAX_PAGE_BYTES:
+    template = Template((bundle.STATIC / "published.html").read_text("utf-8"))
+    title = escape(one_line(document.labels.name or "sparselife"))
+    page = template.substitute(title=title, script=bundle.script(), data=bundle.literal(data))
+    if (size := len(page.encode())) >= MAX_PAGE_BYTES:
         raise LimitError(
-            f"this world is too big to publish: the page would take {len(page):,} bytes, and the "
+            f"this world is too big to publish: the page would take {size:,} bytes, and the "
             f"limit is {MAX_PAGE_BYTES:,}; publish a smaller one, whose page can open your file"
         )
     with atomic_write(path) as file:
-        file.write(page)
+        file.write(page.encode())
 
 
 def _deflated(data: bytes) -> bytes:

@@ -51,10 +51,8 @@ class Timeline:
 
     def relabel(self, labels: Labels) -> None:
         if labels != self.labels:
-            before, about = (
-                self._now(),
-                attrs.evolve(self.start.about, labels=labels, is_drawn=True),
-            )
+            before = self._now()
+            about = attrs.evolve(self.start.about, labels=labels, is_drawn=True)
             self._arrive(self.world, Moment(attrs.evolve(self.start, about=about), before.state))
             self.history.add(before, self._now())
 

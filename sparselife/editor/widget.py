@@ -12,10 +12,9 @@ from sparselife.editor import bundle
 from sparselife.editor.controller import Controller
 from sparselife.editor.messages import Message
 from sparselife.editor.relay import Relay
-from sparselife.files import snapshot_of
 from sparselife.pattern import Pattern, pattern_of
 from sparselife.support.limits import brief
-from sparselife.universe import Universe
+from sparselife.universe import Universe, snapshot_of
 
 _RENDER = """
 export default {

@@ -1,6 +1,5 @@
 """The engines by name: what each can run, and getting it ready. Each is imported on first use."""
 
-import warnings
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
@@ -10,7 +9,7 @@ from typing import NamedTuple
 
 from sparselife.cells.strips import plane_count
 from sparselife.engines.contract import Engine
-from sparselife.errors import RuleError, SparseLifeError, SparseLifeWarning
+from sparselife.errors import RuleError, SparseLifeError, warn
 from sparselife.rule import CONWAY, Rule
 from sparselife.support import extras
 
@@ -153,7 +152,7 @@ def prepare(name: str, rule: Rule, *, wait: bool = False) -> bool:
         return not startup_seconds(name, rule) or _load(name, rule, wait=wait)
     except Unusable as error:
         _failures.append(str(error))
-        warnings.warn(f"{error}; carrying on in pure Python", SparseLifeWarning, stacklevel=1)
+        warn(f"{error}; carrying on in pure Python")
         return False
 
 

@@ -1,6 +1,6 @@
 """How much analysis may spend on a question: the limits at which it gives up, and a deadline.
 
-The limits are fixed, so an answer never depends on the machine. docs/limits.md explains them.
+The limits are fixed, so an answer never depends on the machine. docs/limits.md sums them up.
 The deadline is that of the `with Budget(...)` block around the work, and every long loop calls
 `check`. So it need not be passed down, and is no part of any cache's key.
 """
@@ -56,9 +56,7 @@ GROUPINGS = 2_000  # ways to split one group of parts, before a census takes the
 REWIND_ON_A_BOARD = 100_000  # generations by which a board's parts go back separately
 SOUP_GENERATIONS, SOUP_CELLS = 100_000, 10_000  # beyond either, a soup counts as unsettled
 COLLISIONS = 2_000_000  # relative places and phases of two objects, in all orientations
-SAT_CELLS = (
-    256 * 256
-)  # in the box of a search, times its period; each takes some hundreds of clauses
+SAT_CELLS = 256 * 256  # in the box of a search, times its period; each takes hundreds of clauses
 
 
 def most_cells(population: int, room: int) -> int:

@@ -73,9 +73,8 @@ class Matcher:
         """The square to try first, and whether it decides the matter."""
         if max(box.width, box.height) <= _PROBE:
             return box, self._rule.states == 2
-        [((column, row), _)] = Counter([(x // _PROBE, y // _PROBE) for x, y in cells]).most_common(
-            1
-        )
+        squares = Counter([(x // _PROBE, y // _PROBE) for x, y in cells])
+        [((column, row), _)] = squares.most_common(1)
         return Box(column * _PROBE, row * _PROBE, _PROBE, _PROBE), False
 
     def _fits(self, live: list[int], dead: list[int]) -> dict[int, list[Cell]]:

@@ -1,8 +1,6 @@
 """The patterns of a file, a zip archive or a folder: all of them, or the first."""
 
-import inspect
 import re
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
@@ -10,7 +8,7 @@ from itertools import chain, islice
 import attrs
 
 from sparselife.cells.document import Document
-from sparselife.errors import FormatError, SparseLifeError, SparseLifeWarning
+from sparselife.errors import FormatError, SparseLifeError, warn
 from sparselife.formats import Options, check_format, read_block, render, scan
 from sparselife.formats.apgcode import without_false_codes
 from sparselife.formats.text.source import Block, Role, Source
@@ -91,7 +89,7 @@ def first_of(files: Iterable[File], options: Options = _DEFAULTS) -> Document:
             place=second.place,
         )
     message = "a second pattern starts here, and only the first is read; load_all reads each"
-    warnings.warn(f"{second.place}: {message}", SparseLifeWarning, stacklevel=_caller_level())
+    warn(f"{second.place}: {message}")
     return document
 
 
@@ -158,11 +156,3 @@ def _read(file: File, source: Source, block: Block, options: Options) -> Documen
     if document.labels.name is not None or not file.member:
         return document
     return attrs.evolve(document, labels=attrs.evolve(document.labels, name=stem_of(file.name)))
-
-
-def _caller_level() -> int:
-    """The `stacklevel` that makes a warning point at the user's own line."""
-    frame, level = inspect.currentframe(), 0
-    while frame and frame.f_globals.get("__name__", "").startswith("sparselife."):
-        frame, level = frame.f_back, level + 1
-    return level

@@ -1,11 +1,10 @@
 """SPARSELIFE_PATH: the user's own folders and zip archives, searched by the names of files."""
 
 import os
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from sparselife.errors import SparseLifeError, SparseLifeWarning
+from sparselife.errors import SparseLifeError, warn
 from sparselife.support.folders import File, files_at
 
 VARIABLE = "SPARSELIFE_PATH"
@@ -51,7 +50,7 @@ def _files(location: str) -> Iterator[File]:
             yield file
     except FileNotFoundError:  # it holds nothing, but may be a slip of the user's
         message = f"{location!r}, on {VARIABLE}, does not exist"
-        warnings.warn(message, SparseLifeWarning, stacklevel=1)
+        warn(message)
     except TimeoutError:  # from a signal handler, not from the file
         raise
     except (OSError, SparseLifeError) as error:

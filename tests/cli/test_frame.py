@@ -250,7 +250,7 @@ def test_a_count_that_must_be_positive(capsys):
 @pytest.mark.parametrize(
     ("line", "ending"),
     [
-        ("census glider --rule /2/3", "a census needs a two-state rule, and /2/3 has 3 states"),
+        ("census glider --rule WireWorld", "WireWorld has 4 states of another kind"),
         ("run pulsar -g 0 --engine sets --max-memory 99", "engine; allow more with --max-memory"),
         ("census long.rle", "`sparselife identify` takes any number"),
     ],

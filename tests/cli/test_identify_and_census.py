@@ -40,6 +40,11 @@ def test_identify_as_json(capsys):
     assert (found["rotor"], found["stator"], found["min_rule"]) == (0, 4, "B/S3a")
 
 
+def test_a_census_takes_a_soup_of_a_generations_search(capsys):
+    found = json.loads(output(capsys, "census", "soup:s0", "--rule", "23/3/3", "--json"))
+    assert found["census"] == sl.soup_search(1, seed="s", rule="23/3/3").census != {}
+
+
 def test_a_census_names_objects_under_another_rule(capsys):
     found = json.loads(output(capsys, "census", "bi-block", "--rule", "HighLife", "--json"))
     assert found["names"] == {"xs4_33": "block"}

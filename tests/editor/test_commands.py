@@ -105,7 +105,7 @@ def test_the_catalogue_keeps_the_board_only_for_what_fits(editor):
 def test_the_catalogue_is_listed_with_thumbnails(editor):
     assert sorted(entry["name"] for entry in editor.do("catalogue")["entries"]) == sl.names()
     blinker, breeder = editor.do("thumbnails", names=["blinker", "rileys-breeder"])["pictures"]
-    assert blinker == {"width": 3, "height": 1, "shift": 0, "dots": "////"}
+    assert blinker == {"width": 3, "height": 1, "shift": 0, "dots": "////", "inStates": False}
     assert breeder["width"] <= 56 < breeder["width"] << breeder["shift"]
 
 

@@ -1,12 +1,11 @@
 """The `auto` engine, which moves the cells to whichever engine suits them now.
 
 It times the engine that has them and asks `policy`, which decides from those measurements alone.
-docs/auto.md explains the reasoning.
+docs/architecture.md gives the reasoning in brief.
 """
 
 import sys
 import time
-import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -24,7 +23,7 @@ from sparselife.engines.auto import policy
 from sparselife.engines.contract import Engine, Settings
 from sparselife.engines.registry import BITBOARD, HASHLIFE, PYHASHLIFE, SETS, TILES
 from sparselife.engines.sets import SetsEngine, memory_for_a_step
-from sparselife.errors import LimitError, SparseLifeWarning
+from sparselife.errors import LimitError, warn
 from sparselife.geometry import Box, Cells, Contents
 from sparselife.rule import Rule
 from sparselife.rules.transitions import Transitions
@@ -322,8 +321,4 @@ def small_run(cells: Cells, rule: Rule, generations: int) -> Cells | None:
 @cache
 def _suggest_fast_engines() -> None:
     if not registry.fast_installed():
-        warnings.warn(
-            f"this long run would be far quicker on the fast engines; {install_hint('fast')}",
-            SparseLifeWarning,
-            stacklevel=1,
-        )
+        warn(f"this long run would be far quicker on the fast engines; {install_hint('fast')}")

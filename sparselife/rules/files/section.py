@@ -1,11 +1,10 @@
 """A section of a rule file, which knows where its reader is and how much work has been done."""
 
-import warnings
 from collections.abc import Iterator
 
 import attrs
 
-from sparselife.errors import LimitError, RuleError, SparseLifeError, SparseLifeWarning
+from sparselife.errors import LimitError, RuleError, SparseLifeError, warn
 from sparselife.support.limits import MAX_RULE_BRANCHES, MAX_RULE_STEPS
 
 _LONGEST_NUMBER = 9
@@ -32,7 +31,7 @@ class Section:
         return kind(message, place=f"{self.source}, line {self.line}")
 
     def warn(self, message: str) -> None:
-        warnings.warn(str(self.error(message)), SparseLifeWarning, stacklevel=2)
+        warn(str(self.error(message)))
 
     def number(self, word: str, what: str, least: int, most: int) -> int:
         if is_number(word) and least <= int(word) <= most:

@@ -1,6 +1,7 @@
 """What a release stored opens whole. These files are never rewritten."""
 
 import pickle
+import shutil
 from fractions import Fraction
 from io import BytesIO
 from pathlib import Path
@@ -14,6 +15,7 @@ import sparselife as sl
 
 FOLDER = Path(__file__).with_name("pickles-0.1.0")
 FOLDER_2 = FOLDER.with_name("pickles-0.2.0")
+FOLDER_3, FILES_3 = FOLDER.with_name("pickles-0.3.0"), FOLDER.with_name("files-0.3.0")
 RULES = [
     "B3/S23",
     "B2-a/S12",
@@ -150,7 +152,41 @@ def test_a_pattern_with_states_of_an_unknown_version_is_refused():
 
 
 def test_a_universe_opens_with_its_states_labels_and_generation():
-    wire, flashing = stored("universes", FOLDER.with_name("pickles-0.3.0"))
+    wire, flashing = stored("universes", FOLDER_3)
     assert wire == sl.Pattern.from_rows(["213"], "Wireworld").translate(10**30, -9)
     assert (wire.pattern().name, wire.generation) == ("wire", 7)
     assert flashing == sl.Pattern([(0, 0)], "B03/S23:T8,8", generation=1)
+
+
+def swap(state, neighbours):
+    return (0, 2, 1)[state]
+
+
+@pytest.mark.parametrize(
+    ("name", "rule"),
+    [
+        ("builtin", "WireWorld"),
+        ("super", "LifeSuper:T8,8"),
+        ("ranged", "R2,C3,S2-4,6,B3,N+"),
+        ("constructor", "JvN29"),
+        ("function", sl.Rule.from_function(swap, states=3, neighbourhood="von Neumann")),
+    ],
+)
+def test_patterns_open_under_every_family_of_rule(name, rule):
+    expected = sl.Pattern.from_states({(-1, 0): 1, (0, 0): 2}, rule)
+    assert stored("patterns", FOLDER_3)[name] == expected
+    assert sl.load(FILES_3 / f"{name}.rle") == sl.load(FILES_3 / f"{name}.mc") == expected
+
+
+def test_results_open_with_what_is_worked_out_on_demand():
+    identity, ash, haul, error = stored("results", FOLDER_3)
+    assert (identity.name, identity.stator, identity.heat) == ("blinker", sl.Pattern([(1, 0)]), 4)
+    assert (ash.objects, ash.layout.apgcode) == ([sl.named("block")], ["xs4_33"])
+    assert haul.longest == [("a0", 183), ("a1", 174)]
+    assert (type(error), error.place) == (sl.FormatError, "<text>, line 2")
+
+
+def test_a_search_under_generations_resumes(tmp_path):
+    checkpoint = shutil.copy(FILES_3 / "generations.json", tmp_path)
+    resumed = sl.soup_search(2, seed="a", rule="23/3/3", checkpoint=checkpoint)
+    assert resumed == sl.soup_search(2, seed="a", rule="23/3/3")
