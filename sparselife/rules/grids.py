@@ -123,16 +123,10 @@ class Grid:
         """On a plain torus: each ghost up to `reach` off it, and the cell that it repeats."""
         if self.kind != TORUS:
             return
-        left, top, right, bottom = self.edges
+        (left, top, right, bottom), width, height = self.edges, self.width, self.height
         for x, y in cells:
-            xs = (
-                [x] + [x + self.width] * (x < left + reach) + [x - self.width] * (x > right - reach)
-            )
-            ys = (
-                [y]
-                + [y + self.height] * (y < top + reach)
-                + [y - self.height] * (y > bottom - reach)
-            )
+            xs = [x, *[x + width] * (x < left + reach), *[x - width] * (x > right - reach)]
+            ys = [y, *[y + height] * (y < top + reach), *[y - height] * (y > bottom - reach)]
             if len(xs) + len(ys) > 2:
                 yield from ((ghost, (x, y)) for ghost in islice(product(xs, ys), 1, None))
 

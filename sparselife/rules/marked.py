@@ -37,13 +37,10 @@ class Family:
 
     @property
     def state_names(self) -> dict[int, str]:
-        names = {
-            state: "marked, alive" if state in self.alive else "mark"
-            for state in range(self.states)
-        }
-        names |= {2: "trail", 4: "marked, dead", 5: "start"} | dict.fromkeys(
-            self.special, "special"
-        )
+        names = dict.fromkeys(range(self.states), "mark")
+        names |= dict.fromkeys(self.alive, "marked, alive")
+        names |= {2: "trail", 4: "marked, dead", 5: "start"}
+        names |= dict.fromkeys(self.special, "special")
         return names | {0: "dead", 1: "alive", self.wall: "wall"}
 
     def laid(self, over: int, under: int) -> int:

@@ -388,9 +388,8 @@ def counts_of(transitions: Transitions) -> tuple[frozenset[int], frozenset[int]]
     if (ranged := transitions.ranged) and ranged.counts_neighbours:
         from sparselife.rules.ranged import runs_of
 
-        return frozenset().union(*runs_of(ranged.birth)), frozenset().union(
-            *runs_of(ranged.survival)
-        )
+        birth, survival = (frozenset().union(*runs_of(n)) for n in (ranged.birth, ranged.survival))
+        return birth, survival
     transitions = transitions.marked.base if transitions.marked else transitions
     if not transitions.tables:
         return None
