@@ -326,7 +326,7 @@ def test_names_ignore_case_and_punctuation(name, stem):
 
 
 def test_every_alias_leads_to_its_own_file():
-    for stem, aliases in catalogue._ALIASES.items():
+    for stem, aliases in catalogue.ALIASES.items():
         assert {catalogue.file_named(alias).name for alias in aliases} == {f"{stem}.rle"}
 
 
